@@ -1,0 +1,24 @@
+/* What this project asks of GCC and Clang beyond C17. */
+#ifndef NG_SIEVE_COMPILER_H
+#define NG_SIEVE_COMPILER_H
+
+#include <stdint.h> /* defines __GLIBC__ */
+
+/* Compiles a function once more for each x86 feature named, and picks one when the program loads.
+ */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define NG_CLONED_FOR(...) __attribute__((target_clones(__VA_ARGS__, "default")))
+#else
+#define NG_CLONED_FOR(...)
+#endif
+
+/* For functions that are only fast once their constant arguments are folded in. */
+#define NG_INLINE static inline __attribute__((always_inline))
+
+#define NG_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define NG_LENGTH(array) (sizeof(array) / sizeof *(array))
+
+static inline uint64_t ng_min(uint64_t a, uint64_t b) { return a < b ? a : b; }
+static inline uint64_t ng_max(uint64_t a, uint64_t b) { return a > b ? a : b; }
+
+#endif
