@@ -1,0 +1,50 @@
+cmake_minimum_required(VERSION 3.20)
+project(numgames VERSION 0.1.0 DESCRIPTION "Games on the integers, computed fast" LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(NG_TESTS "Build the tests, which need Check" OFF)
+option(NG_STRICT "Treat warnings in the source as errors" OFF)
+option(NG_SANITIZE "Build with ASan and UBSan" OFF)
+option(NG_FUZZ "Build the libFuzzer targets, which need Clang" OFF)
+
+include(cmake/flags.cmake)
+
+find_package(OpenMP REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CORE_LIBS REQUIRED IMPORTED_TARGET primesieve>=11 libxxhash libzstd jansson>=2.14 gmp)
+pkg_check_modules(CLI_LIBS REQUIRED IMPORTED_TARGET libmd)
+
+file(GLOB library_sources CONFIGURE_DEPENDS sieve/*.c core/*/*.c)
+ng_choose_kernels(library_sources)
+add_library(libnumgames ${library_sources})
+set_target_properties(libnumgames PROPERTIES OUTPUT_NAME numgames)
+target_include_directories(libnumgames PUBLIC core/include .)
+target_compile_definitions(libnumgames PUBLIC _GNU_SOURCE PRIVATE NG_VERSION="${PROJECT_VERSION}")
+target_link_libraries(libnumgames PUBLIC PkgConfig::CORE_LIBS OpenMP::OpenMP_C m)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS drivers/cli/*.c)
+list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
+add_library(numgames_cli STATIC ${cli_sources})
+target_link_libraries(numgames_cli PUBLIC libnumgames PkgConfig::CLI_LIBS)
+
+add_executable(numgames drivers/cli/main.c)
+target_link_libraries(numgames PRIVATE numgames_cli)
+
+foreach(target libnumgames numgames_cli numgames)
+  target_compile_options(${target} PRIVATE ${ng_warnings})
+endforeach()
+
+add_subdirectory(bench EXCLUDE_FROM_ALL)
+if(NG_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(NG_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()

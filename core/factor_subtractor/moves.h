@@ -1,0 +1,21 @@
+/* Winning moves, found from the rule through the factor table. */
+#ifndef NG_FS_MOVES_H
+#define NG_FS_MOVES_H
+
+#include "core/factor_subtractor/store.h"
+#include "numgames/factor_subtractor.h"
+
+enum { NG_FS_WINDOW = 1 << 15 };
+
+typedef struct {
+    uint64_t next, last;  /* `next` passes `last` when the walk is over */
+    ng_fs_visitor *visit; /* may be NULL */
+    void *context;
+} ng_fs_walk;
+
+/* Goes on by up to NG_FS_WINDOW numbers within one finished segment. A number whose moves
+ * contradict its outcome in the store is NG_MISMATCH. */
+ng_status ng_fs_walk_on(ng_fs_walk *walk, ng_fs_store *store, const ng_primes *primes,
+                        ng_error *error);
+
+#endif

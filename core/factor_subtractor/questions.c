@@ -1,0 +1,102 @@
+/* Counting, listing and moves. Each consumes finished segments in order. */
+#include "core/factor_subtractor/moves.h"
+#include "core/factor_subtractor/table.h"
+#include "core/runtime/digest.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static ng_status require_range(const ng_fs_table *table, uint64_t first, uint64_t last,
+                               ng_error *error) {
+    if (first <= last && last <= table->limit) return NG_OK;
+    return NG_FAIL(error, NG_BAD_INPUT,
+                   "%" PRIu64 "..%" PRIu64 " is not a range within the table's 0..%" PRIu64, first,
+                   last, table->limit);
+}
+
+static ng_status get_segment(ng_fs_table *table, uint64_t segment, const uint64_t **words,
+                             ng_error *error) {
+    for (*words = NULL; !*words; *words = table->store.words[segment]) {
+        NG_TRY(ng_fs_reach(table, segment, error));
+        ng_error problem;
+        NG_TRY(ng_fs_recover(table, ng_fs_store_fetch(&table->store, segment, &problem), &problem,
+                             error));
+    }
+    return NG_OK;
+}
+
+static void count_from_record(const ng_fs_table *table, uint64_t segment, uint32_t modulus,
+                              uint64_t *counts) {
+    const ng_fs_record *const record = &table->store.records[segment];
+    for (uint32_t i = 0; i < 6; i++)
+        counts[i % modulus] += record->winners[i] - (segment ? record[-1].winners[i] : 0);
+}
+
+ng_status ng_fs_count(ng_fs_table *table, uint64_t first, uint64_t last, uint32_t modulus,
+                      uint64_t *counts, ng_error *error) {
+    NG_TRY(require_range(table, first, last, error));
+    if (!modulus || modulus > INT32_MAX)
+        return NG_FAIL(error, NG_BAD_INPUT, "a modulus must be from 1 to 2^31-1");
+    for (uint64_t end = 0; first <= last; first = end + 1) {
+        const uint64_t segment = first / NG_FS_SEGMENT, *words = NULL;
+        end = ng_min(last, first | (NG_FS_SEGMENT - 1));
+        if (end + 1 - first == NG_FS_SEGMENT && 6 % modulus == 0) {
+            NG_TRY(ng_fs_reach(table, segment, error));
+            count_from_record(table, segment, modulus, counts);
+        } else {
+            NG_TRY(get_segment(table, segment, &words, error));
+            ng_fs_segment_count(words, first, end, modulus, counts);
+        }
+    }
+    return NG_OK;
+}
+
+ng_status ng_fs_digest(ng_fs_table *table, uint64_t last, uint64_t *digest, ng_error *error) {
+    NG_TRY(require_range(table, 0, last, error));
+    const uint64_t segment = last / NG_FS_SEGMENT, size = last % NG_FS_SEGMENT / 8 + 1,
+                   *words = NULL;
+    NG_TRY(get_segment(table, segment, &words, error));
+    uint8_t *const chunk = malloc(size);
+    if (!chunk) return NG_OUT_OF_MEMORY(error);
+    memcpy(chunk, words, size);
+    chunk[size - 1] &= (uint8_t)(0xff >> (7 - last % 8));
+    *digest = ng_digest_append(segment ? table->store.records[segment - 1].digest : 0,
+                               ng_hash(chunk, size));
+    free(chunk);
+    return NG_OK;
+}
+
+ng_status ng_fs_outcomes(ng_fs_table *table, uint64_t word, const uint64_t **outcomes,
+                         uint64_t *count, ng_error *error) {
+    if (word > table->limit / 64)
+        return NG_FAIL(error, NG_BAD_INPUT, "word %" PRIu64 " is past the table's limit", word);
+    NG_TRY(get_segment(table, word / NG_FS_SEGMENT_WORDS, outcomes, error));
+    *outcomes += word % NG_FS_SEGMENT_WORDS;
+    *count = ng_min(table->limit / 64, word | (NG_FS_SEGMENT_WORDS - 1)) + 1 - word;
+    return NG_OK;
+}
+
+/* A long walk loads all its rows at once, where memory allows; a short one loads what it meets. */
+static ng_status walk_on(ng_fs_table *table, ng_fs_walk *walk, ng_error *error) {
+    ng_fs_store *const store = &table->store;
+    if (walk->last - walk->next > NG_FS_WINDOW && store->archive) {
+        if (store->slots < ng_fs_fewest_slots(store->limit, true))
+            return NG_FAIL(error, NG_TOO_LARGE,
+                           "the moves of a long range need more memory than this table has");
+        NG_TRY(ng_fs_store_focus(store, walk->next / NG_FS_SEGMENT, true, table->runner.run.threads,
+                                 error));
+    }
+    return ng_fs_walk_on(walk, store, &table->primes, error);
+}
+
+ng_status ng_fs_moves(ng_fs_table *table, uint64_t first, uint64_t last, ng_fs_visitor *visit,
+                      void *context, ng_error *error) {
+    NG_TRY(require_range(table, first, last, error));
+    for (ng_fs_walk walk = {first, last, visit, context}; walk.next <= last;) {
+        NG_TRY(ng_fs_reach(table, walk.next / NG_FS_SEGMENT, error));
+        ng_error problem;
+        NG_TRY(ng_fs_recover(table, walk_on(table, &walk, &problem), &problem, error));
+    }
+    return NG_OK;
+}

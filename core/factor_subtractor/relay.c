@@ -1,0 +1,117 @@
+#include "core/factor_subtractor/relay.h"
+
+#include <omp.h>
+#include <sched.h>
+#include <string.h>
+
+const ng_fs_kernel *ng_fs_kernel_for(ng_kernel kernel) {
+    switch (kernel) {
+#ifdef __x86_64__
+    case NG_KERNEL_AVX2: return &ng_fs_kernel_avx2;
+    case NG_KERNEL_AVX512: return &ng_fs_kernel_avx512;
+#endif
+    default: return &ng_fs_kernel_portable;
+    }
+}
+
+ng_status ng_fs_relay_init(ng_fs_relay *relay, const ng_run *run, const ng_fs_store *store,
+                           const ng_primes *primes, ng_error *error) {
+    *relay = (ng_fs_relay){.kernel = ng_fs_kernel_for(run->kernel),
+                           .workers = (uint32_t)ng_min(run->threads, NG_FS_MOST_WORKERS)};
+    for (uint32_t i = 0; i < relay->workers; i++)
+        if (!ng_fs_block_init(&relay->blocks[i], store->limit, store->tail, primes))
+            return NG_OUT_OF_MEMORY(error);
+    return NG_OK;
+}
+
+void ng_fs_relay_free(ng_fs_relay *relay) {
+    for (uint32_t i = 0; i < relay->workers; i++) ng_fs_block_free(&relay->blocks[i]);
+}
+
+static void mark_if_won(ng_fs_tail tail, uint64_t h, uint64_t k) {
+    const uint64_t n = h * k;
+    *ng_fs_tail_word(tail, n) |= (ng_fs_tail_loses(tail, n - h) & ng_fs_tail_loses(tail, n - k))
+                                 << n % 64;
+}
+
+void ng_fs_push_across(ng_fs_tail tail, uint64_t start) {
+    for (uint64_t h = NG_FS_SHORT; h * (h - 1) < start; h++)
+        mark_if_won(tail, h, (start + h - 1) / h);
+}
+
+static void decide_first_numbers(ng_fs_tail tail) {
+    for (uint64_t n = 4; n < NG_FS_FIRST_BLOCK; n++)
+        for (uint64_t h = 2; h * h <= n; h++)
+            if (n % h == 0) mark_if_won(tail, h, n / h);
+    ng_fs_push_across(tail, NG_FS_FIRST_BLOCK);
+}
+
+typedef struct {
+    _Alignas(128) _Atomic uint64_t claimed;
+    _Alignas(128) _Atomic uint64_t decided;
+} baton;
+
+static bool claim(baton *shared, ng_fs_block *block, uint64_t end) {
+    for (uint64_t start = atomic_load(&shared->claimed); start < end;) {
+        const uint64_t words = ng_min(ng_isqrt(start), end - start) / 64;
+        if (!atomic_compare_exchange_weak(&shared->claimed, &start, start + 64 * words)) continue;
+        ng_fs_block_place(block, start, (uint32_t)words);
+        return true;
+    }
+    return false;
+}
+
+/* Yields soon, since with more threads than cores the one being waited for may not be running. */
+static uint64_t wait_for(baton *shared, uint64_t position) {
+    for (uint32_t spins = 0;; spins++) {
+        const uint64_t decided = atomic_load_explicit(&shared->decided, memory_order_acquire);
+        if (decided >= position) return decided;
+        if (spins > 500) sched_yield();
+    }
+}
+
+static uint64_t last_far(const ng_fs_block *block, uint32_t h) {
+    return (block->start + 64 * (uint64_t)block->words - 1) / h * (h - 1);
+}
+
+static const uint64_t *find_row(const ng_fs_block *block, const ng_fs_store *store, uint32_t h) {
+    const uint64_t first = ng_fs_first_far(block->start, h) / 64,
+                   segment = first / NG_FS_SEGMENT_WORDS;
+    const uint64_t *const row = store->words[segment] + first % NG_FS_SEGMENT_WORDS;
+    const uint64_t left = NG_FS_SEGMENT_WORDS - first % NG_FS_SEGMENT_WORDS;
+    if (left >= block->words + NG_FS_OVERREAD) return row;
+    uint64_t *const copy = block->row_copies + h * block->row_room;
+    const uint64_t length = last_far(block, h) / 64 + 1 - first;
+    memcpy(copy, row, ng_min(left, length) * sizeof *row);
+    if (length > left)
+        memcpy(copy + left, store->words[segment + 1], (length - left) * sizeof *row);
+    return copy;
+}
+
+static void run_blocks(const ng_fs_kernel *kernel, ng_fs_block *block, const ng_fs_store *store,
+                       baton *shared, uint64_t end) {
+    while (claim(shared, block, end)) {
+        const uint64_t known = wait_for(shared, last_far(block, NG_FS_SHORT - 1) + 1);
+        for (uint32_t h = 2; h < NG_FS_SHORT; h++) block->far_rows[h] = find_row(block, store, h);
+        kernel->prepare(block, known);
+        wait_for(shared, block->start);
+        kernel->decide(block);
+        atomic_store_explicit(&shared->decided, block->start + 64 * (uint64_t)block->words,
+                              memory_order_release);
+    }
+}
+
+ng_status ng_fs_relay_run(ng_fs_relay *relay, ng_fs_store *store, ng_error *error) {
+    const uint64_t start = ng_max(store->count * NG_FS_SEGMENT, NG_FS_FIRST_BLOCK);
+    const uint64_t end = ng_min((store->count + 1) * NG_FS_SEGMENT, store->limit + 1);
+    if (!store->count) decide_first_numbers(store->tail);
+    baton shared = {start, start};
+    ng_status status = NG_OK;
+#pragma omp parallel num_threads(relay->workers)
+    {
+#pragma omp single nowait
+        status = ng_fs_store_flush(store, error);
+        run_blocks(relay->kernel, &relay->blocks[omp_get_thread_num()], store, &shared, end);
+    }
+    return status;
+}

@@ -1,0 +1,25 @@
+/* The table is a run of segments. A finished one never changes, and has a record. */
+#ifndef NG_FS_SEGMENT_H
+#define NG_FS_SEGMENT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define NG_FS_SEGMENT (UINT64_C(1) << 24) /* numbers; also the digest's chunk */
+#define NG_FS_SEGMENT_WORDS (NG_FS_SEGMENT / 64)
+#define NG_FS_SEGMENT_BYTES (NG_FS_SEGMENT / 8)
+
+/* As it lies in the index file. */
+typedef struct {
+    uint64_t offset, size; /* in the segments file */
+    uint64_t hash;         /* of the outcomes */
+    uint64_t digest;       /* up to the segment's end */
+    uint64_t winners[6];   /* up to the segment's end, by residue modulo 6 */
+    uint64_t checksum;
+} ng_fs_record;
+
+/* Adds the winners among first..last, which lie in this segment, to counts[n % modulus]. */
+void ng_fs_segment_count(const uint64_t *words, uint64_t first, uint64_t last, uint32_t modulus,
+                         uint64_t *counts);
+
+#endif

@@ -1,0 +1,52 @@
+/* How to run a long computation. No setting here changes a result. */
+#ifndef NUMGAMES_RUN_H
+#define NUMGAMES_RUN_H
+
+#include "numgames/status.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { NG_MOST_THREADS = 1024 };
+
+typedef enum { NG_KERNEL_AUTO, NG_KERNEL_PORTABLE, NG_KERNEL_AVX2, NG_KERNEL_AVX512 } ng_kernel;
+
+typedef struct {
+    uint64_t done, total; /* `total` is 0 if it is not known */
+    char detail[120];     /* may be empty */
+} ng_progress;
+
+/* All zero means the defaults, as does a NULL pointer. Callbacks come from the calling thread. */
+typedef struct {
+    uint32_t threads;
+    ng_kernel kernel;
+    uint64_t memory;         /* bytes at the peak */
+    const char *checkpoint;  /* a folder, made if need be */
+    double checkpoint_every; /* seconds; the default is ten minutes */
+    double time_limit;       /* seconds */
+    bool double_check;
+    const atomic_int
+        *stop; /* set it to anything but 0 to get NG_STOPPED; safe in a signal handler */
+    void (*progress)(void *context, const ng_progress *progress);
+    void (*notice)(void *context, const char *message);
+    void *context;
+} ng_run;
+
+const char *ng_version(void);
+
+/* OMP_NUM_THREADS, or else the CPUs that affinity and cgroups leave this process. */
+uint32_t ng_default_threads(void);
+
+/* The bytes that the system, cgroups and ulimit leave this process. */
+uint64_t ng_available_memory(void);
+
+const char *ng_kernel_name(ng_kernel kernel);
+bool ng_kernel_runs_here(ng_kernel kernel);
+ng_kernel ng_best_kernel(void);
+
+/* Describes a checkpoint folder as one JSON object, without changing it. The caller frees `*json`.
+ */
+ng_status ng_inspect(const char *folder, char **json, ng_error *error);
+
+#endif

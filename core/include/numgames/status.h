@@ -1,0 +1,21 @@
+/* How the library reports failure. It never prints and never exits. */
+#ifndef NUMGAMES_STATUS_H
+#define NUMGAMES_STATUS_H
+
+typedef enum {
+    NG_OK,
+    NG_STOPPED,   /* a stop request or the time limit; what was done is still valid */
+    NG_BAD_INPUT, /* an argument or a file makes no sense */
+    NG_TOO_LARGE, /* refused before starting: a stated limit, memory or disk space */
+    NG_NO_MEMORY,
+    NG_IO_ERROR,
+    NG_DAMAGED,  /* stored data fails its checksum */
+    NG_MISMATCH, /* two ways of computing something disagree */
+} ng_status;
+
+/* Filled in whenever a function returns anything but NG_OK. Callers may pass NULL. */
+typedef struct {
+    char message[1024];
+} ng_error;
+
+#endif

@@ -1,0 +1,37 @@
+/* A checkpoint folder: a lock, two copies of the manifest, and whatever files its job adds. A
+ * folder that is locked or read-only still opens, so that it can answer questions. */
+#ifndef NG_RUNTIME_CHECKPOINT_H
+#define NG_RUNTIME_CHECKPOINT_H
+
+#include "core/runtime/manifest.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    char folder[PATH_MAX];
+    json_t *manifest;
+    ng_file lock;     /* open only if this process may write */
+    ng_error refusal; /* why it may not */
+    ng_error damage;  /* empty unless one copy of the manifest was bad */
+} ng_checkpoint;
+
+/* Makes the folder if need be. One that holds anything but `job` is refused and left untouched. */
+ng_status ng_checkpoint_open(ng_checkpoint **checkpoint, const char *folder, const char *job,
+                             ng_error *error);
+void ng_checkpoint_close(ng_checkpoint *checkpoint);
+
+/* The state last committed; an empty object at first. */
+const json_t *ng_checkpoint_state(const ng_checkpoint *checkpoint);
+
+/* A whole number in the state, or 0. */
+uint64_t ng_checkpoint_number(const ng_checkpoint *checkpoint, const char *key);
+
+ng_status ng_checkpoint_may_write(const ng_checkpoint *checkpoint, ng_error *error);
+
+/* Refuses a job that would add more bytes than the disk has free. */
+ng_status ng_checkpoint_has_room(const ng_checkpoint *checkpoint, uint64_t bytes, ng_error *error);
+
+/* Takes over `state`. The job's own files must be synced first. */
+ng_status ng_checkpoint_commit(ng_checkpoint *checkpoint, json_t *state, ng_error *error);
+
+#endif

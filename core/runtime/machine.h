@@ -1,0 +1,12 @@
+#ifndef NG_RUNTIME_MACHINE_H
+#define NG_RUNTIME_MACHINE_H
+
+#include "numgames/run.h"
+
+/* The program and its libraries, which every estimate of peak memory includes. */
+enum { NG_BASE_MEMORY = 8 << 20 };
+
+/* What a run on these threads may allocate: `asked`, unless that is 0 or more than there is. */
+uint64_t ng_memory_budget(uint64_t asked, uint32_t threads);
+
+#endif

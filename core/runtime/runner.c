@@ -1,0 +1,105 @@
+#include "core/runtime/runner.h"
+
+#include "core/runtime/machine.h"
+
+#include <stdarg.h>
+#include <time.h>
+
+double ng_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+ng_status ng_runner_init(ng_runner *runner, const ng_run *run, const ng_engine *engine, void *state,
+                         ng_error *error) {
+    *runner = (ng_runner){.run = run ? *run : (ng_run){0}, .engine = engine, .state = state};
+    runner->started = runner->last_saved = ng_seconds();
+    ng_run *const own = &runner->run;
+    if (own->threads > NG_MOST_THREADS)
+        return NG_FAIL(error, NG_BAD_INPUT, "at most %d threads can be used", NG_MOST_THREADS);
+    if (!ng_kernel_runs_here(own->kernel))
+        return NG_FAIL(error, NG_BAD_INPUT, "this processor cannot run the %s kernel; try %s",
+                       ng_kernel_name(own->kernel), ng_kernel_name(ng_best_kernel()));
+    if (!own->threads) own->threads = ng_default_threads();
+    if (own->kernel == NG_KERNEL_AUTO) own->kernel = ng_best_kernel();
+    if (own->checkpoint_every <= 0) own->checkpoint_every = 600;
+    own->memory = ng_memory_budget(own->memory, own->threads);
+    return NG_OK;
+}
+
+ng_status ng_runner_attach(ng_runner *runner, const char *job, ng_error *error) {
+    if (!runner->run.checkpoint) return NG_OK;
+    NG_TRY(ng_checkpoint_open(&runner->checkpoint, runner->run.checkpoint, job, error));
+    runner->run.checkpoint = runner->checkpoint->folder;
+    const char *const damage = runner->checkpoint->damage.message;
+    if (*damage) ng_runner_notice(runner, "%s; using its copy", damage);
+    return NG_OK;
+}
+
+ng_status ng_runner_finish(ng_runner *runner, ng_error *error) {
+    const ng_status status = ng_runner_save(runner, error);
+    ng_checkpoint_close(runner->checkpoint);
+    runner->checkpoint = NULL;
+    return status;
+}
+
+ng_status ng_runner_save(ng_runner *runner, ng_error *error) {
+    if (!runner->checkpoint || !runner->unsaved) return NG_OK;
+    /* A failed sync is not tried again: a second one could succeed with the data lost. */
+    runner->unsaved = false;
+    const ng_status status = runner->engine->save(runner->state, error);
+    runner->last_saved = ng_seconds();
+    return status;
+}
+
+static bool stop_requested(const ng_runner *runner) {
+    return runner->run.stop && atomic_load(runner->run.stop);
+}
+
+bool ng_runner_should_stop(const ng_runner *runner) {
+    const double limit = runner->run.time_limit;
+    return stop_requested(runner) || (limit > 0 && ng_seconds() - runner->started >= limit);
+}
+
+static ng_status stop(ng_runner *runner, ng_error *error) {
+    NG_TRY(ng_runner_save(runner, error));
+    const char *const cause = stop_requested(runner) ? "on request" : "at the time limit";
+    if (!runner->checkpoint)
+        return NG_FAIL(error, NG_STOPPED,
+                       "stopped %s. With a checkpoint folder, a run can be resumed.", cause);
+    return NG_FAIL(error, NG_STOPPED, "stopped %s, and saved in %s. Run it again to go on.", cause,
+                   runner->checkpoint->folder);
+}
+
+static void report(const ng_runner *runner) {
+    if (!runner->run.progress) return;
+    ng_progress progress = {0};
+    runner->engine->describe(runner->state, &progress);
+    runner->run.progress(runner->run.context, &progress);
+}
+
+ng_status ng_runner_drive(ng_runner *runner, ng_error *error) {
+    for (;;) {
+        if (ng_runner_should_stop(runner)) return stop(runner, error);
+        if (runner->engine->is_ready(runner->state)) return NG_OK;
+        if (runner->checkpoint) NG_TRY(ng_checkpoint_may_write(runner->checkpoint, error));
+        const ng_status status = runner->engine->advance(runner->state, error);
+        /* After a failure, only the last checkpoint is trusted. */
+        runner->unsaved = status == NG_OK;
+        NG_TRY(status);
+        report(runner);
+        if (ng_seconds() - runner->last_saved >= runner->run.checkpoint_every)
+            NG_TRY(ng_runner_save(runner, error));
+    }
+}
+
+void ng_runner_notice(const ng_runner *runner, const char *format, ...) {
+    if (!runner->run.notice) return;
+    char message[2 * sizeof(ng_error)];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    runner->run.notice(runner->run.context, message);
+}

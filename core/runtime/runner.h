@@ -1,0 +1,52 @@
+/* The one loop that drives every engine. It alone knows about time limits, stop requests, progress
+ * and when to checkpoint. */
+#ifndef NG_RUNTIME_RUNNER_H
+#define NG_RUNTIME_RUNNER_H
+
+#include "core/runtime/checkpoint.h"
+#include "numgames/run.h"
+
+typedef struct {
+    /* Does a fraction of a second's work. */
+    ng_status (*advance)(void *state, ng_error *error);
+    /* Whether the question being asked can be answered yet. */
+    bool (*is_ready)(const void *state);
+    /* Commits the work so far. Called only if there is a checkpoint. */
+    ng_status (*save)(void *state, ng_error *error);
+    void (*describe)(const void *state, ng_progress *progress);
+} ng_engine;
+
+typedef struct {
+    ng_run run; /* with every default filled in */
+    const ng_engine *engine;
+    void *state;
+    ng_checkpoint *checkpoint; /* NULL if none was asked for */
+    double started, last_saved;
+    bool unsaved;
+} ng_runner;
+
+double ng_seconds(void);
+
+/* Checks the settings. It touches no folder, so that a job can still be refused cleanly. */
+ng_status ng_runner_init(ng_runner *runner, const ng_run *run, const ng_engine *engine, void *state,
+                         ng_error *error);
+
+/* Opens the checkpoint folder, if there is to be one. */
+ng_status ng_runner_attach(ng_runner *runner, const char *job, ng_error *error);
+
+/* Saves what is unsaved, and lets go of the folder. */
+ng_status ng_runner_finish(ng_runner *runner, ng_error *error);
+
+/* Advances until the engine is ready, or saves and returns NG_STOPPED. */
+ng_status ng_runner_drive(ng_runner *runner, ng_error *error);
+
+/* Saves now, if there is anything to save. */
+ng_status ng_runner_save(ng_runner *runner, ng_error *error);
+
+/* Any thread may ask, to cut a step short. */
+bool ng_runner_should_stop(const ng_runner *runner);
+
+__attribute__((format(printf, 2, 3))) void ng_runner_notice(const ng_runner *runner,
+                                                            const char *format, ...);
+
+#endif

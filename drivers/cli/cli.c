@@ -1,0 +1,76 @@
+#include "drivers/cli/cli.h"
+
+#include "core/runtime/memory.h"
+#include "core/runtime/runner.h"
+#include "drivers/cli/console.h"
+#include "drivers/cli/help.h"
+
+#include <stdlib.h>
+#include <sys/resource.h>
+
+/* Results so far are shown whenever the work goes on, so that a slow run streams. */
+static void on_progress(void *context, const ng_progress *progress) {
+    request *const asked = context;
+    output_flush(&asked->rows.out);
+    if (!asked->values[OPTION_QUIET]) console_progress(progress);
+}
+
+static void on_notice(void *context, const char *message) {
+    (void)context;
+    console_message(message);
+}
+
+static ng_status run_version(request *asked, ng_error *error) {
+    (void)error;
+    output_print(&asked->rows.out, "numgames %s\n", ng_version());
+    return NG_OK;
+}
+
+static ng_status perform(request *asked, command_function *function, const char *path,
+                         ng_error *error) {
+    NG_TRY(output_open(&asked->rows.out, path, error));
+    return output_close(&asked->rows.out, function(asked, error), error);
+}
+
+static ng_status answer(request *asked, int argc, char **argv, ng_error *error) {
+    asked->run = (ng_run){.stop = console_catch_signals(),
+                          .progress = on_progress,
+                          .notice = on_notice,
+                          .context = asked};
+    NG_TRY(request_read(asked, argc, argv, error));
+    if (asked->values[OPTION_HELP]) return perform(asked, run_help, NULL, error);
+    if (asked->values[OPTION_VERSION]) return perform(asked, run_version, NULL, error);
+    if (!asked->command) return unknown_command(asked, error);
+    NG_TRY(request_check(asked, error));
+    return perform(asked, asked->command->run, asked->values[OPTION_OUTPUT], error);
+}
+
+static int exit_code(ng_status status) {
+    switch (status) {
+    case NG_OK: return EXIT_SUCCESS;
+    case NG_STOPPED: return EXIT_STOPPED;
+    case NG_BAD_INPUT:
+    case NG_TOO_LARGE: return EXIT_USAGE;
+    default: return EXIT_FAILURE;
+    }
+}
+
+static void print_time(double started) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    fprintf(stderr, "numgames: %.3f s elapsed, %s peak memory\n", ng_seconds() - started,
+            ng_format_size((uint64_t)usage.ru_maxrss * 1024).text);
+}
+
+int cli_main(int argc, char **argv) {
+    const double started = ng_seconds();
+    request asked = {.words = calloc((size_t)argc + 1, sizeof *asked.words)};
+    ng_error error = {0};
+    const ng_status status =
+        asked.words ? answer(&asked, argc, argv, &error) : NG_OUT_OF_MEMORY(&error);
+    console_clear();
+    if (status != NG_OK) console_message(error.message);
+    if (asked.values[OPTION_TIME]) print_time(started);
+    free(asked.words);
+    return exit_code(status);
+}

@@ -1,0 +1,80 @@
+#include "drivers/cli/commands.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define WITH(name) (UINT64_C(1) << OPTION_##name)
+#define LONG_RUN (WITH(CHECKPOINT) | WITH(CHECKPOINT_EVERY) | WITH(DOUBLE_CHECK))
+
+const option_facts options[OPTION_COUNT] = {
+    [OPTION_LOSERS] = {"losers", 0, NULL, "List the losers, not the winners"},
+    [OPTION_RESIDUE] = {"residue", 0, "R/M", "Only numbers that are R modulo M"},
+    [OPTION_SQUARES] = {"squares", 0, NULL, "Only squares"},
+    [OPTION_MODULUS] = {"modulus", 0, "M", "Also by residue modulo M, up to 10000"},
+    [OPTION_STEP] = {"step", 0, "S", "A row at each multiple of S, not at powers of ten"},
+    [OPTION_SUMMARY] = {"summary", 0, NULL, "Histograms of least winning factors and move counts"},
+    [OPTION_TERMS] = {"terms", 0, "K", "The first K terms, in place of N"},
+    [OPTION_OFFSET] = {"offset", 0, "K", "The index of the sequence's first term"},
+    [OPTION_CHECKPOINT] = {"checkpoint", 0, "DIR", "Save there; the same command again resumes"},
+    [OPTION_CHECKPOINT_EVERY] = {"checkpoint-every", 0, "TIME", "How often to save (default: 10m)"},
+    [OPTION_DOUBLE_CHECK] = {"double-check", 0, NULL,
+                             "Compute again by a different method, and compare"},
+    [OPTION_TIME_LIMIT] = {"time-limit", 0, "TIME",
+                           "Stop after such as 0.5s, 10m, 2h or [D-]HH:MM:SS"},
+    [OPTION_MEMORY] = {"memory", 0, "SIZE", "Peak memory, such as 8G (default: what is free)"},
+    [OPTION_THREADS] = {"threads", 't', "K", "Default: OMP_NUM_THREADS, else all usable CPUs"},
+    [OPTION_KERNEL] = {"kernel", 0, "NAME", "portable, avx2 or avx512 (default: the fastest)"},
+    [OPTION_FORMAT] = {"format", 0, "NAME", "text, csv, json, or for a sequence bfile"},
+    [OPTION_OUTPUT] = {"output", 'o', "FILE", "Write there; the file appears whole or not at all"},
+    [OPTION_QUIET] = {"quiet", 'q', NULL, "Show no progress"},
+    [OPTION_TIME] = {"time", 0, NULL, "Show elapsed time and peak memory on standard error"},
+    [OPTION_HELP] = {"help", 'h', NULL, "Show help, with an example"},
+    [OPTION_VERSION] = {"version", 0, NULL, "Show the version"},
+};
+
+static const game fs = {"fs", "factor-subtractor"};
+
+const command commands[] = {
+    {&fs, "count", "N | A..B", "Count Factor Subtractor's winners", "1e9", 1, 1, LONG_RUN, false,
+     run_fs_count},
+    {&fs, "list", "N | A..B", "List the winners as a b-file (OEIS A208980)",
+     "1e4 --losers --squares", 0, 1,
+     LONG_RUN | WITH(LOSERS) | WITH(RESIDUE) | WITH(SQUARES) | WITH(TERMS) | WITH(OFFSET), true,
+     run_fs_list},
+    {&fs, "density", "N", "Count and density at each power of ten, and at N", "1e9 --modulus 6", 1,
+     1, LONG_RUN | WITH(MODULUS) | WITH(STEP), false, run_fs_density},
+    {&fs, "moves", "N... | A..B | -", "Whether each number wins, and by which moves", "96..100", 1,
+     SIZE_MAX, LONG_RUN | WITH(SUMMARY), false, run_fs_moves},
+    {NULL, "verify", "", "Recompute the published figures, and compare", "--format csv", 0, 0, 0,
+     false, run_verify},
+    {NULL, "inspect", "DIR", "Show what a checkpoint holds", "my-run", 1, 1, 0, false, run_inspect},
+    {NULL, "info", "", "Show the version, kernels, threads and memory", "--format json", 0, 0, 0,
+     false, run_info},
+    {0},
+};
+
+const game *find_game(const char *word) {
+    for (const command *each = commands; each->name; each++)
+        if (each->game && (!strcmp(word, each->game->name) || !strcmp(word, each->game->long_name)))
+            return each->game;
+    return NULL;
+}
+
+const command *find_command(const char *const *words, size_t count) {
+    const game *const named = count ? find_game(words[0]) : NULL;
+    const size_t position = named != NULL;
+    for (const command *each = commands; position < count && each->name; each++)
+        if (each->game == named && !strcmp(words[position], each->name)) return each;
+    return NULL;
+}
+
+command_name name_of(const command *which) {
+    command_name name;
+    snprintf(name.text, sizeof name.text, "%s%s%s", which->game ? which->game->name : "",
+             which->game ? " " : "", which->name);
+    return name;
+}
+
+bool takes_option(const command *which, option_id id) {
+    return id >= OPTION_TIME_LIMIT || (which && which->options >> id & 1);
+}

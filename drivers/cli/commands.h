@@ -1,0 +1,74 @@
+/* The one table of commands and options. Parsing and help both read it. */
+#ifndef NG_CLI_COMMANDS_H
+#define NG_CLI_COMMANDS_H
+
+#include "numgames/status.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum {
+    OPTION_LOSERS,
+    OPTION_RESIDUE,
+    OPTION_SQUARES,
+    OPTION_MODULUS,
+    OPTION_STEP,
+    OPTION_SUMMARY,
+    OPTION_TERMS,
+    OPTION_OFFSET,
+    OPTION_CHECKPOINT,
+    OPTION_CHECKPOINT_EVERY,
+    OPTION_DOUBLE_CHECK,
+    OPTION_TIME_LIMIT, /* every command takes the options from here on */
+    OPTION_MEMORY,
+    OPTION_THREADS,
+    OPTION_KERNEL,
+    OPTION_FORMAT,
+    OPTION_OUTPUT,
+    OPTION_QUIET,
+    OPTION_TIME,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_COUNT
+} option_id;
+
+typedef struct {
+    const char *name;
+    char letter;          /* 0 if it has none */
+    const char *argument; /* NULL for a flag */
+    const char *help;
+} option_facts;
+
+typedef struct {
+    const char *name, *long_name;
+} game;
+
+typedef struct request request;
+typedef ng_status command_function(request *asked, ng_error *error);
+
+typedef struct {
+    const game *game; /* NULL for a command of one word */
+    const char *name, *arguments, *summary, *example;
+    size_t fewest_arguments, most_arguments;
+    uint64_t options; /* a bit for each that it takes beyond the common ones */
+    bool has_bfile;
+    command_function *run;
+} command;
+
+typedef struct {
+    char text[48];
+} command_name;
+
+extern const option_facts options[OPTION_COUNT];
+extern const command commands[]; /* ends with a NULL name */
+
+const game *find_game(const char *word);
+const command *find_command(const char *const *words, size_t count);
+command_name name_of(const command *which);
+bool takes_option(const command *which, option_id id);
+
+command_function run_fs_count, run_fs_list, run_fs_density, run_fs_moves;
+command_function run_verify, run_inspect, run_info;
+
+#endif

@@ -1,0 +1,98 @@
+#include "drivers/cli/console.h"
+
+#include "core/runtime/runner.h"
+
+#include <signal.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+static atomic_int stop_flag, interrupts;
+
+static struct {
+    bool started, bar_shown;
+    double start_time, next_time;
+    uint64_t start_done;
+} meter;
+
+static void on_signal(int number) {
+    stop_flag = number;
+    if (number != SIGINT || !interrupts++) return;
+    signal(SIGINT, SIG_DFL);
+    raise(SIGINT);
+}
+
+const atomic_int *console_catch_signals(void) {
+    /* No SA_RESTART, so that a blocked read or write notices. */
+    const struct sigaction action = {.sa_handler = on_signal};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGUSR1, &action, NULL);
+    /* These two become errors from write(), which can be handled. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    return &stop_flag;
+}
+
+bool console_stop_requested(void) { return stop_flag; }
+
+static void print_rate(FILE *line, const ng_progress *progress, double elapsed) {
+    const double rate = (double)(progress->done - meter.start_done) / elapsed;
+    if (rate <= 0) return;
+    fprintf(line, "  %.3g/s", rate);
+    if (!progress->total) return;
+    const double left = (double)(progress->total - progress->done) / rate;
+    if (left < 100) fprintf(line, "  %.0f s left", left);
+    else if (left < 6000) fprintf(line, "  %.0f min left", left / 60);
+    else fprintf(line, "  %.1f h left", left / 3600);
+}
+
+static void print_progress(FILE *line, const ng_progress *progress, double elapsed, bool bar) {
+    if (progress->total) {
+        const double share = (double)progress->done / (double)progress->total;
+        if (bar) fprintf(line, "[%-20.*s] ", (int)(20 * share), "####################");
+        fprintf(line, "%.1f%%", 100 * share);
+    } else {
+        fprintf(line, "%.0f s", elapsed);
+    }
+    print_rate(line, progress, elapsed);
+    if (*progress->detail) fprintf(line, "  %s", progress->detail);
+}
+
+static int terminal_width(void) {
+    struct winsize size = {0};
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
+}
+
+void console_progress(const ng_progress *progress) {
+    const double now = ng_seconds();
+    const bool restart = !meter.started || progress->done < meter.start_done;
+    if (!restart && now < meter.next_time) return;
+    const bool terminal = isatty(STDERR_FILENO);
+    if (restart) {
+        meter.started = true;
+        meter.start_time = now;
+        meter.start_done = progress->done;
+        meter.next_time = now + (terminal ? 0.5 : 10);
+        return;
+    }
+    meter.next_time = now + (terminal ? 0.1 : 60);
+    char text[256] = {0};
+    FILE *const line = fmemopen(text, sizeof text - 1, "w");
+    if (!line) return;
+    print_progress(line, progress, now - meter.start_time, terminal);
+    fclose(line);
+    if (terminal) fprintf(stderr, "\r%.*s\033[K", terminal_width() - 1, text);
+    else console_message(text);
+    meter.bar_shown = terminal;
+}
+
+void console_clear(void) {
+    if (meter.bar_shown) fputs("\r\033[K", stderr);
+    meter.bar_shown = false;
+}
+
+void console_message(const char *message) {
+    console_clear();
+    fprintf(stderr, "numgames: %s\n", message);
+}

@@ -1,0 +1,20 @@
+/* Signals in; progress and messages out, on standard error. */
+#ifndef NG_CLI_CONSOLE_H
+#define NG_CLI_CONSOLE_H
+
+#include "numgames/run.h"
+
+/* Turns SIGINT, SIGTERM and SIGUSR1 into a stop request, and returns its flag. A second SIGINT ends
+ * the process. */
+const atomic_int *console_catch_signals(void);
+bool console_stop_requested(void);
+
+/* A bar on a terminal; in a log, a plain line now and then. */
+void console_progress(const ng_progress *progress);
+
+/* Takes the bar away, before something else is printed. */
+void console_clear(void);
+
+void console_message(const char *message);
+
+#endif

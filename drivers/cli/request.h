@@ -1,0 +1,41 @@
+/* One run of the program: the command, its arguments and options, and where its results go. */
+#ifndef NG_CLI_REQUEST_H
+#define NG_CLI_REQUEST_H
+
+#include "drivers/cli/commands.h"
+#include "drivers/cli/number.h"
+#include "drivers/cli/rows.h"
+#include "numgames/run.h"
+
+struct request {
+    const command *command; /* NULL if the words name none */
+    const char **words;     /* everything that is not an option */
+    size_t word_count;
+    const char **arguments; /* the words after the command's name */
+    size_t argument_count;
+    const char *values[OPTION_COUNT]; /* NULL if not given; "" for a flag that is */
+    ng_run run;
+    row_writer rows;
+};
+
+/* Sorts argv into words and options, and looks up the command. `words` has room for argc. */
+ng_status request_read(request *asked, int argc, char **argv, ng_error *error);
+
+/* Checks that the command takes all this, and fills in `run` and the format. */
+ng_status request_check(request *asked, ng_error *error);
+
+/* Leaves `*value` alone if the option was not given. */
+ng_status option_number(const request *asked, option_id option, uint64_t least, uint64_t most,
+                        uint64_t *value, ng_error *error);
+
+/* --offset, which may be negative. */
+ng_status option_offset(const request *asked, int64_t *offset, ng_error *error);
+
+/* Finds the option's value among `names`; those that are NULL do not count. */
+ng_status option_choice(const request *asked, option_id option, const char *const *names,
+                        size_t count, size_t *choice, ng_error *error);
+
+/* Puts the option's name before the message, and returns `status`. */
+ng_status blame_option(option_id option, ng_status status, ng_error *error);
+
+#endif

@@ -1,0 +1,32 @@
+/* Reads a user's file as editors and spreadsheets really save it. */
+#ifndef NG_CLI_TEXT_FILE_H
+#define NG_CLI_TEXT_FILE_H
+
+#include "core/runtime/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    const char *name; /* for messages */
+    char *text, *rest;
+    uint64_t line; /* the number of the line last given, from 1 */
+} text_file;
+
+/* Reads a file of up to 1 GiB, or standard input for "-". UTF-8, UTF-16 and UTF-32 all work. Odd
+ * spaces, quotes and minus signs become plain ones. Close it even if this fails. */
+ng_status text_file_open(text_file *file, const char *path, ng_error *error);
+
+/* The same, from bytes in memory. */
+ng_status text_file_decode(text_file *file, const char *name, const uint8_t *bytes, size_t size,
+                           ng_error *error);
+
+/* The next line, without its end or a # comment, for the caller to cut up; NULL after the last. */
+char *text_file_next_line(text_file *file);
+
+/* Puts the file's name and the line's number before the message, and returns `status`. */
+ng_status text_file_blame(const text_file *file, ng_status status, ng_error *error);
+
+void text_file_close(text_file *file);
+
+#endif
