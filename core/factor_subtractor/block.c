@@ -29,7 +29,7 @@ static size_t lay_out(ng_fs_block *block, uint64_t limit) {
     block->long_sixths = carve(block, &used, words * word);
     block->divisors = carve(block, &used, NG_MOST_DIVISORS * sizeof *block->divisors);
     block->overwritten = carve(block, &used, NG_MOST_DIVISORS * word);
-    const size_t one_listing = NG_FS_BATCH + NG_MOST_DIVISORS + numbers / 16;
+    const size_t one_listing = NG_FS_BATCH + NG_MOST_DIVISORS + numbers / 4;
     block->list_room = numbers / 2;
     carve_pairs(block, &used, &block->batch, one_listing);
     carve_pairs(block, &used, &block->of_suspects, one_listing);

@@ -43,10 +43,10 @@ NG_INLINE row_cursor start_row(uint64_t start, uint32_t h) {
     return (row_cursor){.phase = far + multiples - skipped, .far = far + all(first.far)};
 }
 
-NG_INLINE vector mask_eight_words(const uint64_t *row, row_cursor *at, uint32_t h) {
-    const uint64_t word = first_lane(at->far) / 64;
+NG_INLINE vector mask_eight_words(const ng_fs_block *block, row_cursor *at, uint32_t h) {
+    const uint64_t word = first_lane(at->far) / 64, *const row = block->far_rows[h];
     const vector index = _mm512_srli_epi64(at->far, 6) - all(word);
-    __builtin_prefetch(row + word + 8 * (size_t)CHUNK, 0, 2);
+    if (h + 8 < NG_FS_SHORT) __builtin_prefetch(block->far_rows[h + 8] + word, 0, 2);
     const vector first = _mm512_loadu_si512(row + word),
                  second = _mm512_loadu_si512(row + word + 8);
     vector bits =
@@ -97,8 +97,8 @@ NG_INLINE void mask_group(const ng_fs_block *block, uint32_t first_h) {
                 vector *const to = &masks[step][h % 8];
                 if (h == 0) to[0] = to[1] = _mm512_setzero_si512();
                 else {
-                    to[0] = mask_eight_words(block->far_rows[h], &cursors[h % 8], h);
-                    to[1] = mask_eight_words(block->far_rows[h + 1], &cursors[h % 8 + 1], h + 1);
+                    to[0] = mask_eight_words(block, &cursors[h % 8], h);
+                    to[1] = mask_eight_words(block, &cursors[h % 8 + 1], h + 1);
                 }
             }
         for (uint32_t step = 0; step < size; step++, out += 8) transpose(out, masks[step]);
@@ -107,13 +107,14 @@ NG_INLINE void mask_group(const ng_fs_block *block, uint32_t first_h) {
 
 /* A number's factors below 64 are found by trying 32 moduli at once. The first 16 are primes. The
  * rest are powers that each stand for one more factor of their prime; those of 2 and 3 go on from
- * where smooth_grid ends. Each chain is long enough to overflow three factors. */
+ * where smooth_grid ends. */
 static const uint32_t trial_moduli[2][16] = {
     {5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61},
-    {25, 125, 625, 49, 343, 2401, 32, 64, 128, 256, 27, 81, 243, 729, 729, 729}};
+    {25, 125, 625, 49, 343, 2401, 32, 64, 128, 256, 27, 81, 243, 729, 2187, 6561}};
 static const uint32_t trial_primes[33] = {5,  7,  11, 13, 17, 19, 23, 29, 31, 37, 41,
                                           43, 47, 53, 59, 61, 5,  5,  5,  7,  7,  7,
                                           2,  2,  2,  2,  3,  3,  3,  3,  3,  3,  0};
+enum { LAST_POWERS = 1 << 2 | 1 << 5 | 1 << 9 | 1 << 15 /* after these, there may be more */ };
 static const uint32_t smooth_grid[16] = {1, 2, 4, 8, 16, 3, 6, 12, 24, 48, 9, 18, 36, 72, 144, 1};
 
 static inline void mask_short_pairs(ng_fs_block *block) {
@@ -292,6 +293,42 @@ static inline uint32_t dividing(__m512 values, __m512 moduli) {
 
 static inline bool square_divides(uint64_t p, uint64_t n) { return n % (p * p - !p) == 0; }
 
+/* Appends those of the products that are from `least` to the block's root. */
+static inline uint32_t append_divisors(const ng_fs_block *block, uint32_t *out, __m512 products,
+                                       uint32_t least) {
+    const vector h = _mm512_cvttps_epi32(products);
+    const __mmask16 keep =
+        _mm512_cmple_epu32_mask(_mm512_sub_epi32(h, all32(least)), all32(block->root - least));
+    store_chosen(out, keep, h);
+    return (uint32_t)__builtin_popcount(keep);
+}
+
+static inline __m512 first_floats(const uint32_t *values, uint32_t count) {
+    return _mm512_cvtepi32_ps(_mm512_maskz_loadu_epi32(lanes_below(count), values));
+}
+
+/* Each factor doubles the list, less what grows too large. */
+static uint32_t list_by_doubling(const ng_fs_block *block, uint32_t *out, __m512 smooth,
+                                 uint32_t small, uint64_t entry) {
+    uint32_t count = append_divisors(block, out, smooth, 1), kept = 0;
+    while (small | entry) {
+        const uint32_t p = small ? trial_primes[_tzcnt_u32(small)] : ng_factor_slot(entry, 0);
+        entry >>= small ? 0 : NG_FACTOR_SLOT_BITS;
+        small = _blsr_u32(small);
+        for (uint32_t i = 0, end = count; i < end; i += 16)
+            count += append_divisors(block, out + count,
+                                     first_floats(out + i, end - i) * _mm512_set1_ps((float)p), 1);
+    }
+    for (uint32_t i = 0; i < count; i += 16) {
+        const vector h = _mm512_loadu_si512(out + i);
+        const __mmask16 keep =
+            _mm512_mask_cmpge_epu32_mask(lanes_below(count - i), h, all32(NG_FS_SHORT));
+        store_chosen(out + kept, keep, h);
+        kept += (uint32_t)__builtin_popcount(keep);
+    }
+    return kept;
+}
+
 /* With at most three factors beyond the grid, the divisors are eight products, with no branch. */
 static inline uint32_t list_long_divisors(const ng_fs_block *block, uint32_t *out, uint64_t n,
                                           uint64_t entry) {
@@ -302,27 +339,25 @@ static inline uint32_t list_long_divisors(const ng_fs_block *block, uint32_t *ou
         dividing(residues, primes) |
         dividing(floats(block->trial_residues[1]) + offset, floats(trial_moduli[1])) << 16;
     const uint32_t first = ng_factor_slot(entry, 0), second = ng_factor_slot(entry, 1);
-    const bool many = __builtin_popcount(small) + !!first + !!second > 3;
-    if (NG_UNLIKELY(dividing(residues, primes * primes) >> 2 | ng_factor_slot(entry, 2) |
-                    (uint32_t)many | (uint32_t)square_divides(first, n) |
-                    (uint32_t)square_divides(second, n)))
+    const uint32_t factors = (uint32_t)__builtin_popcount(small) + !!first + !!second;
+    const uint32_t unseen_factors = dividing(residues, primes * primes) >> 2 |
+                                    (small >> 16 & LAST_POWERS) | ng_factor_slot(entry, 2) |
+                                    (uint32_t)square_divides(first, n) |
+                                    (uint32_t)square_divides(second, n);
+    if (NG_UNLIKELY(unseen_factors | (factors > 7)))
         return list_long_divisors_plainly(block, out, n, entry);
     const uint32_t in_grid =
         dividing(_mm512_set1_ps((float)(uint32_t)(n % 144)), floats(smooth_grid));
     const __m512 smooth = _mm512_maskz_mov_ps((__mmask16)(in_grid & 0x7fff), floats(smooth_grid));
+    if (NG_UNLIKELY(factors > 3)) return list_by_doubling(block, out, smooth, small, entry);
     const float p = (float)trial_primes[_tzcnt_u32(small)];
     const float q = (float)(second | trial_primes[_tzcnt_u32(_blsr_u32(small))]);
     const float r = (float)(first | trial_primes[_tzcnt_u32(_blsr_u32(_blsr_u32(small)))]);
     const float products[8] = {1, p, q, p * q, r, r * p, r * q, p * q * r};
     uint32_t count = 0;
-    const vector span = all32(block->root - NG_FS_SHORT);
-    for (uint32_t i = 0; i < 8; i++) {
-        const vector h = _mm512_cvttps_epi32(smooth * _mm512_set1_ps(products[i]));
-        const __mmask16 keep =
-            _mm512_cmple_epu32_mask(_mm512_sub_epi32(h, all32(NG_FS_SHORT)), span);
-        store_chosen(out + count, keep, h);
-        count += (uint32_t)__builtin_popcount(keep);
-    }
+    for (uint32_t i = 0; i < 8; i++)
+        count +=
+            append_divisors(block, out + count, smooth * _mm512_set1_ps(products[i]), NG_FS_SHORT);
     return count;
 }
 

@@ -133,15 +133,27 @@ static inline ng_fs_pairs *with_room(const ng_fs_block *block, ng_fs_pairs *pair
     return pairs;
 }
 
-static void list_class(ng_fs_block *block, pair_class class, uint64_t known) {
+NG_INLINE uint32_t first_row(uint32_t h, pair_class class) {
+    return h + (class.h + 6 - NG_FS_SHORT % 6) % 6;
+}
+
+/* All classes go through the rows together, since neighbouring rows share cache lines. */
+static void list_long_pairs(ng_fs_block *block, uint64_t known) {
     const uint64_t end = block->start + 64 * (uint64_t)block->words;
     /* n - n/h < known for every n in the block while h is at most this. */
     const uint64_t last_early = known == block->start ? UINT64_MAX : (end - 1) / (end - known);
-    uint32_t h = NG_FS_SHORT + (class.h + 2) % 6;
-    for (; end / h >= FARTHEST; h += 6) list_distant_row(block, h, class);
+    uint32_t h = NG_FS_SHORT;
+    for (; end / h >= FARTHEST; h += 6)
+        for (size_t i = 0; i < NG_LENGTH(listed_classes); i++)
+            list_distant_row(block, first_row(h, listed_classes[i]), listed_classes[i]);
     for (; h < block->root; h += 6 * ROW_GROUP) {
-        const bool early = h + 6 * (ROW_GROUP - 1) <= last_early;
-        list_pairs(block, early ? &block->batch : with_room(block, &block->late), h, class);
+        ng_fs_pairs *const to =
+            h + 6 * ROW_GROUP <= last_early ? &block->batch : with_room(block, &block->late);
+        ng_fs_pairs pairs = *to;
+#pragma GCC unroll 6
+        for (size_t i = 0; i < NG_LENGTH(listed_classes); i++)
+            list_pairs(block, &pairs, first_row(h, listed_classes[i]), listed_classes[i]);
+        to->count = pairs.count;
         if (block->batch.count >= NG_FS_BATCH) fill_buckets(block, &block->batch);
     }
     fill_buckets(block, &block->batch);
@@ -236,8 +248,7 @@ static void prepare(ng_fs_block *block, uint64_t known) {
     mark_unsure(block);
     mask_short_pairs(block);
     memset(block->bucket_sizes, 0, block->words * sizeof *block->bucket_sizes);
-    for (size_t i = 0; i < NG_LENGTH(listed_classes); i++)
-        list_class(block, listed_classes[i], known);
+    list_long_pairs(block, known);
     factor_suspects(block, known);
 }
 

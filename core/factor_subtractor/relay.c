@@ -70,8 +70,8 @@ static uint64_t wait_for(baton *shared, uint64_t position) {
     }
 }
 
-static uint64_t last_far(const ng_fs_block *block, uint32_t h) {
-    return (block->start + 64 * (uint64_t)block->words - 1) / h * (h - 1);
+static uint64_t last_number(const ng_fs_block *block) {
+    return block->start + 64 * (uint64_t)block->words - 1;
 }
 
 static const uint64_t *find_row(const ng_fs_block *block, const ng_fs_store *store, uint32_t h) {
@@ -81,7 +81,7 @@ static const uint64_t *find_row(const ng_fs_block *block, const ng_fs_store *sto
     const uint64_t left = NG_FS_SEGMENT_WORDS - first % NG_FS_SEGMENT_WORDS;
     if (left >= block->words + NG_FS_OVERREAD) return row;
     uint64_t *const copy = block->row_copies + h * block->row_room;
-    const uint64_t length = last_far(block, h) / 64 + 1 - first;
+    const uint64_t length = last_number(block) / h * (h - 1) / 64 + 1 - first;
     memcpy(copy, row, ng_min(left, length) * sizeof *row);
     if (length > left)
         memcpy(copy + left, store->words[segment + 1], (length - left) * sizeof *row);
@@ -91,7 +91,8 @@ static const uint64_t *find_row(const ng_fs_block *block, const ng_fs_store *sto
 static void run_blocks(const ng_fs_kernel *kernel, ng_fs_block *block, const ng_fs_store *store,
                        baton *shared, uint64_t end) {
     while (claim(shared, block, end)) {
-        const uint64_t known = wait_for(shared, last_far(block, NG_FS_SHORT - 1) + 1);
+        const uint64_t last = last_number(block);
+        const uint64_t known = wait_for(shared, last - last / (NG_FS_SHORT - 1) + 1);
         for (uint32_t h = 2; h < NG_FS_SHORT; h++) block->far_rows[h] = find_row(block, store, h);
         kernel->prepare(block, known);
         wait_for(shared, block->start);

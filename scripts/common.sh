@@ -1,0 +1,39 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: installs what is missing, and builds.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+is_installed() {
+    [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]
+}
+
+# Installs the Debian packages that a build needs, and those named.
+need_packages() {
+    local wanted=(gcc libc6-dev make cmake pkg-config libgmp-dev libprimesieve-dev libxxhash-dev
+        libzstd-dev libjansson-dev libmd-dev "$@")
+    local package missing=() as_root=()
+    if ! command -v apt-get >/dev/null; then
+        advice="Install your system's versions of these Debian packages: ${wanted[*]}"
+        return
+    fi
+    for package in "${wanted[@]}"; do is_installed "$package" || missing+=("$package"); done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    echo "Installing missing packages: ${missing[*]}" >&2
+    {
+        "${as_root[@]}" apt-get update -qq &&
+            "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+                apt-get install -y -qq --no-install-recommends "${missing[@]}"
+    } >/dev/null || advice="Ask an administrator to install: ${missing[*]}"
+}
+
+# build FOLDER TARGET [CMAKE_OPTION...] is silent unless it fails.
+build() {
+    local folder=$root/$1 target=$2 log
+    shift 2
+    [ -e "$folder/numgames" ] || echo "Building in $folder" >&2
+    log=$({ cmake -S "$root" -B "$folder" "$@" &&
+        cmake --build "$folder" --target "$target" --parallel "$(nproc)"; } 2>&1 </dev/null) && return
+    printf '%s\n' "$log" "The build failed. ${advice:-}" >&2
+    return 1
+}

@@ -1,0 +1,27 @@
+pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+
+add_library(test_support STATIC support.c)
+target_link_libraries(test_support PUBLIC numgames_cli PkgConfig::CHECK)
+
+# Each C file is one Check suite.
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+foreach(suite ${suites})
+  string(REGEX REPLACE "/test_(.*)\\.c$" "_\\1" name ${suite})
+  add_executable(test_${name} ${suite})
+  target_link_libraries(test_${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND test_${name})
+endforeach()
+
+# Each function test_* in a script runs the program as a user would, and is one test.
+file(GLOB scripts CONFIGURE_DEPENDS program/test_*.sh)
+foreach(script ${scripts})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
+  file(STRINGS ${script} functions REGEX "^test_[a-z0-9_]+\\(\\)")
+  foreach(function ${functions})
+    string(REGEX REPLACE "^test_([a-z0-9_]+).*" "\\1" name "${function}")
+    add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/program/run.sh
+                                  $<TARGET_FILE:numgames> ${script} test_${name})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+                                            ENVIRONMENT NG_SANITIZED=$<BOOL:${NG_SANITIZE}>)
+  endforeach()
+endforeach()
