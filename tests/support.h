@@ -31,16 +31,16 @@ const char *fresh_folder(void);
 extern ng_error last_error;
 
 #define assert_ok(call) ck_assert_msg((call) == NG_OK, "%s", last_error.message)
-#define assert_fails(call, status, words) \
-    do { \
-        ck_assert_int_eq(call, status); \
-        ck_assert_msg(strstr(last_error.message, words), "%s", last_error.message); \
+#define assert_fails(call, status, words)                                                          \
+    do {                                                                                           \
+        ck_assert_int_eq(call, status);                                                            \
+        ck_assert_msg(strstr(last_error.message, words), "%s", last_error.message);                \
     } while (0)
 
 /* Check logs each assertion that passes, which is too slow for inner loops. */
-#define require(condition, ...) \
-    do { \
-        if (!(condition)) ck_abort_msg(__VA_ARGS__); \
+#define require(condition, ...)                                                                    \
+    do {                                                                                           \
+        if (!(condition)) ck_abort_msg(__VA_ARGS__);                                               \
     } while (0)
 
 #endif

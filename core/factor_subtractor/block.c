@@ -26,6 +26,8 @@ static size_t lay_out(ng_fs_block *block, uint64_t limit) {
     block->unsure = carve(block, &used, words * word);
     for (size_t i = 0; i < 2; i++)
         block->factor_entries[i] = carve(block, &used, numbers / 6 * word);
+    block->nearly_sure = carve(block, &used, words * word);
+    block->hopeful = carve(block, &used, words * word);
     block->long_sixths = carve(block, &used, words * word);
     block->divisors = carve(block, &used, NG_MOST_DIVISORS * sizeof *block->divisors);
     block->overwritten = carve(block, &used, NG_MOST_DIVISORS * word);
@@ -35,6 +37,7 @@ static size_t lay_out(ng_fs_block *block, uint64_t limit) {
     carve_pairs(block, &used, &block->of_suspects, one_listing);
     carve_pairs(block, &used, &block->late, block->list_room + one_listing);
     carve_pairs(block, &used, &block->outgoing, block->list_room + one_listing);
+    carve_pairs(block, &used, &block->crowded, block->list_room + 1);
     block->suspects = carve(block, &used, numbers / 6 * sizeof *block->suspects);
     block->routes = carve(block, &used, one_listing * sizeof *block->routes);
     block->row_room = words + NG_FS_OVERREAD;

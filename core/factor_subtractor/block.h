@@ -47,8 +47,9 @@ typedef struct {
     uint32_t (*buckets)[NG_FS_BUCKET];
     uint32_t *bucket_sizes;
     uint32_t bucket_room;    /* the slot after these takes the overflow */
+    ng_fs_pairs crowded;     /* pairs that found their bucket full */
     ng_fs_pairs batch, late; /* `late` waits for far numbers that were not yet known */
-    size_t list_room;        /* how full `late` and `outgoing` may be and still take more */
+    size_t list_room;        /* how full a list may be and still take more */
     /* Suspects are multiples of 6 that look set to lose. Their long pairs; and those of them that
      * would mark a winner after this block. */
     ng_fs_pairs of_suspects, outgoing;
@@ -56,6 +57,8 @@ typedef struct {
 
     /* For each word, the numbers to factor if nothing else shows that they win. */
     uint64_t *unsure;
+    /* Forecasts from short pairs, for multiples of 6: they guide the work, and decide nothing. */
+    uint64_t *nearly_sure, *hopeful;
     uint64_t *factor_entries[2]; /* of the numbers that are 0 and 4 modulo 6 */
     uint64_t *long_sixths;       /* a bit for each multiple of 6: may it have a long pair? */
     uint32_t trial_residues[2][16];

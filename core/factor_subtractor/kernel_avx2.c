@@ -1,12 +1,13 @@
 /* The kernel's steps for AVX2 with BMI2 (Haswell, Zen 3 and later). */
 #include "core/factor_subtractor/kernel_plain_lists.h"
-#include "core/factor_subtractor/kernel_plain_rows.h"
 
 #include <immintrin.h>
 
 NG_INLINE uint64_t stretch(uint64_t bits, uint32_t h) {
     return _pdep_u64(_pext_u64(bits, comb(h - 1)), comb(h));
 }
+
+#include "core/factor_subtractor/kernel_plain_rows.h"
 
 static inline __m256i all(uint64_t value) { return _mm256_set1_epi64x((int64_t)value); }
 

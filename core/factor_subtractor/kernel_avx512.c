@@ -101,7 +101,17 @@ NG_INLINE void mask_group(const ng_fs_block *block, uint32_t first_h) {
                     to[1] = mask_eight_words(block, &cursors[h % 8 + 1], h + 1);
                 }
             }
-        for (uint32_t step = 0; step < size; step++, out += 8) transpose(out, masks[step]);
+        for (uint32_t step = 0; step < size; step++, out += 8) {
+            vector *const nearly_sure = (vector *)block->nearly_sure + done + step,
+                          *const hopeful = (vector *)block->hopeful + done + step;
+            vector sure = *nearly_sure, hope = *hopeful;
+#pragma GCC unroll 8
+            for (uint32_t h = first_h; h < first_h + 8; h++)
+                FORECAST(sure, hope, h, masks[step][h % 8]);
+            *nearly_sure = sure;
+            *hopeful = hope;
+            transpose(out, masks[step]);
+        }
     }
 }
 
@@ -225,15 +235,9 @@ static inline vector target_bits(__mmask16 chosen, vector entries) {
     return _mm512_unpacklo_epi32(low, high) | _mm512_unpackhi_epi32(low, high);
 }
 
-static inline uint64_t promising(const ng_fs_block *block, uint32_t word) {
+static inline uint64_t bucket_targets(const ng_fs_block *block, uint32_t word) {
     const uint32_t size = block->bucket_sizes[word];
     vector bits = _mm512_setzero_si512();
-#pragma GCC unroll 8
-    for (uint32_t h = 0; h < NG_FS_SHORT; h += 8) {
-        uint32_t rows = 0;
-        for (uint32_t i = 0; i < 8; i++) rows |= (uint32_t)is_promising_row(h + i) << i;
-        bits |= _mm512_maskz_load_epi64((__mmask8)rows, ng_fs_far_losers(block, word, h));
-    }
     for (uint32_t i = 0; i < size || i < 32; i += 16)
         bits |= target_bits(lanes_below(ng_max(size, i) - i),
                             _mm512_loadu_si512(block->buckets[word] + i));

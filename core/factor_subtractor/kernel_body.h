@@ -7,9 +7,11 @@
 
 #include "core/factor_subtractor/kernel_steps.h"
 
-/* The first four are all the classes in which neither n nor its near number is 0 or 4 modulo 6.
- * The last two settle most multiples of 6, which spares factoring them. */
-static const pair_class listed_classes[] = {{5, 5}, {1, 2}, {1, 3}, {5, 4}, {4, 3}, {3, 4}};
+/* These are all the classes in which neither n nor its near number is 0 or 4 modulo 6. */
+static const pair_class listed_classes[] = {{5, 5}, {1, 2}, {1, 3}, {5, 4}};
+
+/* These settle most multiples of 6, which spares factoring them. Any of them may be skipped. */
+static const pair_class helpful_classes[] = {{4, 3}, {3, 4}};
 
 enum { FARTHEST = INT32_MAX - 1024 /* the k from which a far number does not fit ng_fs_pairs */ };
 
@@ -64,9 +66,18 @@ static inline void mark_for_factoring(const ng_fs_block *block, uint32_t offset)
     block->unsure[offset / 64] |= UINT64_C(1) << offset % 64;
 }
 
-/* In two passes, because a store whose address waits for a load would hold up the next load. A
- * number whose pair finds the bucket full is factored instead. */
-static inline void add_to_buckets(const ng_fs_block *block, const ng_fs_pairs *pairs) {
+/* When a list is full, the numbers that its pairs came from are factored instead. */
+static inline ng_fs_pairs *with_room(const ng_fs_block *block, ng_fs_pairs *pairs) {
+    if (pairs->count <= block->list_room) return pairs;
+    while (pairs->count) {
+        const size_t i = --pairs->count;
+        mark_for_factoring(block, pairs->offset[i] - (pairs == &block->outgoing ? pairs->h[i] : 0));
+    }
+    return pairs;
+}
+
+/* In two passes, because a store whose address waits for a load would hold up the next load. */
+static inline void add_to_buckets(ng_fs_block *block, const ng_fs_pairs *pairs) {
     const ng_fs_pairs from = *pairs;
     uint32_t *const restrict sizes = block->bucket_sizes, *const restrict slots = *block->buckets;
     uint32_t *const restrict places = (uint32_t *)from.far, most = 0;
@@ -76,7 +87,9 @@ static inline void add_to_buckets(const ng_fs_block *block, const ng_fs_pairs *p
     for (size_t i = 0; most >= block->bucket_room && i < from.count; i++) {
         if (places[i] < block->bucket_room) continue;
         sizes[from.offset[i] / 64] = places[i] = block->bucket_room;
-        mark_for_factoring(block, from.offset[i]);
+        ng_fs_pairs *const crowded = with_room(block, &block->crowded);
+        crowded->offset[crowded->count] = from.offset[i];
+        crowded->h[crowded->count++] = from.h[i];
     }
     for (size_t i = 0; i < from.count; i++) {
         places[i] += from.offset[i] / 64 * NG_FS_BUCKET;
@@ -86,7 +99,13 @@ static inline void add_to_buckets(const ng_fs_block *block, const ng_fs_pairs *p
     for (size_t i = 0; i < from.count; i++) slots[places[i]] = from.h[i];
 }
 
-static void fill_buckets(const ng_fs_block *block, ng_fs_pairs *pairs) {
+static void fill_buckets(ng_fs_block *block, ng_fs_pairs *pairs) {
+    /* Once the tail outgrows the caches, prefetches keep more misses in flight than loads do. */
+    if (block->start >> 32)
+        for (size_t i = 0; i < pairs->count; i++)
+            __builtin_prefetch(
+                ng_fs_tail_word(block->tail, block->start + (uint64_t)(int64_t)pairs->far[i]), 0,
+                2);
     keep_far_losers(block, pairs);
     add_to_buckets(block, pairs);
     pairs->count = 0;
@@ -97,7 +116,7 @@ static inline uint64_t cofactor(uint64_t n, uint32_t h) {
 }
 
 /* For pairs whose k is FARTHEST or more. Their far numbers are long known. */
-static void fill_buckets_from_afar(const ng_fs_block *block, ng_fs_pairs *pairs) {
+static void fill_buckets_from_afar(ng_fs_block *block, ng_fs_pairs *pairs) {
     const ng_fs_pairs from = *pairs;
     for (size_t i = 0; i < from.count; i++) {
         const uint64_t n = block->start + from.offset[i];
@@ -123,18 +142,21 @@ static void list_distant_row(ng_fs_block *block, uint32_t h, pair_class class) {
     fill_buckets_from_afar(block, batch);
 }
 
-/* When a list is full, the numbers that its pairs came from are factored instead. */
-static inline ng_fs_pairs *with_room(const ng_fs_block *block, ng_fs_pairs *pairs) {
-    if (pairs->count <= block->list_room) return pairs;
-    while (pairs->count) {
-        const size_t i = --pairs->count;
-        mark_for_factoring(block, pairs->offset[i] - (pairs == &block->outgoing ? pairs->h[i] : 0));
-    }
-    return pairs;
-}
-
 NG_INLINE uint32_t first_row(uint32_t h, pair_class class) {
     return h + (class.h + 6 - NG_FS_SHORT % 6) % 6;
+}
+
+static void fill_buckets_where_needed(ng_fs_block *block, ng_fs_pairs *pairs) {
+    const uint32_t *const restrict offsets = pairs->offset;
+    const uint64_t *const restrict nearly_sure = block->nearly_sure;
+    uint32_t *const restrict settled = block->routes;
+    const size_t count = pairs->count;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        settled[i] = nearly_sure[offsets[i] / 64] >> offsets[i] % 64 & 1;
+    copy_pairs(&block->batch, pairs, settled, 0);
+    pairs->count = 0;
+    fill_buckets(block, &block->batch);
 }
 
 /* All classes go through the rows together, since neighbouring rows share cache lines. */
@@ -142,6 +164,7 @@ static void list_long_pairs(ng_fs_block *block, uint64_t known) {
     const uint64_t end = block->start + 64 * (uint64_t)block->words;
     /* n - n/h < known for every n in the block while h is at most this. */
     const uint64_t last_early = known == block->start ? UINT64_MAX : (end - 1) / (end - known);
+    ng_fs_pairs helpful = block->of_suspects; /* borrows its room */
     uint32_t h = NG_FS_SHORT;
     for (; end / h >= FARTHEST; h += 6)
         for (size_t i = 0; i < NG_LENGTH(listed_classes); i++)
@@ -154,16 +177,23 @@ static void list_long_pairs(ng_fs_block *block, uint64_t known) {
         for (size_t i = 0; i < NG_LENGTH(listed_classes); i++)
             list_pairs(block, &pairs, first_row(h, listed_classes[i]), listed_classes[i]);
         to->count = pairs.count;
-        if (block->batch.count >= NG_FS_BATCH) fill_buckets(block, &block->batch);
+        if (to != &block->batch) continue;
+#pragma GCC unroll 2
+        for (size_t i = 0; i < NG_LENGTH(helpful_classes); i++)
+            list_pairs(block, &helpful, first_row(h, helpful_classes[i]), helpful_classes[i]);
+        if (block->batch.count + helpful.count >= 2 * NG_FS_BATCH)
+            fill_buckets_where_needed(block, &helpful);
     }
-    fill_buckets(block, &block->batch);
+    fill_buckets_where_needed(block, &helpful);
 }
 
 static inline uint32_t list_suspects(const ng_fs_block *block) {
     uint32_t count = 0, *const suspects = block->suspects;
     for (uint32_t word = 0; word < block->words; word++) {
         const uint64_t sixths = comb(6) << (2 * ((block->start / 64 + word) % 3));
-        uint64_t found = block->unsure[word] & sixths & ~promising(block, word);
+        uint64_t found =
+            block->unsure[word] & sixths &
+            ~(block->nearly_sure[word] | block->hopeful[word] | bucket_targets(block, word));
         block->unsure[word] ^= found;
         const uint32_t end = count + (uint32_t)__builtin_popcountll(found);
         /* Three at a time, whether they are there or not, so that this seldom loops. */
@@ -194,7 +224,9 @@ static inline void route_pairs(const ng_fs_block *block, uint64_t known, uint32_
         const int32_t k = (int32_t)(exact_k < FARTHEST ? exact_k : FARTHEST);
         fars[i] = offset - k;
         const uint32_t inside = k == FARTHEST ? DISTANT : offset - k < first_late ? EARLY : LATE;
-        routes[i] = h > k ? NO_PAIR : (uint32_t)offset < size ? inside : OUTGOING;
+        /* If the near number is 0 or 4 modulo 6 and loses, it pushes this pair itself. */
+        const bool pushed = !step & ((hs[i] % 6 | 2) == 2);
+        routes[i] = ((h > k) | pushed) ? NO_PAIR : (uint32_t)offset < size ? inside : OUTGOING;
     }
 }
 
@@ -246,6 +278,8 @@ static inline void push_outgoing(ng_fs_block *block) {
 
 static void prepare(ng_fs_block *block, uint64_t known) {
     mark_unsure(block);
+    memset(block->nearly_sure, 0, block->words * sizeof *block->nearly_sure);
+    memset(block->hopeful, 0, block->words * sizeof *block->hopeful);
     mask_short_pairs(block);
     memset(block->bucket_sizes, 0, block->words * sizeof *block->bucket_sizes);
     list_long_pairs(block, known);
@@ -281,6 +315,16 @@ static inline bool wins_by_long_pair(const ng_fs_block *block, uint64_t n) {
     return win_or_push(block, n, list_long_divisors(block, block->divisors, n, entry));
 }
 
+static uint64_t crowded_winners(const ng_fs_block *block, uint32_t word) {
+    const ng_fs_pairs pairs = block->crowded;
+    uint64_t winners = 0;
+    for (size_t i = 0; i < pairs.count; i++)
+        if (pairs.offset[i] / 64 == word)
+            winners |= ng_fs_tail_loses(block->tail, block->start + pairs.offset[i] - pairs.h[i])
+                       << pairs.offset[i] % 64;
+    return winners;
+}
+
 static inline void decide_word(const ng_fs_block *block, uint32_t word) {
     static const uint64_t zero_or_four[3] = {0x1451451451451451, 0x5145145145145145,
                                              0x4514514514514514};
@@ -288,6 +332,8 @@ static inline void decide_word(const ng_fs_block *block, uint32_t word) {
     const uint64_t before = *ng_fs_tail_word(block->tail, base - 64);
     uint64_t *const out = ng_fs_tail_word(block->tail, base);
     uint64_t given = *out | bucket_winners(block, word);
+    if (NG_UNLIKELY(block->bucket_sizes[word] == block->bucket_room))
+        given |= crowded_winners(block, word);
     uint64_t winners = *out = settle_short_pairs(block, word, before, given, given | likely);
     /* In rising order, so that each loser is final by the time it marks others. */
     for (uint64_t unsure = block->unsure[word]; unsure & ~winners;) {
@@ -316,6 +362,7 @@ static void decide(ng_fs_block *block) {
         decide_word(block, word);
     }
     push_outgoing(block);
+    block->crowded.count = 0;
 }
 
 #endif

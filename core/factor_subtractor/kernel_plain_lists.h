@@ -44,11 +44,8 @@ static inline uint64_t bucket_winners(const ng_fs_block *block, uint32_t word) {
     return bucket_winners_plainly(block, word);
 }
 
-static inline uint64_t promising(const ng_fs_block *block, uint32_t word) {
+static inline uint64_t bucket_targets(const ng_fs_block *block, uint32_t word) {
     uint64_t bits = 0;
-#pragma GCC unroll 64
-    for (uint32_t h = 2; h < NG_FS_SHORT; h++)
-        if (is_promising_row(h)) bits |= *ng_fs_far_losers(block, word, h);
     for (uint32_t i = 0; i < block->bucket_sizes[word]; i++)
         bits |= UINT64_C(1) << block->buckets[word][i] % 64;
     return bits;

@@ -14,7 +14,8 @@ typedef struct {
 
 enum { ROW_GROUP = 16 /* values of h that list_pairs takes at once, six apart */ };
 
-/* Fills block->far_losers, and whatever else the instruction set's own steps need. */
+/* Fills block->far_losers, adds to the forecasts, and fills whatever else the instruction set's own
+ * steps need. */
 static inline void mask_short_pairs(ng_fs_block *block);
 
 /* Appends the block's pairs of one class, for ROW_GROUP values from `h` on. Each k is below 2^31.
@@ -37,9 +38,8 @@ static inline uint64_t bucket_winners(const ng_fs_block *block, uint32_t word);
 static inline uint64_t settle_short_pairs(const ng_fs_block *block, uint32_t word, uint64_t before,
                                           uint64_t given, uint64_t guess);
 
-/* The multiples of 6 in a word that have a pair whose far number loses, and whose near number most
- * likely does. Other bits may be set too. This is a forecast: it guides the work and no outcome. */
-static inline uint64_t promising(const ng_fs_block *block, uint32_t word);
+/* The numbers in a word that have a pair in its bucket. */
+static inline uint64_t bucket_targets(const ng_fs_block *block, uint32_t word);
 
 /* Lists n's divisors from 64 to block->root, perhaps with repeats; returns how many. */
 static inline uint32_t list_long_divisors(const ng_fs_block *block, uint32_t *out, uint64_t n,
@@ -65,8 +65,13 @@ NG_INLINE uint64_t arrivals(uint32_t h, uint32_t distance) {
     return bits;
 }
 
-/* For a multiple of 6, the near number is then 5, 3 or 2 modulo 6. */
-NG_INLINE bool is_promising_row(uint32_t h) { return h % 6 == 1 || h % 6 == 3 || h % 6 == 4; }
+/* Adds a row's far losers to the forecasts, for one word or a vector of them. The near number of a
+ * multiple of 6 nearly always loses if h is 1 or 4 modulo 6, and mostly does if h is 3. */
+#define FORECAST(nearly_sure, hopeful, h, far_losers)                                              \
+    do {                                                                                           \
+        if ((h) % 3 == 1) (nearly_sure) |= (far_losers);                                           \
+        if ((h) % 6 == 3) (nearly_sure) |= (hopeful) & (far_losers), (hopeful) |= (far_losers);    \
+    } while (0)
 
 /* The 64 bits from `position` on. */
 static inline uint64_t bits_at(const uint64_t *words, uint64_t position) {

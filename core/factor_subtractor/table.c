@@ -18,12 +18,12 @@ static ng_status commit(ng_fs_table *table, ng_error *error) {
     const ng_fs_record last = count ? table->store.records[count - 1] : (ng_fs_record){0};
     uint64_t winners = 0;
     for (size_t i = 0; i < 6; i++) winners += last.winners[i];
-    return ng_checkpoint_commit(
-        table->runner.checkpoint,
-        json_pack("{sIsIsIso}", "decided_below", (json_int_t)(count * NG_FS_SEGMENT),
-                  "double_checked_below", (json_int_t)(table->checked * NG_FS_SEGMENT), "winners",
-                  (json_int_t)winners, "digest", json_sprintf("%016" PRIx64, last.digest)),
-        error);
+    return ng_checkpoint_commit(table->runner.checkpoint,
+                                json_pack("{sosososo}", "decided_below",
+                                          json_count(count * NG_FS_SEGMENT), "double_checked_below",
+                                          json_count(table->checked * NG_FS_SEGMENT), "winners",
+                                          json_count(winners), "digest", json_digest(last.digest)),
+                                error);
 }
 
 static ng_status save(void *state, ng_error *error) {

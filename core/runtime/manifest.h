@@ -5,8 +5,7 @@
 #define NG_RUNTIME_MANIFEST_H
 
 #include "core/runtime/file.h"
-
-#include <jansson.h>
+#include "core/runtime/json.h"
 
 enum { NG_CHECKPOINT_VERSION = 1 };
 

@@ -32,9 +32,9 @@ void ng_pages_free(void *memory) {
 
 ng_size_text ng_format_size(uint64_t bytes) {
     static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
-    double size = (double)bytes;
     size_t unit = 0;
-    for (; size >= 1024; size /= 1024) unit++;
+    while (bytes >> 10 * unit >= 1024) unit++;
+    const double size = (double)bytes / (double)(UINT64_C(1) << 10 * unit);
     ng_size_text result;
     snprintf(result.text, sizeof result.text, "%.*f %s", unit && size < 10, size, units[unit]);
     return result;

@@ -41,7 +41,7 @@ static json_t *share(uint64_t part, uint64_t whole) {
 }
 
 static json_t *fraction(uint64_t part, uint64_t whole) {
-    const mp_limb_t limb = whole, common = part ? mpn_gcd_1(&limb, 1, part) : whole;
+    const mp_limb_t limb = whole, common = part ? mpn_gcd_1(&limb, 1, part) : ng_max(whole, 1);
     return json_sprintf("%" PRIu64 "/%" PRIu64, part / common, whole / common);
 }
 

@@ -23,7 +23,7 @@ typedef struct {
 static ng_status add_range(questions *all, const char *text, ng_error *error) {
     range numbers;
     NG_TRY(parse_range(text, &numbers, error));
-    if (all->count == all->room) {
+    if (!all->ranges || all->count == all->room) {
         range *const grown = realloc(all->ranges, (all->room = 2 * all->room + 16) * sizeof *grown);
         if (!grown) return NG_OUT_OF_MEMORY(error);
         all->ranges = grown;

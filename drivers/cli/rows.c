@@ -1,12 +1,10 @@
 #include "drivers/cli/rows.h"
 
 #include <errno.h>
-#include <inttypes.h>
+
 #include <string.h>
 
 const char *const format_names[FORMAT_COUNT] = {"text", "bfile", "csv", "json"};
-
-json_t *json_digest(uint64_t digest) { return json_sprintf("%016" PRIx64, digest); }
 
 static int append_json(const char *bytes, size_t size, void *out) {
     output_write(out, bytes, size);

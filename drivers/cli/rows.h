@@ -3,9 +3,8 @@
 #ifndef NG_CLI_ROWS_H
 #define NG_CLI_ROWS_H
 
+#include "core/runtime/json.h"
 #include "drivers/cli/output.h"
-
-#include <jansson.h>
 
 typedef enum { FORMAT_TEXT, FORMAT_BFILE, FORMAT_CSV, FORMAT_JSON, FORMAT_COUNT } format;
 
@@ -26,8 +25,5 @@ void write_facts(row_writer *rows, json_t *row);
 
 /* One term of a sequence. Text is a b-file. */
 void write_term(row_writer *rows, int64_t index, uint64_t value);
-
-static inline json_t *json_count(uint64_t value) { return json_integer((json_int_t)value); }
-json_t *json_digest(uint64_t digest);
 
 #endif

@@ -1,7 +1,5 @@
 #include "drivers/cli/verify.h"
 
-#include "sieve/compiler.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,11 +46,11 @@ static ng_status try_claim(request *asked, const claim *what, uint64_t *differen
 }
 
 ng_status run_verify(request *asked, ng_error *error) {
-    static const claim *const games[] = {fs_claims};
+    static const claim *const games[] = {fs_claims, NULL};
     const bool text = asked->rows.format == FORMAT_TEXT;
     uint64_t claims = 0, differences = 0;
     if (text) print_text_line(&asked->rows.out, "source", "claim", "published", "ours", "verdict");
-    for (size_t i = 0; i < NG_LENGTH(games); i++)
+    for (size_t i = 0; games[i]; i++)
         for (const claim *what = games[i]; what->source; what++, claims++)
             NG_TRY(try_claim(asked, what, &differences, error));
     if (differences)

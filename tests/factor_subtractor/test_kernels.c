@@ -43,7 +43,8 @@ static void follow_rule(history *past, ng_fs_tail tail) {
             past->wins[n - past->start] |= !wins(past, n - h) && !wins(past, n - n / h);
             if (h >= NG_FS_SHORT) put_in_tail(tail, past, n - n / h);
         }
-    for (uint64_t back = 1; back <= ng_isqrt(past->end) + 64; back++) put_in_tail(tail, past, past->start - back);
+    for (uint64_t back = 1; back <= ng_isqrt(past->end) + 64; back++)
+        put_in_tail(tail, past, past->start - back);
     free(heads);
     free(links);
 }
@@ -53,7 +54,8 @@ static void fill_rows(ng_fs_block *block, const history *past) {
         uint64_t *const row = block->row_copies + h * block->row_room;
         const uint64_t first = ng_fs_first_far(block->start, h), base = first / 64 * 64;
         for (size_t i = 0; i < block->row_room; i++) row[i] = random_word();
-        for (uint64_t far = first; far / (h - 1) * h < block->start + 64 * (uint64_t)block->words; far += h - 1) {
+        for (uint64_t far = first; far / (h - 1) * h < block->start + 64 * (uint64_t)block->words;
+             far += h - 1) {
             row[(far - base) / 64] &= ~(UINT64_C(1) << far % 64);
             row[(far - base) / 64] |= (uint64_t)wins(past, far) << far % 64;
         }
@@ -66,7 +68,9 @@ static void try_blocks(const ng_fs_kernel *kernel, uint64_t start, uint32_t word
     const uint64_t size = 64 * (uint64_t)words;
     history past = {start, start + 2 * size, random_word(), round % 4, allocate(2 * size, 1)};
     const size_t bytes = ng_fs_tail_segments(past.end) * NG_FS_SEGMENT_BYTES;
-    const ng_fs_tail tail = {mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0), bytes / 8 - 1};
+    const ng_fs_tail tail = {mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0),
+                             bytes / 8 - 1};
     ck_assert(tail.words != MAP_FAILED);
     madvise(tail.words, bytes, MADV_NOHUGEPAGE);
     follow_rule(&past, tail);
@@ -83,11 +87,13 @@ static void try_blocks(const ng_fs_kernel *kernel, uint64_t start, uint32_t word
     for (uint64_t at = start; at < past.end; at += size) {
         ng_fs_block_place(&block, at, words);
         fill_rows(&block, &past);
-        kernel->prepare(&block, at - 64 * random_below(ng_min(at / 8192, 3 * (uint64_t)block.root / 64)));
+        kernel->prepare(&block,
+                        at - 64 * random_below(ng_min(at / 8192, 3 * (uint64_t)block.root / 64)));
         kernel->decide(&block);
     }
     for (uint64_t n = start; n < past.end; n++)
-        require(wins(&past, n) != ng_fs_tail_loses(tail, n), "%" PRIu64 " in round %" PRIu32, n, round);
+        require(wins(&past, n) != ng_fs_tail_loses(tail, n), "%" PRIu64 " in round %" PRIu32, n,
+                round);
     ng_fs_block_free(&block);
     ng_primes_free(&primes);
     munmap(tail.words, bytes);
@@ -98,7 +104,8 @@ START_TEST(every_kernel_follows_the_rule_after_any_history) {
     if (!ng_kernel_runs_here((ng_kernel)_i)) return;
     const ng_fs_kernel *const kernel = ng_fs_kernel_for((ng_kernel)_i);
     for (uint32_t round = 0; round < effort(68); round++) {
-        const uint64_t start = (NG_FS_FIRST_BLOCK + random_below(UINT64_C(1) << (13 + round % 34))) / 64 * 64;
+        const uint64_t start =
+            (NG_FS_FIRST_BLOCK + random_below(UINT64_C(1) << (13 + round % 34))) / 64 * 64;
         const uint32_t most = (uint32_t)ng_min(ng_isqrt(start) / 64, start >> 36 ? 40 : 600);
         try_blocks(kernel, start, round % 5 ? most : 1 + (uint32_t)random_below(most), round);
     }
@@ -109,5 +116,6 @@ START_TEST(every_kernel_follows_the_rule_after_any_history) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, every_kernel_follows_the_rule_after_any_history, NG_KERNEL_PORTABLE, NG_KERNEL_AVX512 + 1);
+    tcase_add_loop_test(tests, every_kernel_follows_the_rule_after_any_history, NG_KERNEL_PORTABLE,
+                        NG_KERNEL_AVX512 + 1);
 }

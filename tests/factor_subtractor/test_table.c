@@ -10,7 +10,8 @@ static bool literal[SMALL + 1];
 
 static void follow_rule(void) {
     for (uint32_t n = 0; n <= SMALL; n++)
-        for (uint32_t h = 2; h * h <= n && !literal[n]; h++) literal[n] = n % h == 0 && !literal[n - h] && !literal[n - n / h];
+        for (uint32_t h = 2; h * h <= n && !literal[n]; h++)
+            literal[n] = n % h == 0 && !literal[n - h] && !literal[n - n / h];
 }
 
 static ng_fs_table *open_table(uint64_t limit, ng_run run) {
@@ -30,12 +31,15 @@ static uint64_t digest_of(uint64_t limit, ng_run run) {
 static ng_run random_run(void) {
     static const uint32_t threads[] = {1, 2, 3, 8};
     const ng_kernel kernel = (ng_kernel)(1 + random_below(3));
-    return (ng_run){.threads = threads[random_below(4)], .kernel = ng_kernel_runs_here(kernel) ? kernel : NG_KERNEL_AUTO};
+    return (ng_run){.threads = threads[random_below(4)],
+                    .kernel = ng_kernel_runs_here(kernel) ? kernel : NG_KERNEL_AUTO};
 }
 
 START_TEST(digest_is_as_documented_for_any_limit_kernel_and_threads) {
     for (uint32_t round = 0; round < effort(60); round++) {
-        const uint64_t limit = round < 3 ? round : round < 6 ? NG_FS_FIRST_BLOCK + round - 4 : random_near_edge(SMALL);
+        const uint64_t limit = round < 3   ? round
+                               : round < 6 ? NG_FS_FIRST_BLOCK + round - 4
+                                           : random_near_edge(SMALL);
         uint8_t bytes[SMALL / 8 + 1] = {0};
         for (uint64_t n = 0; n <= limit; n++) bytes[n / 8] |= (uint8_t)(literal[n] << n % 8);
         const uint64_t chain[2] = {0, XXH3_64bits(bytes, limit / 8 + 1)};
@@ -47,7 +51,8 @@ END_TEST
 START_TEST(counts_by_residue_follow_the_rule) {
     ng_fs_table *const table = open_table(SMALL, (ng_run){0});
     for (uint32_t round = 0; round < effort(200); round++) {
-        const uint64_t last = random_near_edge(round % 2 ? SMALL : 300), first = random_near_edge(last);
+        const uint64_t last = random_near_edge(round % 2 ? SMALL : 300),
+                       first = random_near_edge(last);
         const uint32_t modulus = 1 + (uint32_t)random_below(round % 3 ? 7 : 100);
         uint64_t counts[100] = {0}, expected[100] = {0};
         assert_ok(ng_fs_count(table, first, last, modulus, counts, &last_error));
@@ -61,7 +66,8 @@ END_TEST
 static bool compare_moves(void *context, uint64_t n, const uint32_t *factors, uint32_t count) {
     uint32_t seen = 0;
     for (uint64_t h = 2; h * h <= n; h++)
-        if (n % h == 0 && !literal[n - h] && !literal[n - n / h]) require(seen < count && factors[seen++] == h, "%" PRIu64, n);
+        if (n % h == 0 && !literal[n - h] && !literal[n - n / h])
+            require(seen < count && factors[seen++] == h, "%" PRIu64, n);
     require(seen == count && n == (*(uint64_t *)context)++, "%" PRIu64, n);
     return true;
 }
@@ -77,7 +83,8 @@ END_TEST
 
 START_TEST(segment_edges_pass_the_double_check_with_one_digest) {
     const uint64_t expected = digest_of(2 * NG_FS_SEGMENT, (ng_run){.double_check = true});
-    for (uint32_t round = 0; round < effort(3); round++) ck_assert_uint_eq(digest_of(2 * NG_FS_SEGMENT, random_run()), expected);
+    for (uint32_t round = 0; round < effort(3); round++)
+        ck_assert_uint_eq(digest_of(2 * NG_FS_SEGMENT, random_run()), expected);
 }
 END_TEST
 
@@ -93,7 +100,8 @@ START_TEST(double_check_names_a_flipped_outcome) {
     table->runner.run.double_check = true;
     uint64_t count = 0;
     char words[64];
-    snprintf(words, sizeof words, "has %" PRIu64 " as a %s", flipped, literal[flipped] ? "loser" : "winner");
+    snprintf(words, sizeof words, "has %" PRIu64 " as a %s", flipped,
+             literal[flipped] ? "loser" : "winner");
     assert_fails(ng_fs_count(table, 0, SMALL, 1, &count, &last_error), NG_MISMATCH, words);
     ng_fs_close(table, NULL);
 }
@@ -109,7 +117,8 @@ START_TEST(sample_catches_a_broken_kernel_and_nothing_wrong_is_saved) {
     table->relay.kernel = &(ng_fs_kernel){prepare_nothing, decide_nothing};
     assert_fails(ng_fs_reach(table, 1, &last_error), NG_MISMATCH, "by the rule");
     ng_fs_close(table, NULL);
-    ck_assert_uint_eq(digest_of(NG_FS_SEGMENT + 9999, run), digest_of(NG_FS_SEGMENT + 9999, (ng_run){0}));
+    ck_assert_uint_eq(digest_of(NG_FS_SEGMENT + 9999, run),
+                      digest_of(NG_FS_SEGMENT + 9999, (ng_run){0}));
 }
 END_TEST
 
@@ -128,15 +137,18 @@ END_TEST
 
 /* Moves the store through a long run without deciding anything, to see that its room is enough. */
 START_TEST(planned_slots_hold_every_segment_that_a_row_reads) {
-    const uint64_t segments = 5 + random_below(40) + 60 * (uint64_t)_i, limit = segments * NG_FS_SEGMENT - 1;
+    const uint64_t segments = 5 + random_below(40) + 60 * (uint64_t)_i,
+                   limit = segments * NG_FS_SEGMENT - 1;
     ng_fs_store store;
     assert_ok(ng_fs_store_init(&store, limit, 0, ng_fs_most_slots(limit), &last_error));
     assert_ok(ng_fs_store_enter_tail(&store, 0, &last_error));
     for (; store.count < segments; store.count++) {
         assert_ok(ng_fs_store_enter_tail(&store, store.count + 1, &last_error));
         for (uint64_t h = 2; h < 200; h++)
-            for (uint64_t n = store.count * NG_FS_SEGMENT, end = 0; end < 2; end++, n += NG_FS_SEGMENT - 1)
-                require(store.words[(n - (n + h - 1) / h) / NG_FS_SEGMENT], "row %" PRIu64 " at %" PRIu64, h, n);
+            for (uint64_t n = store.count * NG_FS_SEGMENT, end = 0; end < 2;
+                 end++, n += NG_FS_SEGMENT - 1)
+                require(store.words[(n - (n + h - 1) / h) / NG_FS_SEGMENT],
+                        "row %" PRIu64 " at %" PRIu64, h, n);
     }
     ng_fs_store_free(&store);
 }

@@ -22,7 +22,8 @@ static void read_manifest(uint8_t *bytes, size_t size) {
 }
 
 static void replace(const ng_file *file, const void *bytes, size_t size) {
-    if (ng_file_cut(file, 0, NULL) != NG_OK || ng_file_write(file, 0, bytes, size, NULL) != NG_OK) abort();
+    if (ng_file_cut(file, 0, NULL) != NG_OK || ng_file_write(file, 0, bytes, size, NULL) != NG_OK)
+        abort();
 }
 
 static void read_archive(ng_fs_archive *archive) {
@@ -30,14 +31,16 @@ static void read_archive(ng_fs_archive *archive) {
     ng_fs_record records[RECORDS];
     ng_error error;
     ng_fs_archive_read_index(archive, records, RECORDS, &error);
-    for (uint64_t i = 0; i < archive->count; i++) ng_fs_archive_read(archive, 0, &records[i], words, &error);
+    for (uint64_t i = 0; i < archive->count; i++)
+        ng_fs_archive_read(archive, 0, &records[i], words, &error);
 }
 
 /* The input is the index, and then the segments. */
 static void read_files(const uint8_t *data, size_t size) {
     static ng_fs_archive archive;
     if (!archive.codecs[0].planes) {
-        ng_fs_archive_open(&archive, &(ng_checkpoint){.folder = "/dev/null", .lock.descriptor = -1}, NULL);
+        ng_fs_archive_open(&archive, &(ng_checkpoint){.folder = "/dev/null", .lock.descriptor = -1},
+                           NULL);
         archive.index.descriptor = memfd_create("index", 0);
         archive.segments.descriptor = memfd_create("segments", 0);
     }

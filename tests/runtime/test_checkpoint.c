@@ -50,7 +50,8 @@ START_TEST(newer_format_is_refused_and_left_alone) {
     assert_ok(ng_file_write(&file, 0, bytes, size, &last_error));
     ng_file_close(&file);
     ng_checkpoint *checkpoint = NULL;
-    assert_fails(ng_checkpoint_open(&checkpoint, folder, "a job", &last_error), NG_BAD_INPUT, "newer numgames");
+    assert_fails(ng_checkpoint_open(&checkpoint, folder, "a job", &last_error), NG_BAD_INPUT,
+                 "newer numgames");
     ck_assert_uint_eq(read_manifest(folder, after), size);
     ck_assert_mem_eq(bytes, after, size);
 }
@@ -60,7 +61,8 @@ START_TEST(another_jobs_folder_is_refused) {
     const char *const folder = fresh_folder();
     ng_checkpoint_close(open_for(folder, "one job"));
     ng_checkpoint *checkpoint = NULL;
-    assert_fails(ng_checkpoint_open(&checkpoint, folder, "another", &last_error), NG_BAD_INPUT, "\"one job\"");
+    assert_fails(ng_checkpoint_open(&checkpoint, folder, "another", &last_error), NG_BAD_INPUT,
+                 "\"one job\"");
 }
 END_TEST
 
@@ -70,7 +72,8 @@ START_TEST(second_opener_may_read_but_not_write) {
     assert_ok(ng_checkpoint_commit(first, json_pack("{si}", "done", 7), &last_error));
     ng_checkpoint *const second = open_for(folder, "a job");
     ck_assert_uint_eq(ng_checkpoint_number(second, "done"), 7);
-    assert_fails(ng_checkpoint_commit(second, json_object(), &last_error), NG_IO_ERROR, "another run");
+    assert_fails(ng_checkpoint_commit(second, json_object(), &last_error), NG_IO_ERROR,
+                 "another run");
     assert_fails(ng_checkpoint_has_room(first, UINT64_MAX, &last_error), NG_TOO_LARGE, "free");
     ng_checkpoint_close(first);
     ng_checkpoint_close(second);

@@ -7,7 +7,8 @@ static void check_divisors(const ng_primes *primes, uint64_t n, uint64_t entry) 
     static uint32_t divisors[NG_MOST_DIVISORS + 1];
     ng_factors factors;
     ng_factor(&factors, primes, n, entry);
-    const uint32_t root = (uint32_t)ng_isqrt(n), count = ng_divisors_up_to(divisors, &factors, root);
+    const uint32_t root = (uint32_t)ng_isqrt(n),
+                   count = ng_divisors_up_to(divisors, &factors, root);
     uint64_t sum = 0, literal_sum = 0, literal_count = 0;
     for (uint32_t i = 0; i < count; i++) sum += divisors[i];
     for (uint64_t d = 1; d <= root; d++)
@@ -15,7 +16,8 @@ static void check_divisors(const ng_primes *primes, uint64_t n, uint64_t entry) 
     require(count == literal_count && sum == literal_sum, "the divisors of %" PRIu64, n);
 }
 
-static void check_window(const ng_primes *primes, uint64_t first, uint32_t step, uint32_t count, uint32_t tries) {
+static void check_window(const ng_primes *primes, uint64_t first, uint32_t step, uint32_t count,
+                         uint32_t tries) {
     uint64_t *const entries = allocate(count + 1, sizeof *entries);
     ng_factor_table_fill(entries, primes, first, step, count);
     for (uint32_t attempt = 0; attempt < tries; attempt++) {
@@ -31,10 +33,12 @@ START_TEST(divisors_agree_with_trial_division) {
     check_window(&primes, 1, 1, 20000, 20000);
     check_window(&primes, (UINT64_C(1) << 32) - 100, 1, 200, 200);
     check_window(&primes, NG_FACTOR_LIMIT - 3, 1, 3, 3);
-    const uint64_t awkward[] = {UINT64_C(67) * 71 * 73 * 79 * 83, UINT64_C(65521) * 65521, UINT64_C(4099) * 4099 * 4099, UINT64_C(963761198400)};
+    const uint64_t awkward[] = {UINT64_C(67) * 71 * 73 * 79 * 83, UINT64_C(65521) * 65521,
+                                UINT64_C(4099) * 4099 * 4099, UINT64_C(963761198400)};
     for (size_t i = 0; i < NG_LENGTH(awkward); i++) check_window(&primes, awkward[i], 1, 1, 1);
     for (uint32_t round = 0; round < effort(60); round++)
-        check_window(&primes, 1 + random_below(UINT64_C(1) << (8 + round % 30)), round % 4 ? 6 : 1, 1 + (uint32_t)random_near_edge(9000), 20);
+        check_window(&primes, 1 + random_below(UINT64_C(1) << (8 + round % 30)), round % 4 ? 6 : 1,
+                     1 + (uint32_t)random_near_edge(9000), 20);
     ng_primes_free(&primes);
 }
 END_TEST
@@ -42,7 +46,8 @@ END_TEST
 START_TEST(square_roots_are_exact_beside_squares) {
     for (uint32_t round = 0; round < effort(1000); round++) {
         const uint64_t root = 1 + random_below(UINT32_MAX);
-        require(ng_isqrt(root * root) == root && ng_isqrt(root * root - 1) == root - 1, "%" PRIu64, root);
+        require(ng_isqrt(root * root) == root && ng_isqrt(root * root - 1) == root - 1, "%" PRIu64,
+                root);
     }
     ck_assert_uint_eq(ng_isqrt(UINT64_MAX), UINT32_MAX);
 }
