@@ -1,5 +1,7 @@
 #include "tests/support.h"
 
+#include "core/runtime/random.h"
+
 #include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
@@ -13,13 +15,7 @@ static uint64_t setting(const char *name) {
     return text ? strtoull(text, NULL, 10) : 1;
 }
 
-/* Steele, Lea and Flood's SplitMix64. */
-uint64_t random_word(void) {
-    uint64_t z = seed += 0x9e3779b97f4a7c15;
-    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
-    z = (z ^ z >> 27) * 0x94d049bb133111eb;
-    return z ^ z >> 31;
-}
+uint64_t random_word(void) { return ng_random(&seed); }
 
 uint64_t random_below(uint64_t bound) { return random_word() % bound; }
 

@@ -1,6 +1,7 @@
 #include "core/runtime/runner.h"
 
 #include "core/runtime/machine.h"
+#include "core/runtime/memory.h"
 
 #include <stdarg.h>
 #include <time.h>
@@ -62,9 +63,18 @@ bool ng_runner_should_stop(const ng_runner *runner) {
     return stop_requested(runner) || (limit > 0 && ng_seconds() - runner->started >= limit);
 }
 
-static ng_status stop(ng_runner *runner, ng_error *error) {
+ng_status ng_runner_has_memory(const ng_runner *runner, uint64_t bytes, ng_error *error) {
+    if (bytes + NG_BASE_MEMORY <= runner->run.memory) return NG_OK;
+    return NG_FAIL(
+        error, NG_TOO_LARGE, "this needs %s of memory; %s is available.\nTry a smaller limit.",
+        ng_format_size(bytes + NG_BASE_MEMORY).text, ng_format_size(runner->run.memory).text);
+}
+
+ng_status ng_runner_poll(ng_runner *runner, ng_error *error) {
+    if (!ng_runner_should_stop(runner)) return NG_OK;
     NG_TRY(ng_runner_save(runner, error));
     const char *const cause = stop_requested(runner) ? "on request" : "at the time limit";
+    if (!runner->engine) return NG_FAIL(error, NG_STOPPED, "stopped %s", cause);
     if (!runner->checkpoint)
         return NG_FAIL(error, NG_STOPPED,
                        "stopped %s. With a checkpoint folder, a run can be resumed.", cause);
@@ -81,7 +91,7 @@ static void report(const ng_runner *runner) {
 
 ng_status ng_runner_drive(ng_runner *runner, ng_error *error) {
     for (;;) {
-        if (ng_runner_should_stop(runner)) return stop(runner, error);
+        NG_TRY(ng_runner_poll(runner, error));
         if (runner->engine->is_ready(runner->state)) return NG_OK;
         if (runner->checkpoint) NG_TRY(ng_checkpoint_may_write(runner->checkpoint, error));
         const ng_status status = runner->engine->advance(runner->state, error);

@@ -43,6 +43,12 @@ ng_status ng_runner_drive(ng_runner *runner, ng_error *error);
 /* Saves now, if there is anything to save. */
 ng_status ng_runner_save(ng_runner *runner, ng_error *error);
 
+/* If it is time to stop, saves and returns NG_STOPPED. Work with no engine may call it too. */
+ng_status ng_runner_poll(ng_runner *runner, ng_error *error);
+
+/* Refuses a job that needs more bytes than the run may use. */
+ng_status ng_runner_has_memory(const ng_runner *runner, uint64_t bytes, ng_error *error);
+
 /* Any thread may ask, to cut a step short. */
 bool ng_runner_should_stop(const ng_runner *runner);
 

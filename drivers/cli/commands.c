@@ -13,6 +13,9 @@ const option_facts options[OPTION_COUNT] = {
     [OPTION_MODULUS] = {"modulus", 0, "M", "Also by residue modulo M, up to 10000"},
     [OPTION_STEP] = {"step", 0, "S", "A row at each multiple of S, not at powers of ten"},
     [OPTION_SUMMARY] = {"summary", 0, NULL, "Histograms of least winning factors and move counts"},
+    [OPTION_START] = {"start", 0, "FILE", "Begin from the game in this list of picks"},
+    [OPTION_AFTER] = {"after", 0, "PICKS", "Solve the position after these picks, such as 19,9"},
+    [OPTION_METHOD] = {"method", 0, "NAME", "parity (the default) or matching"},
     [OPTION_TERMS] = {"terms", 0, "K", "The first K terms, in place of N"},
     [OPTION_OFFSET] = {"offset", 0, "K", "The index of the sequence's first term"},
     [OPTION_CHECKPOINT] = {"checkpoint", 0, "DIR", "Save there; the same command again resumes"},
@@ -32,7 +35,7 @@ const option_facts options[OPTION_COUNT] = {
     [OPTION_VERSION] = {"version", 0, NULL, "Show the version"},
 };
 
-static const game fs = {"fs", "factor-subtractor"};
+static const game fs = {"fs", "factor-subtractor"}, taxman = {"taxman", "taxman"};
 
 const command commands[] = {
     {&fs, "count", "N | A..B", "Count Factor Subtractor's winners", "1e9", 1, 1, LONG_RUN, false,
@@ -45,6 +48,12 @@ const command commands[] = {
      1, LONG_RUN | WITH(MODULUS) | WITH(STEP), false, run_fs_density},
     {&fs, "moves", "N... | A..B | -", "Whether each number wins, and by which moves", "96..100", 1,
      SIZE_MAX, LONG_RUN | WITH(SUMMARY), false, run_fs_moves},
+    {&taxman, "solve", "N | A..B", "Prove Taxman's best score (OEIS A019312)",
+     "1..100 --format bfile", 1, 1, LONG_RUN | WITH(START) | WITH(AFTER), true, run_taxman_solve},
+    {&taxman, "bound", "N", "A score that no game beats", "10000", 1, 1, WITH(METHOD), false,
+     run_taxman_bound},
+    {&taxman, "replay", "N PICK...", "Check a game, given as picks or in a file", "10 7 9 6 10 8",
+     2, SIZE_MAX, 0, false, run_taxman_replay},
     {NULL, "verify", "", "Recompute the published figures, and compare", "--format csv", 0, 0, 0,
      false, run_verify},
     {NULL, "inspect", "DIR", "Show what a checkpoint holds", "my-run", 1, 1, 0, false, run_inspect},

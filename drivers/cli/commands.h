@@ -15,6 +15,9 @@ typedef enum {
     OPTION_MODULUS,
     OPTION_STEP,
     OPTION_SUMMARY,
+    OPTION_START,
+    OPTION_AFTER,
+    OPTION_METHOD,
     OPTION_TERMS,
     OPTION_OFFSET,
     OPTION_CHECKPOINT,
@@ -69,6 +72,7 @@ command_name name_of(const command *which);
 bool takes_option(const command *which, option_id id);
 
 command_function run_fs_count, run_fs_list, run_fs_density, run_fs_moves;
+command_function run_taxman_solve, run_taxman_bound, run_taxman_replay;
 command_function run_verify, run_inspect, run_info;
 
 #endif

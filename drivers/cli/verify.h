@@ -18,7 +18,7 @@ struct claim {
 };
 
 /* Each ends with a NULL source. */
-extern const claim fs_claims[];
+extern const claim fs_claims[], taxman_claims[];
 
 /* For the SHA-256 of a b-file. */
 void hash_term(SHA2_CTX *hash, uint64_t index, uint64_t value);

@@ -1,0 +1,24 @@
+/* Sets of small numbers, a bit each. */
+#ifndef NG_RUNTIME_BITS_H
+#define NG_RUNTIME_BITS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+static inline bool ng_bit(const uint64_t *bits, uint64_t i) { return bits[i / 64] >> i % 64 & 1; }
+static inline void ng_set_bit(uint64_t *bits, uint64_t i) { bits[i / 64] |= UINT64_C(1) << i % 64; }
+static inline void ng_flip_bit(uint64_t *bits, uint64_t i) {
+    bits[i / 64] ^= UINT64_C(1) << i % 64;
+}
+static inline void ng_clear_bit(uint64_t *bits, uint64_t i) {
+    bits[i / 64] &= ~(UINT64_C(1) << i % 64);
+}
+
+/* Removes the lowest bit of the given word of a set, and returns the member that it stood for. */
+static inline uint32_t ng_take_lowest(uint64_t *bits, uint32_t word) {
+    const uint32_t member = 64 * word + (uint32_t)__builtin_ctzll(*bits);
+    *bits &= *bits - 1;
+    return member;
+}
+
+#endif

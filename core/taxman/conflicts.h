@@ -1,0 +1,53 @@
+/* A conflict is a set of picks that no game holds all of. A search branches on one whose free
+ * members are all dear, and remembers those it finds. */
+#ifndef NG_TAXMAN_CONFLICTS_H
+#define NG_TAXMAN_CONFLICTS_H
+
+#include "core/taxman/peel.h"
+
+#include <stddef.h>
+
+enum { NG_TAXMAN_FREE, NG_TAXMAN_KEPT, NG_TAXMAN_BARRED };
+
+enum {
+    NG_TAXMAN_REMEMBERED = 4096, /* conflicts */
+    NG_TAXMAN_LONGEST = 63,      /* members of one that is remembered */
+};
+
+/* What a search knows about each number. */
+typedef struct {
+    uint8_t *roles;
+    bool *picked;
+    float *efforts; /* for a free pick, a guess at the work of searching without it */
+} ng_taxman_view;
+
+typedef struct {
+    ng_taxman_peeler peeler;
+    uint32_t *core, *members, *trial;
+    uint64_t *order;
+    bool *listed;
+    uint64_t random;
+    /* A ring. Each starts with its length. */
+    uint16_t (*remembered)[NG_TAXMAN_LONGEST + 1];
+    uint64_t remembered_count;
+} ng_taxman_finder;
+
+typedef struct {
+    uint32_t *members, count; /* only the free ones */
+    float effort;
+} ng_taxman_conflict;
+
+/* Free it even if this fails. */
+bool ng_taxman_finder_init(ng_taxman_finder *finder, const ng_taxman_board *board, uint64_t seed);
+void ng_taxman_finder_free(ng_taxman_finder *finder);
+
+/* Peels the picked ones among `candidates` into finder->core, and returns its size. */
+uint32_t ng_taxman_find_core(ng_taxman_finder *finder, const ng_taxman_view *view,
+                             const uint32_t *candidates, uint32_t count);
+
+/* Shrinks the core to a conflict, several ways, and keeps any that takes less effort than `best`.
+ */
+void ng_taxman_find_conflict(ng_taxman_finder *finder, const ng_taxman_view *view,
+                             uint32_t core_size, uint32_t attempts, ng_taxman_conflict *best);
+
+#endif

@@ -1,0 +1,142 @@
+#include "core/taxman/peel.h"
+
+#include <stdlib.h>
+
+enum { PICKED = 1 << 30 };
+
+bool ng_taxman_peeler_init(ng_taxman_peeler *peeler, const ng_taxman_board *board) {
+    const size_t room = board->n + 2;
+    *peeler = (ng_taxman_peeler){.board = board,
+                                 .claims = calloc(room, sizeof *peeler->claims),
+                                 .alive = calloc(room, sizeof *peeler->alive),
+                                 .peeled = calloc(room, sizeof *peeler->peeled),
+                                 .ready = calloc(room, sizeof *peeler->ready)};
+    return peeler->claims && peeler->alive && peeler->peeled && peeler->ready;
+}
+
+void ng_taxman_peeler_free(ng_taxman_peeler *peeler) {
+    free(peeler->claims);
+    free(peeler->alive);
+    free(peeler->peeled);
+    free(peeler->ready);
+    *peeler = (ng_taxman_peeler){0};
+}
+
+static inline void revive(ng_taxman_peeler *peeler, uint32_t m, const bool *picked) {
+    const ng_taxman_factors factors = peeler->board->factors[m];
+    peeler->alive[m] = true;
+    peeler->left++;
+    for (uint32_t i = 0; i < factors.count; i++) {
+        struct ng_taxman_claims *const on = &peeler->claims[factors.values[i]];
+        on->count = (on->count + 1) | (picked && picked[factors.values[i]] ? PICKED : 0);
+        on->claimers ^= m;
+    }
+}
+
+/* Returns the new number of ready factors. */
+static inline uint32_t take_away(ng_taxman_peeler *peeler, uint32_t m, uint32_t ready) {
+    const ng_taxman_factors factors = peeler->board->factors[m];
+    peeler->alive[m] = false;
+    peeler->left--;
+    peeler->peeled[peeler->peeled_count++] = m;
+    for (uint32_t i = 0; i < factors.count; i++) {
+        struct ng_taxman_claims *const on = &peeler->claims[factors.values[i]];
+        on->claimers ^= m;
+        peeler->ready[ready] = factors.values[i];
+        ready += --on->count == 1;
+    }
+    return ready;
+}
+
+static void peel_ready(ng_taxman_peeler *peeler, uint32_t ready) {
+    for (uint32_t i = 0; i < ready; i++) {
+        const struct ng_taxman_claims on = peeler->claims[peeler->ready[i]];
+        if (on.count == 1) ready = take_away(peeler, on.claimers, ready);
+    }
+}
+
+void ng_taxman_hold(ng_taxman_peeler *peeler, const uint32_t *core, uint32_t count,
+                    const bool *picked) {
+    peeler->left = peeler->peeled_count = 0;
+    for (uint32_t i = 0; i < count; i++) revive(peeler, core[i], picked);
+}
+
+void ng_taxman_release(ng_taxman_peeler *peeler, const uint32_t *core, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const ng_taxman_factors *const factors = &peeler->board->factors[core[i]];
+        peeler->alive[core[i]] = false;
+        for (uint32_t j = 0; j < factors->count; j++)
+            peeler->claims[factors->values[j]] = (struct ng_taxman_claims){0};
+    }
+}
+
+static void hold_and_peel(ng_taxman_peeler *peeler, const uint32_t *picks, uint32_t count,
+                          const bool *picked) {
+    ng_taxman_hold(peeler, picks, count, picked);
+    uint32_t ready = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const ng_taxman_factors *const factors = &peeler->board->factors[picks[i]];
+        for (uint32_t j = 0; j < factors->count; j++) {
+            peeler->ready[ready] = factors->values[j];
+            ready += peeler->claims[factors->values[j]].count == 1;
+        }
+    }
+    peel_ready(peeler, ready);
+}
+
+uint32_t ng_taxman_peel(ng_taxman_peeler *peeler, uint32_t *picks, uint32_t count,
+                        const bool *picked) {
+    hold_and_peel(peeler, picks, count, picked);
+    uint32_t core = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        picks[core] = picks[i];
+        core += peeler->alive[picks[i]];
+    }
+    ng_taxman_release(peeler, peeler->peeled, peeler->peeled_count);
+    ng_taxman_release(peeler, picks, core);
+    return core;
+}
+
+bool ng_taxman_try_without(ng_taxman_peeler *peeler, uint32_t m) {
+    struct ng_taxman_claims *const on = &peeler->claims[m];
+    const uint32_t was_picked = on->count & PICKED;
+    on->count &= PICKED - 1;
+    peeler->peeled_count = 0;
+    peeler->ready[0] = m;
+    const uint32_t ready = was_picked && on->count == 1;
+    peel_ready(peeler, peeler->alive[m] ? take_away(peeler, m, ready) : ready);
+    if (peeler->left) return true;
+    for (uint32_t i = 0; i < peeler->peeled_count; i++) revive(peeler, peeler->peeled[i], NULL);
+    on->count |= was_picked;
+    return false;
+}
+
+static uint32_t list_picks(const bool *picked, uint32_t n, uint32_t *picks) {
+    uint32_t count = 0;
+    for (uint32_t m = 2; m <= n; m++)
+        if (picked[m]) picks[count++] = m;
+    return count;
+}
+
+void ng_taxman_make_playable(ng_taxman_peeler *peeler, bool *picked, uint32_t *scratch) {
+    const uint32_t count = list_picks(picked, peeler->board->n, scratch);
+    hold_and_peel(peeler, scratch, count, picked);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!peeler->alive[scratch[i]]) continue;
+        picked[scratch[i]] = false;
+        peel_ready(peeler, take_away(peeler, scratch[i], 0));
+    }
+    ng_taxman_release(peeler, scratch, count);
+}
+
+uint32_t ng_taxman_order(ng_taxman_peeler *peeler, const bool *picked, uint32_t *moves) {
+    const uint32_t count = list_picks(picked, peeler->board->n, moves);
+    hold_and_peel(peeler, moves, count, picked);
+    ng_taxman_release(peeler, moves, count);
+    uint32_t played = 0;
+    for (uint8_t layer = 1; played < peeler->peeled_count; layer++)
+        for (uint32_t i = peeler->peeled_count; i-- > 0;)
+            if (peeler->board->layers[peeler->peeled[i]] == layer)
+                moves[played++] = peeler->peeled[i];
+    return played;
+}

@@ -1,0 +1,29 @@
+/* What is known about one board, and how a checkpoint holds it. */
+#ifndef NG_TAXMAN_RECORD_H
+#define NG_TAXMAN_RECORD_H
+
+#include "core/runtime/error.h"
+#include "core/runtime/json.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    bool *picks; /* the best game; NULL until the board has been begun */
+    int64_t score, upper_bound;
+    bool double_checked;
+    /* A pass that is under way. Once the score is proven, it is the double check's. */
+    int64_t target;
+    json_t *open;
+} ng_taxman_record;
+
+static inline bool ng_taxman_is_proven(const ng_taxman_record *record) {
+    return record->picks && record->score >= record->upper_bound;
+}
+
+/* `records` has one for each of 0..NG_TAXMAN_SOLVE_LIMIT. Gives NULL if memory runs out. */
+json_t *ng_taxman_records_to_json(const ng_taxman_record *records);
+ng_status ng_taxman_records_from_json(ng_taxman_record *records, const json_t *state,
+                                      ng_error *error);
+void ng_taxman_records_free(ng_taxman_record *records);
+
+#endif

@@ -1,0 +1,307 @@
+#include "core/taxman/search.h"
+
+#include "core/runtime/random.h"
+#include "core/taxman/reductions.h"
+#include "sieve/compiler.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    TARGET_STEP = 70,          /* makes a pass about four times the size of the one before */
+    WORTH_IMPROVING = 150,     /* nodes in a pass, before local search follows it */
+    NEIGHBOURHOOD_NODES = 100, /* before a neighbourhood is given up */
+    ENTRY_NODES = 15,          /* what it costs to set one up */
+};
+
+uint64_t ng_taxman_search_bytes(uint32_t n, uint32_t threads) {
+    const uint64_t stack =
+        (uint64_t)n / 16 * (12 * (uint64_t)n + 2 * (uint64_t)NG_TAXMAN_NODE_CONFLICTS);
+    return (3 + 2 * (uint64_t)threads) * ng_taxman_relaxation_bytes(n) +
+           threads * (stack + (1 << 20));
+}
+
+void ng_taxman_search_offer(ng_taxman_search *search, const bool *picks, uint32_t n) {
+    const int64_t score = ng_taxman_score(picks, n);
+    omp_set_lock(&search->lock);
+    if (score > search->score) {
+        memset(search->best, 0, search->board.n + 1);
+        memcpy(search->best + 1, picks + 1, n);
+        search->score = score;
+    }
+    omp_unset_lock(&search->lock);
+}
+
+static bool plant(ng_taxman_search *search, ng_taxman_problem problem) {
+    const ng_taxman_board *const board = &search->board;
+    bool ready = ng_taxman_tree_init(&search->root, board, 0) &&
+                 ng_taxman_tree_init(&search->base, board, 0);
+    for (uint32_t i = 0; ready && i < problem.threads; i++) {
+        ng_taxman_worker *const worker = &search->workers[search->worker_count++];
+        *worker = (ng_taxman_worker){0};
+        ready = ng_taxman_tree_init(&worker->tree, board, i + 1);
+    }
+    if (!ready) return false;
+    search->plain = problem.plain;
+    uint32_t *const scratch = search->root.branch;
+    const bool settled = !problem.gone && !problem.plain &&
+                         ng_taxman_settle_low_layers(board, search->best, scratch);
+    if (!ng_taxman_tree_plant(&search->root, settled ? search->best : NULL)) return false;
+    search->upper_bound = search->root.bound;
+    memcpy(search->best + 1, search->root.view.picked + 1, board->n);
+    ng_taxman_make_playable(&search->root.finder.peeler, search->best, scratch);
+    search->score = ng_taxman_score(search->best, board->n);
+    return true;
+}
+
+ng_status ng_taxman_search_open(ng_taxman_search **search, ng_taxman_problem problem,
+                                ng_error *error) {
+    ng_taxman_search *const opened = *search = calloc(1, sizeof *opened);
+    if (!opened) return NG_OUT_OF_MEMORY(error);
+    omp_init_lock(&opened->lock);
+    opened->workers =
+        aligned_alloc(_Alignof(ng_taxman_worker), problem.threads * sizeof *opened->workers);
+    opened->best = calloc(problem.n + 1, sizeof *opened->best);
+    if (opened->workers && opened->best &&
+        ng_taxman_board_init(&opened->board, problem.n, problem.gone, error) == NG_OK &&
+        plant(opened, problem))
+        return NG_OK;
+    ng_taxman_search_close(opened);
+    *search = NULL;
+    return NG_OUT_OF_MEMORY(error);
+}
+
+void ng_taxman_search_close(ng_taxman_search *search) {
+    if (!search) return;
+    for (uint32_t i = 0; i < search->worker_count; i++)
+        ng_taxman_tree_free(&search->workers[i].tree);
+    for (size_t i = 0; i < search->open_count; i++) free(search->open[i].choices);
+    ng_taxman_tree_free(&search->root);
+    ng_taxman_tree_free(&search->base);
+    ng_taxman_board_free(&search->board);
+    omp_destroy_lock(&search->lock);
+    free(search->workers);
+    free(search->open);
+    free(search->best);
+    free(search);
+}
+
+static int64_t threshold(const ng_taxman_search *search) {
+    const int64_t score = search->score;
+    return search->phase == NG_TAXMAN_PROVING && search->target > score ? search->target : score;
+}
+
+static void add_open(ng_taxman_search *search, ng_taxman_subtree subtree) {
+    omp_set_lock(&search->lock);
+    if (search->open_count == search->open_room) {
+        ng_taxman_subtree *const grown =
+            realloc(search->open, (2 * search->open_room + 16) * sizeof *grown);
+        if (grown) search->open = grown, search->open_room = 2 * search->open_room + 16;
+    }
+    const bool fits = subtree.choices && search->open_count < search->open_room;
+    if (fits) search->open[search->open_count++] = subtree;
+    else free(subtree.choices), search->out_of_memory = true;
+    omp_unset_lock(&search->lock);
+}
+
+static void enter(ng_taxman_search *search, ng_taxman_worker *worker, ng_taxman_subtree subtree) {
+    worker->tree.out_of_memory |= !subtree.choices;
+    /* Cheap branches first finds good games sooner, and dear ones first makes smaller proofs. */
+    worker->tree.dearest_first = search->phase == NG_TAXMAN_PROVING && !search->plain;
+    ng_taxman_tree_copy(&worker->tree, &search->base, threshold(search));
+    ng_taxman_tree_enter(&worker->tree, subtree);
+}
+
+static void take_open(ng_taxman_search *search, ng_taxman_worker *worker) {
+    ng_taxman_subtree subtree = {0};
+    omp_set_lock(&search->lock);
+    if (search->open_count) {
+        search->busy_count++;
+        subtree = search->open[--search->open_count];
+    }
+    omp_unset_lock(&search->lock);
+    worker->busy = subtree.choices;
+    if (worker->busy) enter(search, worker, subtree);
+}
+
+/* The shallowest branch left is likely the largest. */
+static void give_work_away(ng_taxman_search *search, ng_taxman_tree *tree) {
+    uint32_t depth = 0;
+    while (depth < tree->depth && !ng_taxman_tree_has_rest(tree, depth)) depth++;
+    if (depth + 2 >= tree->depth) return;
+    add_open(search, ng_taxman_tree_rest(tree, depth));
+    tree->stack[depth].member_count = tree->stack[depth].next;
+}
+
+static bool step(ng_taxman_search *search, ng_taxman_tree *tree) {
+    tree->threshold = threshold(search);
+    const bool found = ng_taxman_tree_step(tree);
+    if (found) ng_taxman_search_offer(search, tree->view.picked, search->board.n);
+    if (tree->out_of_memory) search->out_of_memory = true;
+    return found;
+}
+
+static bool may_go_on(const ng_taxman_search *search, double deadline) {
+    return !search->out_of_memory && !ng_taxman_search_is_done(search) && ng_seconds() < deadline;
+}
+
+/* A worker adds to `open` only while it is busy, and counts as busy before it takes from it. */
+static bool pass_is_over(ng_taxman_search *search) {
+    omp_set_lock(&search->lock);
+    const bool over = !search->open_count && !search->busy_count;
+    omp_unset_lock(&search->lock);
+    return over;
+}
+
+static void prove(ng_taxman_search *search, ng_taxman_worker *worker, double deadline) {
+    do {
+        if (worker->busy) {
+            step(search, &worker->tree);
+            worker->busy = !ng_taxman_tree_is_done(&worker->tree);
+            if (!worker->busy) search->busy_count--;
+            else if (search->open_count + search->busy_count < search->worker_count)
+                give_work_away(search, &worker->tree);
+        } else if (search->open_count) take_open(search, worker);
+        else if (!search->busy_count && pass_is_over(search)) return;
+        else sched_yield();
+    } while (may_go_on(search, deadline));
+}
+
+/* Keeps a random share of the best game's picks. Those that the relaxation agrees with go first,
+ * since they cost nothing and make the rest cheaper. */
+static ng_taxman_subtree neighbourhood(ng_taxman_search *search, ng_taxman_worker *worker) {
+    const ng_taxman_view base = search->base.view;
+    ng_taxman_subtree kept = {calloc(search->board.n + 1, sizeof *kept.choices), 0};
+    omp_set_lock(&search->lock);
+    for (uint32_t round = 0; kept.choices && round < 2; round++)
+        for (uint32_t m = 2; m <= search->board.n; m++)
+            if (search->best[m] && base.roles[m] == NG_TAXMAN_FREE && base.picked[m] != round &&
+                (double)ng_random(&worker->tree.finder.random) < worker->kept_share * 0x1p64)
+                kept.choices[kept.count++] = (int32_t)m;
+    omp_unset_lock(&search->lock);
+    return kept;
+}
+
+/* A worker's first neighbourhood is the whole board, left at the first better game. The rest are
+ * sized so that some, but not all, are searched to the end. */
+static void improve(ng_taxman_search *search, ng_taxman_worker *worker, double deadline) {
+    ng_taxman_tree *const tree = &worker->tree;
+    do {
+        if (!worker->busy) {
+            enter(search, worker, neighbourhood(search, worker));
+            worker->give_up_at =
+                worker->kept_share > 0 ? tree->nodes + NEIGHBOURHOOD_NODES : UINT64_MAX;
+            search->nodes_to_improve -= ENTRY_NODES;
+        }
+        const bool diving = worker->give_up_at == UINT64_MAX, found = step(search, tree),
+                   finished = ng_taxman_tree_is_done(tree);
+        if (diving && (found || finished)) worker->give_up_at = 0;
+        if (!diving) search->nodes_to_improve--;
+        worker->busy = !finished && tree->nodes < worker->give_up_at;
+        if (!worker->busy)
+            worker->kept_share =
+                diving ? 0.7 : 0.95 * worker->kept_share + (finished ? 0.01 : 0.05);
+    } while (search->nodes_to_improve > 0 && may_go_on(search, deadline));
+}
+
+static void begin_phase(ng_taxman_search *search, ng_taxman_phase phase) {
+    search->phase = phase;
+    search->nodes_before_phase = search->nodes;
+    for (uint32_t i = 0; i < search->worker_count; i++) search->workers[i].busy = false;
+    if (!ng_taxman_tree_copy(&search->base, &search->root, threshold(search)) ||
+        !ng_taxman_tree_tighten(&search->base))
+        search->out_of_memory = true;
+}
+
+void ng_taxman_search_begin_pass(ng_taxman_search *search, int64_t target) {
+    search->target = target;
+    begin_phase(search, NG_TAXMAN_PROVING);
+    add_open(search, (ng_taxman_subtree){calloc(1, sizeof(int32_t)), 0});
+}
+
+static void begin_next_phase(ng_taxman_search *search) {
+    if (search->last_pass_nodes > WORTH_IMPROVING) {
+        search->nodes_to_improve = (int64_t)(search->last_pass_nodes * 2 / 3);
+        search->last_pass_nodes = 0;
+        begin_phase(search, NG_TAXMAN_IMPROVING);
+        return;
+    }
+
+    const bool close = 2 * (search->upper_bound - search->score) < 3 * TARGET_STEP;
+    ng_taxman_search_begin_pass(search, close ? search->score : search->upper_bound - TARGET_STEP);
+}
+
+static void end_phase_if_over(ng_taxman_search *search) {
+    search->nodes = 0;
+    for (uint32_t i = 0; i < search->worker_count; i++)
+        search->nodes += search->workers[i].tree.nodes;
+    if (search->phase == NG_TAXMAN_IMPROVING ? search->nodes_to_improve > 0 : !pass_is_over(search))
+        return;
+    if (search->phase == NG_TAXMAN_PROVING) {
+        ng_taxman_search_limit(search, threshold(search));
+        search->last_pass_nodes = search->nodes - search->nodes_before_phase;
+    }
+    search->phase = NG_TAXMAN_BETWEEN;
+}
+
+ng_status ng_taxman_search_run(ng_taxman_search *search, double deadline, ng_error *error) {
+    while (may_go_on(search, deadline)) {
+        if (search->phase == NG_TAXMAN_BETWEEN) begin_next_phase(search);
+        if (search->out_of_memory) break;
+#pragma omp parallel for schedule(static, 1)                                                       \
+    num_threads(search->worker_count) if (search->worker_count > 1)
+        for (uint32_t i = 0; i < search->worker_count; i++)
+            (search->phase == NG_TAXMAN_PROVING ? prove : improve)(search, &search->workers[i],
+                                                                   deadline);
+        if (!search->out_of_memory) end_phase_if_over(search);
+    }
+    return search->out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
+}
+
+static bool append_subtree(json_t *list, ng_taxman_subtree subtree) {
+    json_t *const choices = json_array();
+    bool whole = !json_array_append_new(list, choices) && subtree.choices;
+    for (uint32_t i = 0; whole && i < subtree.count; i++)
+        whole = !json_array_append_new(choices, json_integer(subtree.choices[i]));
+    return whole;
+}
+
+json_t *ng_taxman_search_list_open(const ng_taxman_search *search) {
+    json_t *const list = json_array();
+    bool whole = true;
+    for (size_t i = 0; i < search->open_count; i++) whole &= append_subtree(list, search->open[i]);
+    for (uint32_t i = 0; i < search->worker_count; i++) {
+        const ng_taxman_tree *const tree = &search->workers[i].tree;
+        for (uint32_t depth = 0; search->workers[i].busy && depth <= tree->depth; depth++) {
+            if (!ng_taxman_tree_has_rest(tree, depth)) continue;
+            const ng_taxman_subtree rest = ng_taxman_tree_rest(tree, depth);
+            whole &= append_subtree(list, rest);
+            free(rest.choices);
+        }
+    }
+    if (!whole) json_decref(list);
+    return whole ? list : NULL;
+}
+
+ng_status ng_taxman_search_resume(ng_taxman_search *search, int64_t target, const json_t *open,
+                                  ng_error *error) {
+    search->target = target;
+    begin_phase(search, NG_TAXMAN_PROVING);
+    for (size_t i = 0; i < json_array_size(open); i++) {
+        const json_t *const choices = json_array_get(open, i);
+        ng_taxman_subtree subtree = {calloc(json_array_size(choices) + 1, sizeof *subtree.choices),
+                                     0};
+        bool valid = json_is_array(choices);
+        while (valid && subtree.choices && subtree.count < json_array_size(choices)) {
+            const json_int_t choice = json_integer_value(json_array_get(choices, subtree.count));
+            valid = choice && choice <= search->board.n && choice >= -(json_int_t)search->board.n;
+            subtree.choices[subtree.count++] = (int32_t)choice;
+        }
+        add_open(search, subtree);
+        if (!valid)
+            return NG_FAIL(error, NG_DAMAGED,
+                           "the checkpoint has a branch that is not on its board");
+    }
+    return search->out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
+}
