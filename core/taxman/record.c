@@ -59,7 +59,8 @@ static ng_status record_from_json(ng_taxman_record *records, json_t *board, ng_e
                                  upper_bound,
                                  checked,
                                  target,
-                                 json_incref(open)};
+                                 json_incref(open),
+                                 0};
     if (!record->picks) return NG_OUT_OF_MEMORY(error);
     for (uint32_t m = 2; m <= n; m++)
         record->picks[m] = (strchr(digits, picks[m / 4]) - digits) >> m % 4 & 1;

@@ -14,6 +14,7 @@ typedef struct {
     /* A pass that is under way. Once the score is proven, it is the double check's. */
     int64_t target;
     json_t *open;
+    uint64_t nodes; /* in this run; not saved */
 } ng_taxman_record;
 
 static inline bool ng_taxman_is_proven(const ng_taxman_record *record) {

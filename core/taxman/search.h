@@ -38,6 +38,7 @@ typedef struct {
     bool plain;
     ng_taxman_phase phase;
     uint64_t nodes, nodes_before_phase, last_pass_nodes;
+    uint64_t nodes_counted; /* for the owner's use */
     _Atomic int64_t nodes_to_improve;
 } ng_taxman_search;
 

@@ -93,6 +93,7 @@ static ng_status make_result(const ng_taxman_solver *solver, uint32_t *moves,
         (ng_taxman_result){.n = n,
                            .moves = {moves, count},
                            .upper_bound = (uint64_t)(record->upper_bound + solver->played_score),
+                           .nodes = record->nodes,
                            .proven = ng_taxman_is_proven(record)};
     if (ng_taxman_replay(n, result->moves, NULL, &result->score, NULL) == NG_OK &&
         result->score == (uint64_t)(record->score + solver->played_score) &&

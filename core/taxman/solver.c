@@ -56,8 +56,9 @@ static ng_status open_search(const ng_taxman_solver *solver, ng_taxman_problem p
     return NG_OK;
 }
 
-static ng_status take_stock(ng_taxman_record *record, const ng_taxman_search *search,
-                            ng_error *error) {
+static ng_status take_stock(ng_taxman_record *record, ng_taxman_search *search, ng_error *error) {
+    record->nodes += search->nodes - search->nodes_counted;
+    search->nodes_counted = search->nodes;
     if (!ng_taxman_is_proven(record))
         return keep_game(record, search->board.n, search->best, search->upper_bound, error);
     if (search->score > record->score) {

@@ -107,10 +107,10 @@ static bool print_result(void *context, const ng_taxman_result *result) {
         for (uint32_t i = 0; i < result->moves.count; i++)
             json_array_append_new(moves, json_count(result->moves.picks[i]));
         rows->text_width = rows->format == FORMAT_TEXT ? 8 : 0;
-        write_row(rows, json_pack("{sosososbso}", "n", json_count(result->n), "score",
+        write_row(rows, json_pack("{sosososbsoso}", "n", json_count(result->n), "score",
                                   json_count(result->score), "upper_bound",
                                   json_count(result->upper_bound), "proven", result->proven,
-                                  "moves", moves));
+                                  "nodes", json_count(result->nodes), "moves", moves));
     }
     return output_ok(&rows->out);
 }

@@ -22,7 +22,8 @@ typedef struct {
     uint32_t n;
     ng_taxman_moves moves; /* replayed under the rules before anyone sees them */
     uint64_t score, upper_bound;
-    bool proven; /* by a finished search that assumes no conjecture */
+    uint64_t nodes; /* searched for this board in this run */
+    bool proven;    /* by a finished search that assumes no conjecture */
 } ng_taxman_result;
 
 /* `result` lasts only for the call. Returns whether to go on. */
