@@ -3,9 +3,12 @@ target_link_libraries(serial_share PRIVATE libnumgames)
 
 # The plain programs that every ratio is measured against. Their algorithms and flags are fixed.
 set_directory_properties(PROPERTIES COMPILE_OPTIONS "-O3;-march=native")
-add_executable(baseline_factor_subtractor baselines/factor_subtractor.c)
+foreach(name factor_subtractor squares subpract)
+  add_executable(baseline_${name} baselines/${name}.c)
+endforeach()
 
-add_custom_target(bench DEPENDS numgames serial_share baseline_factor_subtractor)
+add_custom_target(bench DEPENDS numgames serial_share baseline_factor_subtractor baseline_squares
+                                baseline_subpract)
 
 # One baseline is C++, which nothing else needs.
 add_custom_command(OUTPUT baseline_taxman DEPENDS baselines/taxman.cc

@@ -26,20 +26,12 @@ static ng_status open_codec(ng_fs_codec *codec, ng_error *error) {
     return NG_OK;
 }
 
-static ng_status open_file(ng_file *file, const ng_checkpoint *checkpoint, const char *name,
-                           ng_error *error) {
-    const int flags =
-        ng_checkpoint_may_write(checkpoint, NULL) == NG_OK ? O_RDWR | O_CREAT : O_RDONLY;
-    const ng_status status = ng_file_open(file, checkpoint->folder, name, flags, error);
-    return status == NG_DAMAGED ? NG_OK : status;
-}
-
 ng_status ng_fs_archive_open(ng_fs_archive *archive, const ng_checkpoint *checkpoint,
                              ng_error *error) {
     *archive = (ng_fs_archive){.segments.descriptor = -1, .index.descriptor = -1};
     for (size_t i = 0; i < NG_FS_CODECS; i++) NG_TRY(open_codec(&archive->codecs[i], error));
-    NG_TRY(open_file(&archive->segments, checkpoint, "fs.segments", error));
-    return open_file(&archive->index, checkpoint, "fs.index", error);
+    NG_TRY(ng_checkpoint_open_file(checkpoint, &archive->segments, "fs.segments", error));
+    return ng_checkpoint_open_file(checkpoint, &archive->index, "fs.index", error);
 }
 
 void ng_fs_archive_close(ng_fs_archive *archive) {

@@ -55,7 +55,7 @@ static inline void mark_unsure(const ng_fs_block *block) {
     uint32_t phase = (uint32_t)(first_with_residue(block->start, 0) - block->start);
     for (uint32_t word = 0, sixth = 0; word < block->words; word++) {
         const uint32_t next_phase = phase == 4 ? 0 : phase + 2;
-        block->unsure[word] = spread_by_six(bits_at(block->long_sixths, sixth)) << phase |
+        block->unsure[word] = spread_by_six(ng_bits_at(block->long_sixths, sixth)) << phase |
                               comb(6) << (phase ? phase - 2 : 4);
         sixth += phase == 4 ? 10 : 11;
         phase = next_phase;

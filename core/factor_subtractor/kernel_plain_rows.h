@@ -13,7 +13,7 @@ static inline void mask_short_pairs(ng_fs_block *block) {
         uint64_t *const out = ng_fs_far_losers(block, 0, h);
         row_position at = first_in_row(block->start, h);
         for (size_t word = 0; word < words; word++, at = next_in_row(at, h)) {
-            const uint64_t mask = out[8 * word] = stretch(~bits_at(row, at.far), h) << at.phase;
+            const uint64_t mask = out[8 * word] = stretch(~ng_bits_at(row, at.far), h) << at.phase;
             FORECAST(block->nearly_sure[word], block->hopeful[word], h, mask);
         }
     }

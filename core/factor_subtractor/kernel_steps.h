@@ -4,6 +4,7 @@
 #define NG_FS_KERNEL_STEPS_H
 
 #include "core/factor_subtractor/block.h"
+#include "core/runtime/bits.h"
 
 #include <string.h>
 
@@ -72,12 +73,6 @@ NG_INLINE uint64_t arrivals(uint32_t h, uint32_t distance) {
         if ((h) % 3 == 1) (nearly_sure) |= (far_losers);                                           \
         if ((h) % 6 == 3) (nearly_sure) |= (hopeful) & (far_losers), (hopeful) |= (far_losers);    \
     } while (0)
-
-/* The 64 bits from `position` on. */
-static inline uint64_t bits_at(const uint64_t *words, uint64_t position) {
-    return words[position / 64] >> position % 64 | words[position / 64 + 1] << 1
-                                                                            << (63 - position % 64);
-}
 
 /* Where a word's first multiple of h is, and where that multiple's far number is in the row. */
 typedef struct {

@@ -201,7 +201,7 @@ ng_status ng_fs_open(ng_fs_table **table, uint64_t limit, const ng_run *run, ng_
 
 ng_status ng_fs_close(ng_fs_table *table, ng_error *error) {
     if (!table) return NG_OK;
-    const ng_status status = ng_runner_finish(&table->runner, error);
+    const ng_status status = ng_runner_finish(&table->runner, NG_OK, error);
     if (table->store.archive) ng_fs_archive_close(&table->archive);
     ng_fs_relay_free(&table->relay);
     ng_fs_store_free(&table->store);

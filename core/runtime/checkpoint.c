@@ -160,6 +160,13 @@ ng_status ng_checkpoint_may_write(const ng_checkpoint *checkpoint, ng_error *err
     return NG_FAIL(error, NG_IO_ERROR, "%s", checkpoint->refusal.message);
 }
 
+ng_status ng_checkpoint_open_file(const ng_checkpoint *checkpoint, ng_file *file, const char *name,
+                                  ng_error *error) {
+    const int flags = checkpoint->lock.descriptor >= 0 ? O_RDWR | O_CREAT : O_RDONLY;
+    const ng_status status = ng_file_open(file, checkpoint->folder, name, flags, error);
+    return status == NG_DAMAGED ? NG_OK : status;
+}
+
 ng_status ng_checkpoint_has_room(const ng_checkpoint *checkpoint, uint64_t bytes, ng_error *error) {
     struct statvfs disk;
     if (statvfs(checkpoint->folder, &disk) != 0 || !disk.f_blocks) return NG_OK;

@@ -28,6 +28,11 @@ uint64_t ng_checkpoint_number(const ng_checkpoint *checkpoint, const char *key);
 
 ng_status ng_checkpoint_may_write(const ng_checkpoint *checkpoint, ng_error *error);
 
+/* Opens one of the job's own files. One that is missing and cannot be made is NG_DAMAGED when read.
+ */
+ng_status ng_checkpoint_open_file(const ng_checkpoint *checkpoint, ng_file *file, const char *name,
+                                  ng_error *error);
+
 /* Refuses a job that would add more bytes than the disk has free. */
 ng_status ng_checkpoint_has_room(const ng_checkpoint *checkpoint, uint64_t bytes, ng_error *error);
 

@@ -38,11 +38,11 @@ ng_status ng_runner_attach(ng_runner *runner, const char *job, ng_error *error) 
     return NG_OK;
 }
 
-ng_status ng_runner_finish(ng_runner *runner, ng_error *error) {
-    const ng_status status = ng_runner_save(runner, error);
+ng_status ng_runner_finish(ng_runner *runner, ng_status status, ng_error *error) {
+    const ng_status saved = ng_runner_save(runner, status == NG_OK ? error : NULL);
     ng_checkpoint_close(runner->checkpoint);
     runner->checkpoint = NULL;
-    return status;
+    return status == NG_OK ? saved : status;
 }
 
 ng_status ng_runner_save(ng_runner *runner, ng_error *error) {
@@ -93,7 +93,8 @@ ng_status ng_runner_drive(ng_runner *runner, ng_error *error) {
     for (;;) {
         NG_TRY(ng_runner_poll(runner, error));
         if (runner->engine->is_ready(runner->state)) return NG_OK;
-        if (runner->checkpoint) NG_TRY(ng_checkpoint_may_write(runner->checkpoint, error));
+        if (runner->checkpoint && !runner->rereading)
+            NG_TRY(ng_checkpoint_may_write(runner->checkpoint, error));
         const ng_status status = runner->engine->advance(runner->state, error);
         /* After a failure, only the last checkpoint is trusted. */
         runner->unsaved = status == NG_OK;

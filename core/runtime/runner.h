@@ -23,6 +23,7 @@ typedef struct {
     ng_checkpoint *checkpoint; /* NULL if none was asked for */
     double started, last_saved;
     bool unsaved;
+    bool rereading; /* the next step only reads the checkpoint, so it needs no lock */
 } ng_runner;
 
 double ng_seconds(void);
@@ -34,8 +35,8 @@ ng_status ng_runner_init(ng_runner *runner, const ng_run *run, const ng_engine *
 /* Opens the checkpoint folder, if there is to be one. */
 ng_status ng_runner_attach(ng_runner *runner, const char *job, ng_error *error);
 
-/* Saves what is unsaved, and lets go of the folder. */
-ng_status ng_runner_finish(ng_runner *runner, ng_error *error);
+/* Saves what is unsaved, and lets go of the folder. Returns `status`, or else how saving went. */
+ng_status ng_runner_finish(ng_runner *runner, ng_status status, ng_error *error);
 
 /* Advances until the engine is ready, or saves and returns NG_STOPPED. */
 ng_status ng_runner_drive(ng_runner *runner, ng_error *error);

@@ -130,9 +130,9 @@ ng_status ng_taxman_solve(const ng_taxman_job *job, const ng_run *run, ng_taxman
     if (status == NG_MISMATCH) solver.runner.unsaved = true;
     ng_taxman_search_close(solver.search);
     solver.search = NULL;
-    const ng_status finished = ng_runner_finish(&solver.runner, status == NG_OK ? error : NULL);
+    status = ng_runner_finish(&solver.runner, status, error);
     ng_taxman_records_free(solver.records);
     ng_taxman_board_free(&solver.board);
     free(solver.gone);
-    return status == NG_OK ? finished : status;
+    return status;
 }

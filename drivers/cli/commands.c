@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define WITH(name) (UINT64_C(1) << OPTION_##name)
+#define BFILE (WITH(TERMS) | WITH(OFFSET))
 #define LONG_RUN (WITH(CHECKPOINT) | WITH(CHECKPOINT_EVERY) | WITH(DOUBLE_CHECK))
 
 const option_facts options[OPTION_COUNT] = {
@@ -16,6 +17,10 @@ const option_facts options[OPTION_COUNT] = {
     [OPTION_START] = {"start", 0, "FILE", "Begin from the game in this list of picks"},
     [OPTION_AFTER] = {"after", 0, "PICKS", "Solve the position after these picks, such as 19,9"},
     [OPTION_METHOD] = {"method", 0, "NAME", "parity (the default) or matching"},
+    [OPTION_MISERE] = {"misere", 0, NULL, "Whoever cannot move wins"},
+    [OPTION_RECORDS] = {"records", 0, NULL, "The first heap with each nim-value"},
+    [OPTION_LIMIT] = {"limit", 0, "N", "The largest heap to look at (default: 1e7)"},
+    [OPTION_FULL] = {"full", 0, NULL, "Also the figures that take minutes"},
     [OPTION_TERMS] = {"terms", 0, "K", "The first K terms, in place of N"},
     [OPTION_OFFSET] = {"offset", 0, "K", "The index of the sequence's first term"},
     [OPTION_CHECKPOINT] = {"checkpoint", 0, "DIR", "Save there; the same command again resumes"},
@@ -35,26 +40,45 @@ const option_facts options[OPTION_COUNT] = {
     [OPTION_VERSION] = {"version", 0, NULL, "Show the version"},
 };
 
-static const game fs = {"fs", "factor-subtractor"}, taxman = {"taxman", "taxman"};
+static const game fs = {"fs", "factor-subtractor"}, sub = {"sub", "subtraction"},
+                  taxman = {"taxman", "taxman"};
 
 const command commands[] = {
     {&fs, "count", "N | A..B", "Count Factor Subtractor's winners", "1e9", 1, 1, LONG_RUN, false,
      run_fs_count},
     {&fs, "list", "N | A..B", "List the winners as a b-file (OEIS A208980)",
      "1e4 --losers --squares", 0, 1,
-     LONG_RUN | WITH(LOSERS) | WITH(RESIDUE) | WITH(SQUARES) | WITH(TERMS) | WITH(OFFSET), true,
-     run_fs_list},
+     LONG_RUN | WITH(LOSERS) | WITH(RESIDUE) | WITH(SQUARES) | BFILE, true, run_fs_list},
     {&fs, "density", "N", "Count and density at each power of ten, and at N", "1e9 --modulus 6", 1,
      1, LONG_RUN | WITH(MODULUS) | WITH(STEP), false, run_fs_density},
     {&fs, "moves", "N... | A..B | -", "Whether each number wins, and by which moves", "96..100", 1,
      SIZE_MAX, LONG_RUN | WITH(SUMMARY), false, run_fs_moves},
+    {&sub, "sets", "", "List the built-in sets for subtraction games", "--format csv", 0, 0, 0,
+     false, run_sub_sets},
+    {&sub, "members", "SET N", "List a set: a name, a list like 1,4,10 or a file", "practical 100",
+     1, 2, BFILE, true, run_sub_members},
+    {&sub, "cold", "SET N", "List the cold positions as a b-file", "practical 1e6", 1, 2,
+     LONG_RUN | BFILE | WITH(MISERE), true, run_sub_cold},
+    {&sub, "count", "SET N", "Count the cold positions", "squares 2^24", 2, 2,
+     LONG_RUN | WITH(MISERE), false, run_sub_count},
+    {&sub, "density", "SET N", "Counts at each power of ten, and their growth",
+     "squares 1e7 --modulus 5", 2, 2, LONG_RUN | WITH(MISERE) | WITH(MODULUS), false,
+     run_sub_density},
+    {&sub, "nim", "SET N", "List the nim-values as a b-file", "squares 1e6 --records", 1, 2,
+     LONG_RUN | BFILE | WITH(RECORDS), true, run_sub_nim},
+    {&sub, "moves", "SET HEAP...", "Who wins on these heaps, and by which moves", "squares 20 33",
+     2, SIZE_MAX, LONG_RUN, false, run_sub_moves},
+    {&sub, "period", "SET", "Prove the periods of a finite set", "1,4,10", 1, 1,
+     WITH(LIMIT) | WITH(DOUBLE_CHECK), false, run_sub_period},
+    {&sub, "pairing", "SET N", "Whether cold positions pair up three apart", "practical 1e6", 2, 2,
+     LONG_RUN, false, run_sub_pairing},
     {&taxman, "solve", "N | A..B", "Prove Taxman's best score (OEIS A019312)",
      "1..100 --format bfile", 1, 1, LONG_RUN | WITH(START) | WITH(AFTER), true, run_taxman_solve},
     {&taxman, "bound", "N", "A score that no game beats", "10000", 1, 1, WITH(METHOD), false,
      run_taxman_bound},
     {&taxman, "replay", "N PICK...", "Check a game, given as picks or in a file", "10 7 9 6 10 8",
      2, SIZE_MAX, 0, false, run_taxman_replay},
-    {NULL, "verify", "", "Recompute the published figures, and compare", "--format csv", 0, 0, 0,
+    {NULL, "verify", "", "Recompute the published figures, and compare", "--full", 0, 0, WITH(FULL),
      false, run_verify},
     {NULL, "inspect", "DIR", "Show what a checkpoint holds", "my-run", 1, 1, 0, false, run_inspect},
     {NULL, "info", "", "Show the version, kernels, threads and memory", "--format json", 0, 0, 0,

@@ -18,6 +18,10 @@ typedef enum {
     OPTION_START,
     OPTION_AFTER,
     OPTION_METHOD,
+    OPTION_MISERE,
+    OPTION_RECORDS,
+    OPTION_LIMIT,
+    OPTION_FULL,
     OPTION_TERMS,
     OPTION_OFFSET,
     OPTION_CHECKPOINT,
@@ -35,6 +39,8 @@ typedef enum {
     OPTION_VERSION,
     OPTION_COUNT
 } option_id;
+
+enum { LARGEST_MODULUS = 10000 };
 
 typedef struct {
     const char *name;
@@ -73,6 +79,8 @@ bool takes_option(const command *which, option_id id);
 
 command_function run_fs_count, run_fs_list, run_fs_density, run_fs_moves;
 command_function run_taxman_solve, run_taxman_bound, run_taxman_replay;
+command_function run_sub_sets, run_sub_members, run_sub_cold, run_sub_count, run_sub_density;
+command_function run_sub_nim, run_sub_moves, run_sub_period, run_sub_pairing;
 command_function run_verify, run_inspect, run_info;
 
 #endif

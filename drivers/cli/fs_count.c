@@ -5,8 +5,6 @@
 #include <gmp.h>
 #include <inttypes.h>
 
-enum { LARGEST_MODULUS = 10000 };
-
 static ng_status print_count(request *asked, ng_fs_table *table, void *details, ng_error *error) {
     const range *const numbers = details;
     uint64_t count = 0, digest = 0;

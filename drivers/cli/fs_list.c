@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { LARGEST_MODULUS = 1000000 };
+enum { LARGEST_FILTER = 1000000 };
 
 typedef struct {
     range numbers;
@@ -80,7 +80,7 @@ static ng_status read_residue(const char *text, listing *list, ng_error *error) 
     memcpy(residue, text, length);
     NG_TRY(parse_number(residue, &list->residue, error));
     NG_TRY(parse_number(text + length + 1, &list->modulus, error));
-    if (list->residue < list->modulus && list->modulus <= LARGEST_MODULUS) return NG_OK;
+    if (list->residue < list->modulus && list->modulus <= LARGEST_FILTER) return NG_OK;
     return NG_FAIL(error, NG_BAD_INPUT,
                    "in '%s', the residue must be below the modulus, and that at most 10^6", text);
 }

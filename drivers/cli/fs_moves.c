@@ -1,5 +1,6 @@
 /* fs moves. The table answers in rising order, so numbers given in any other are sorted, answered,
  * and put back. */
+#include "core/runtime/list.h"
 #include "drivers/cli/fs_table.h"
 #include "drivers/cli/text_file.h"
 #include "sieve/compiler.h"
@@ -84,20 +85,18 @@ static bool remember(void *context, uint64_t n, const uint32_t *factors, uint32_
     return !json_object_setn_new_nocheck(context, (const char *)&n, sizeof n, packed);
 }
 
-static int by_value(const void *a, const void *b) {
-    const uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
-    return (left > right) - (left < right);
-}
-
-static ng_status answer_in_order(const questions *all, ng_fs_table *table, uint64_t *numbers,
-                                 ng_error *error) {
-    size_t count = 0;
+static ng_status answer_in_order(const questions *all, ng_fs_table *table, ng_error *error) {
+    ng_list numbers = {0};
     for (size_t i = 0; i < all->count; i++)
-        for (uint64_t n = all->ranges[i].first; n <= all->ranges[i].last; n++) numbers[count++] = n;
-    qsort(numbers, count, sizeof *numbers, by_value);
-    for (size_t i = 0; i < count; i++)
-        NG_TRY(ng_fs_moves(table, numbers[i], numbers[i], remember, all->answers, error));
-    return NG_OK;
+        for (uint64_t n = all->ranges[i].first; n <= all->ranges[i].last; n++)
+            ng_list_add(&numbers, n);
+    ng_list_sort(&numbers);
+    ng_status status = numbers.out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
+    for (size_t i = 0; status == NG_OK && i < numbers.count; i++)
+        status =
+            ng_fs_moves(table, numbers.items[i], numbers.items[i], remember, all->answers, error);
+    ng_list_free(&numbers);
+    return status;
 }
 
 static ng_status answer_unsorted(questions *all, ng_fs_table *table, ng_error *error) {
@@ -107,12 +106,8 @@ static ng_status answer_unsorted(questions *all, ng_fs_table *table, ng_error *e
     if (total > MOST_UNSORTED)
         return NG_FAIL(error, NG_TOO_LARGE,
                        "more than a million numbers must be given in rising order");
-    uint64_t *const numbers = calloc(total + 1, sizeof *numbers);
     all->answers = json_object();
-    const ng_status status =
-        numbers ? answer_in_order(all, table, numbers, error) : NG_OUT_OF_MEMORY(error);
-    free(numbers);
-    NG_TRY(status);
+    NG_TRY(answer_in_order(all, table, error));
     for (size_t i = 0; i < all->count; i++)
         for (uint64_t n = all->ranges[i].first; n <= all->ranges[i].last; n++) {
             const json_t *const packed = json_object_getn(all->answers, (const char *)&n, sizeof n);

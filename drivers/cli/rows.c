@@ -92,11 +92,24 @@ void write_facts(row_writer *rows, json_t *row) {
     json_decref(row);
 }
 
-void write_term(row_writer *rows, int64_t index, uint64_t value) {
-    output *const out = &rows->out;
-    if (rows->format == FORMAT_CSV && !rows->has_header) output_print(out, "index,value\n");
+typedef struct {
+    const char *before, *between, *after;
+} term_layout;
+
+static term_layout start_term(row_writer *rows) {
+    if (rows->format == FORMAT_CSV && !rows->has_header) output_print(&rows->out, "index,value\n");
     rows->has_header = true;
-    if (rows->format == FORMAT_JSON)
-        output_pair(out, "{\"index\":", index, ",\"value\":", value, "}\n");
-    else output_pair(out, "", index, rows->format == FORMAT_CSV ? "," : " ", value, "\n");
+    if (rows->format == FORMAT_JSON) return (term_layout){"{\"index\":", ",\"value\":", "}\n"};
+    return (term_layout){"", rows->format == FORMAT_CSV ? "," : " ", "\n"};
+}
+
+void write_term(row_writer *rows, int64_t index, uint64_t value) {
+    const term_layout layout = start_term(rows);
+    output_pair(&rows->out, layout.before, index, layout.between, value, layout.after);
+}
+
+void write_long_term(row_writer *rows, int64_t index, const char *digits) {
+    const term_layout layout = start_term(rows);
+    output_print(&rows->out, "%s%" PRId64 "%s%s%s", layout.before, index, layout.between, digits,
+                 layout.after);
 }

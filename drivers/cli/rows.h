@@ -25,5 +25,6 @@ void write_facts(row_writer *rows, json_t *row);
 
 /* One term of a sequence. Text is a b-file. */
 void write_term(row_writer *rows, int64_t index, uint64_t value);
+void write_long_term(row_writer *rows, int64_t index, const char *digits);
 
 #endif

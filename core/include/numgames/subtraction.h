@@ -1,0 +1,90 @@
+/* Subtraction games. Players take turns to remove from a heap an amount that belongs to a set.
+ * Whoever cannot move loses, or in misère play wins. A heap is cold if the player to move loses. */
+#ifndef NUMGAMES_SUBTRACTION_H
+#define NUMGAMES_SUBTRACTION_H
+
+#include "numgames/run.h"
+
+#include <stddef.h>
+
+#define NG_SUB_LIMIT UINT64_C(1000000000000000000) /* for an answer from a period */
+#define NG_SUB_ENGINE_LIMIT UINT64_C(100000000000000)
+#define NG_SUB_NIM_LIMIT UINT64_C(4000000000)
+
+typedef struct ng_sub_set ng_sub_set;
+
+typedef struct {
+    const char *name, *oeis, *description;
+    /* The first index of the OEIS entry for its cold positions in normal and in misère play, or 0.
+     */
+    int32_t cold_offsets[2];
+} ng_sub_set_info;
+
+/* The built-in sets; NULL past the last. */
+const ng_sub_set_info *ng_sub_built_in(size_t index);
+
+/* A built-in set, by its name in any letter case. */
+ng_status ng_sub_set_named(ng_sub_set **set, const char *name, ng_error *error);
+
+/* A finite set. Zeros, repeats and disorder change nothing. */
+ng_status ng_sub_set_of(ng_sub_set **set, const uint64_t *members, size_t count, ng_error *error);
+void ng_sub_set_free(ng_sub_set *set);
+
+/* Gets a member in decimal, and returns whether to go on. */
+typedef bool ng_sub_member_visitor(void *context, const char *digits);
+
+/* Visits the members up to `limit` in order. With UINT64_MAX, a fast-growing set has no end. */
+ng_status ng_sub_members(const ng_sub_set *set, uint64_t limit, const ng_run *run,
+                         ng_sub_member_visitor *visit, void *context, ng_error *error);
+
+typedef struct {
+    const ng_sub_set *set;
+    bool misere;
+    bool no_theorems; /* compute every heap, even where a theorem or a period would give it */
+} ng_sub_game;
+
+/* Gets the next cold positions, and returns whether to go on. */
+typedef bool ng_sub_cold_visitor(void *context, const uint64_t *cold, size_t count);
+
+/* Visits the cold positions from 0 to `limit`, in order. */
+ng_status ng_sub_cold(ng_sub_game game, uint64_t limit, const ng_run *run,
+                      ng_sub_cold_visitor *visit, void *context, ng_error *error);
+
+typedef struct {
+    const uint64_t *limits; /* rising */
+    size_t limit_count;
+    uint32_t modulus;
+    uint64_t *counts; /* gets `modulus` counts, by residue, for each limit */
+    size_t reached;   /* how many limits have their counts, even after NG_STOPPED */
+    bool has_digest;  /* an answer from a period has none */
+    uint64_t digest;  /* of the cold positions up to the last limit; docs/formats.md defines it */
+} ng_sub_census;
+
+ng_status ng_sub_count(ng_sub_game game, ng_sub_census *census, const ng_run *run, ng_error *error);
+
+/* Gets the nim-values of the heaps from `first` on, and returns whether to go on. */
+typedef bool ng_sub_nim_visitor(void *context, uint64_t first, const uint16_t *values,
+                                size_t count);
+
+/* Visits the nim-values of 0..limit. A value above 65,000 is NG_TOO_LARGE. */
+ng_status ng_sub_nim(const ng_sub_set *set, uint64_t limit, const ng_run *run,
+                     ng_sub_nim_visitor *visit, void *context, ng_error *error);
+
+/* Both are the least that hold. A period of 0 means that none was found. */
+typedef struct {
+    uint64_t preperiod, period;
+} ng_sub_period;
+
+/* Proves the periods of a finite set from the heaps up to `limit`. */
+ng_status ng_sub_periods(const ng_sub_set *set, uint64_t limit, const ng_run *run,
+                         ng_sub_period *outcomes, ng_sub_period *nim_values, ng_error *error);
+
+/* Gets a winning move: which heap, and how much to take. Returns whether to go on. */
+typedef bool ng_sub_move_visitor(void *context, size_t heap, uint64_t amount);
+
+/* Visits every winning move in normal play. The player to move loses if there is none. */
+ng_status ng_sub_moves(const ng_sub_set *set, const uint64_t *heaps, size_t count,
+                       const ng_run *run, ng_sub_move_visitor *visit, void *context,
+                       ng_error *error);
+
+#endif

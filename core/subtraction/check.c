@@ -1,0 +1,120 @@
+#include "core/subtraction/check.h"
+
+#include "core/runtime/bits.h"
+#include "sieve/compiler.h"
+
+enum { BLOCK = 1 << 20 };
+
+static const uint64_t all_right = UINT64_MAX, no_memory = UINT64_MAX - 1;
+
+ng_status ng_sub_checker_init(ng_sub_checker *checker, const ng_sub_set *set, bool misere,
+                              uint64_t limit, ng_error *error) {
+    *checker = (ng_sub_checker){.set = set, .misere = misere, .limit = limit};
+    return ng_sub_list_members(set, limit, &checker->members, error);
+}
+
+void ng_sub_checker_free(ng_sub_checker *checker) {
+    ng_list_free(&checker->members);
+    ng_list_free(&checker->cold[0]);
+    ng_list_free(&checker->cold[1]);
+}
+
+void ng_sub_checker_add(ng_sub_checker *checker, const uint64_t *cold, size_t count) {
+    for (size_t i = 0; i < count; i++) ng_list_add(&checker->cold[cold[i] % 2], cold[i]);
+}
+
+static uint64_t least_move(const ng_sub_checker *checker) {
+    return ng_sub_is_dense(checker->set) ? ng_sub_lone_member(checker->set)
+           : checker->members.count      ? checker->members.items[0]
+                                         : UINT64_MAX;
+}
+
+/* Marks the heaps from `first` to `end` that are `move` above a cold position. */
+static void push(const ng_sub_checker *checker, uint64_t move, uint64_t first, uint64_t end,
+                 uint64_t *hot) {
+    for (const ng_list *cold = checker->cold; cold < checker->cold + 2; cold++)
+        for (size_t i = ng_list_below(cold, first - ng_min(first, move));
+             i < cold->count && cold->items[i] + move < end; i++)
+            ng_set_bit(hot, cold->items[i] + move - first);
+}
+
+/* `window` has the set's bits from `start` on. */
+static void pull(const ng_sub_checker *checker, const uint64_t *window, uint64_t start,
+                 uint64_t first, uint64_t end, uint64_t *hot) {
+    const uint64_t parity = ng_sub_parity(checker->set);
+    for (uint64_t n = first; n < end; n++) {
+        const ng_list *const cold = &checker->cold[n % 2 ^ parity];
+        bool moves = false;
+        for (size_t i = 0; !moves && i < cold->count && cold->items[i] < n; i++) {
+            const uint64_t move = n - cold->items[i];
+            moves = move / 2 >= start ? ng_bit(window, move / 2 - start)
+                                      : ng_sub_dense_has(checker->set, move);
+        }
+        hot[(n - first) / 64] |= (uint64_t)moves << (n - first) % 64;
+    }
+}
+
+static uint64_t first_wrong(const ng_sub_checker *checker, uint64_t first, uint64_t end) {
+    uint64_t *const hot = calloc(3 * BLOCK / 64 + 2, sizeof *hot), *const cold = hot + BLOCK / 64,
+                    *const window = cold + BLOCK / 64;
+    if (!hot) return no_memory;
+    uint64_t wrong = all_right;
+    push(checker, 0, first, end, cold);
+    for (size_t i = 0; i < checker->members.count && checker->members.items[i] < end; i++)
+        push(checker, checker->members.items[i], first, end, hot);
+    if (ng_sub_is_dense(checker->set)) {
+        const uint64_t start = end / 2 + 1 - ng_min(end / 2 + 1, BLOCK);
+        push(checker, ng_sub_lone_member(checker->set), first, end, hot);
+        if (ng_sub_dense_sieve(checker->set, window, start, BLOCK))
+            pull(checker, window, start, first, end, hot);
+        else wrong = no_memory;
+    }
+    for (uint64_t n = first, stuck_below = checker->misere ? least_move(checker) : 0;
+         n < end && wrong == all_right; n++)
+        if ((n < stuck_below || ng_bit(hot, n - first)) == ng_bit(cold, n - first)) wrong = n;
+    free(hot);
+    return wrong;
+}
+
+/* With 32 bits for each heap, the product of the two sets counts each heap's moves to cold ones. */
+static uint64_t first_wrong_by_convolution(const ng_sub_checker *checker, uint64_t end) {
+    mpz_t moves, cold, product;
+    mpz_inits(moves, cold, product, NULL);
+    for (uint64_t n = end; n-- > 0;) {
+        if (ng_sub_is_dense(checker->set) ? ng_sub_dense_has(checker->set, n)
+                                          : ng_list_has(&checker->members, n))
+            mpz_setbit(moves, 32 * n);
+        if (ng_list_has(&checker->cold[n % 2], n)) mpz_setbit(cold, 32 * n);
+    }
+    mpz_mul(product, moves, cold);
+    uint64_t wrong = all_right;
+    for (uint64_t n = checker->misere ? least_move(checker) : 0; n < end && wrong == all_right; n++)
+        if (((uint32_t)(mpz_getlimbn(product, (mp_size_t)(n / 2)) >> 32 * (n % 2)) == 0) !=
+            mpz_tstbit(cold, 32 * n))
+            wrong = n;
+    mpz_clears(moves, cold, product, NULL);
+    return wrong;
+}
+
+ng_status ng_sub_check_on(ng_sub_checker *checker, uint64_t end, uint32_t threads,
+                          ng_error *error) {
+    if (checker->cold[0].out_of_memory || checker->cold[1].out_of_memory)
+        return NG_OUT_OF_MEMORY(error);
+    const uint64_t from = checker->checked, to = ng_min(end, from + (uint64_t)threads * BLOCK),
+                   convolved = ng_min(checker->limit + 1, NG_SUB_CONVOLVED);
+    uint64_t wrong = from < convolved && to >= convolved
+                         ? first_wrong_by_convolution(checker, convolved)
+                         : all_right;
+#pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(min : wrong)
+    for (uint64_t first = from; first < to; first += BLOCK)
+        wrong = ng_min(wrong, first_wrong(checker, first, ng_min(first + BLOCK, to)));
+    if (wrong == no_memory) return NG_OUT_OF_MEMORY(error);
+    if (wrong != all_right)
+        return NG_FAIL(error, NG_MISMATCH,
+                       "the double check disagrees about heap %" PRIu64
+                       ".\nThat is a fault in the hardware or in numgames. Run it again; if this "
+                       "recurs, please report it.",
+                       wrong);
+    checker->checked = to;
+    return NG_OK;
+}

@@ -1,0 +1,161 @@
+/* Drives an engine for cold positions: reads back what a checkpoint holds, computes the rest,
+ * double-checks if asked to, and only then hands each batch over. */
+#include "core/runtime/journal.h"
+#include "core/subtraction/check.h"
+#include "core/subtraction/engines.h"
+#include "sieve/compiler.h"
+
+#include <string.h>
+
+typedef struct {
+    ng_sub_task task;
+    ng_runner runner;
+    ng_journal journal;
+    const ng_sub_engine *engine;
+    void *state;
+    ng_sub_checker checker;
+    uint64_t done, batch_start, size_before_batch; /* the last batch, in heaps and in the journal */
+    uint64_t partner;                              /* of a paired cold position, not yet reached */
+    ng_list found, batch;
+    bool has_batch;
+} cold_run;
+
+/* Each gap goes in seven bits to a byte, low ones first, with the top bit set on all but the last.
+ */
+static ng_status write_batch(cold_run *run, ng_error *error) {
+    if (!run->runner.checkpoint) return NG_OK;
+    uint8_t *const bytes = malloc(10 * run->found.count + 1), *at = bytes;
+    if (!bytes) return NG_OUT_OF_MEMORY(error);
+    for (uint64_t i = 0, last = run->batch_start; i < run->found.count;
+         last = run->found.items[i++]) {
+        uint64_t gap = run->found.items[i] - last;
+        for (; gap > 127; gap >>= 7) *at++ = (uint8_t)(gap | 128);
+        *at++ = (uint8_t)gap;
+    }
+    const ng_status status =
+        ng_journal_append(&run->journal, run->done, bytes, (size_t)(at - bytes), error);
+    free(bytes);
+    return status;
+}
+
+static void read_batch(cold_run *run) {
+    uint64_t last = run->batch_start, gap = 0, shift = 0;
+    for (size_t i = 0; i < run->journal.length; i++, shift += 7) {
+        gap |= (uint64_t)(run->journal.bytes[i] & 127) << shift % 64;
+        if (run->journal.bytes[i] & 128) continue;
+        ng_list_add(&run->found, last += gap);
+        gap = 0;
+        shift = -UINT64_C(7);
+    }
+    run->done = run->journal.end;
+    run->engine->learn(run->state, &run->found);
+}
+
+static uint64_t batch_end(const cold_run *run) { return ng_min(run->done, run->task.limit + 1); }
+
+/* The next even cold position is at least six on, so partners keep the order. */
+static void make_batch(cold_run *run) {
+    run->batch.count = 0;
+    for (size_t i = 0; i <= run->found.count; i++) {
+        if (run->partner && run->partner < batch_end(run)) {
+            ng_list_add(&run->batch, run->partner);
+            run->partner = 0;
+        }
+        if (i == run->found.count || run->found.items[i] >= batch_end(run)) break;
+        ng_list_add(&run->batch, run->found.items[i]);
+        if (run->task.paired) run->partner = run->found.items[i] + 3;
+    }
+    if (run->runner.run.double_check)
+        ng_sub_checker_add(&run->checker, run->batch.items, run->batch.count);
+    run->has_batch = true;
+}
+
+static ng_status save(void *state, ng_error *error) {
+    cold_run *const run = state;
+    return ng_journal_commit(&run->journal, run->checker.checked, error);
+}
+
+static ng_status check_batch(cold_run *run, ng_error *error) {
+    const ng_status status =
+        ng_sub_check_on(&run->checker, batch_end(run), run->runner.run.threads, error);
+    if (status == NG_MISMATCH && run->runner.checkpoint) {
+        ng_journal_drop_from(&run->journal, run->size_before_batch, run->batch_start);
+        save(run, NULL);
+    }
+    return status;
+}
+
+static ng_status advance(void *state, ng_error *error) {
+    cold_run *const run = state;
+    if (run->has_batch) return check_batch(run, error);
+    run->found.count = 0;
+    run->batch_start = run->done;
+    run->size_before_batch = run->journal.read;
+    bool saved = false;
+    NG_TRY(ng_journal_read(&run->journal, &saved, error));
+    if (saved) {
+        read_batch(run);
+    } else {
+        run->checker.checked = ng_min(run->checker.checked, run->done);
+        NG_TRY(run->engine->step(run->state, &run->done, &run->found, error));
+        if (!run->found.out_of_memory) NG_TRY(write_batch(run, error));
+    }
+    make_batch(run);
+    return run->found.out_of_memory || run->batch.out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
+}
+
+static bool is_ready(const void *state) {
+    const cold_run *const run = state;
+    return run->has_batch &&
+           (!run->runner.run.double_check || run->checker.checked >= batch_end(run));
+}
+
+static void describe(const void *state, ng_progress *progress) {
+    const cold_run *const run = state;
+    progress->done = batch_end(run);
+    progress->total = run->task.limit + 1;
+}
+
+static ng_status set_up(cold_run *run, const ng_run *settings, ng_error *error) {
+    static const ng_engine steps = {advance, is_ready, save, describe};
+    const ng_sub_task *const task = &run->task;
+    NG_TRY(ng_runner_init(&run->runner, settings, &steps, run, error));
+    if (task->limit > NG_SUB_ENGINE_LIMIT)
+        return NG_FAIL(error, NG_TOO_LARGE,
+                       "%" PRIu64 " is too large: with no period found, heaps go up to 10^14",
+                       task->limit);
+    NG_TRY(ng_runner_has_memory(&run->runner, run->engine->bytes(task), error));
+    char job[128];
+    snprintf(job, sizeof job, "subtraction %s: %s cold positions", task->set->name,
+             task->misere   ? "misere"
+             : task->paired ? "even"
+                            : "all");
+    NG_TRY(ng_runner_attach(&run->runner, job, error));
+    NG_TRY(ng_journal_open(&run->journal, &run->runner, "sub.journal", error));
+    if (run->runner.run.double_check)
+        NG_TRY(ng_sub_checker_init(&run->checker, task->set, task->misere, task->limit, error));
+    if (run->runner.checkpoint)
+        run->checker.checked = ng_checkpoint_number(run->runner.checkpoint, "double_checked_below");
+    return run->engine->open(&run->state, task, &run->runner.run, error);
+}
+
+ng_status ng_sub_compute_cold(ng_sub_task task, const ng_run *settings, ng_sub_cold_visitor *visit,
+                              void *context, ng_error *error) {
+    cold_run run = {.task = task,
+                    .engine =
+                        ng_sub_is_dense(task.set) ? &ng_sub_dense_engine : &ng_sub_sparse_engine};
+    ng_status status = set_up(&run, settings, error);
+    for (bool more = true; status == NG_OK && more && run.done <= task.limit;
+         run.has_batch = false) {
+        status = ng_runner_drive(&run.runner, error);
+        if (status == NG_OK && run.batch.count)
+            more = visit(context, run.batch.items, run.batch.count);
+    }
+    status = ng_runner_finish(&run.runner, status, error);
+    run.engine->close(run.state);
+    ng_journal_close(&run.journal);
+    ng_sub_checker_free(&run.checker);
+    ng_list_free(&run.found);
+    ng_list_free(&run.batch);
+    return status;
+}

@@ -1,0 +1,43 @@
+/* The engines for nim-values. */
+#ifndef NG_SUB_NIM_H
+#define NG_SUB_NIM_H
+
+#include "core/runtime/runner.h"
+#include "core/subtraction/marks.h"
+#include "core/subtraction/set.h"
+
+enum { NG_SUB_LARGEST_VALUE = 65000, NG_SUB_NIM_ROUND = 1024 };
+
+typedef struct {
+    const ng_sub_set *set;
+    uint32_t threads;
+    uint16_t *values; /* with room for a round past the limit */
+    uint64_t done;
+    uint32_t largest;
+
+    ng_list moves; /* of a listed set */
+    ng_sub_mark_kernel *mark;
+    uint64_t *marks;
+
+    uint64_t *members, sieved; /* of a dense set */
+    ng_list (*first_heaps)[2]; /* for each value and parity */
+} ng_sub_nim_table;
+
+uint64_t ng_sub_nim_bytes(const ng_sub_set *set, uint64_t limit);
+
+/* Free it even if this fails. */
+ng_status ng_sub_nim_init(ng_sub_nim_table *table, const ng_sub_set *set, uint64_t limit,
+                          const ng_run *run, ng_error *error);
+void ng_sub_nim_free(ng_sub_nim_table *table);
+
+/* Takes in the values up to `end`, which the caller has stored. */
+ng_status ng_sub_nim_learn(ng_sub_nim_table *table, uint64_t end, ng_error *error);
+
+/* Computes the values up to `end`, at most a round on. */
+ng_status ng_sub_nim_extend(ng_sub_nim_table *table, uint64_t end, ng_error *error);
+
+/* Derives the values from `first` to `end` again, each from all its moves. */
+ng_status ng_sub_nim_check(const ng_sub_nim_table *table, uint64_t first, uint64_t end,
+                           ng_error *error);
+
+#endif

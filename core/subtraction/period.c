@@ -1,0 +1,98 @@
+#include "core/subtraction/period.h"
+
+#include "core/subtraction/engines.h"
+#include "sieve/compiler.h"
+
+#include <string.h>
+
+typedef struct {
+    ng_sub_pattern *pattern;
+    uint64_t window, tried_at;
+    uint32_t *borders;
+} watch;
+
+/* Knuth, Morris and Pratt's search, backward, for the last window's nearest earlier copy. */
+static uint64_t find_period(const watch *w) {
+    const uint16_t *const last = w->pattern->values + w->pattern->length - 1;
+    w->borders[0] = 0;
+    for (uint64_t back = 1, matched = 0; back < w->pattern->length; back++) {
+        while (matched && *(last - back) != *(last - matched)) matched = w->borders[matched - 1];
+        matched += *(last - back) == *(last - matched);
+        if (back < w->window) w->borders[back] = (uint32_t)matched;
+        if (matched == w->window) return back + 1 - w->window;
+    }
+    return 0;
+}
+
+static bool look_for_period(watch *w, bool at_end) {
+    ng_sub_pattern *const pattern = w->pattern;
+    if (pattern->found.period) return false;
+    if (!w->borders || pattern->length <= w->window ||
+        (!at_end && pattern->length < 2 * w->tried_at))
+        return true;
+    w->tried_at = pattern->length;
+    const uint64_t period = find_period(w);
+    uint64_t start = pattern->length - period;
+    while (period && start && pattern->values[start - 1] == pattern->values[start - 1 + period])
+        start--;
+    if (period) pattern->found = (ng_sub_period){start, period};
+    return !period;
+}
+
+static bool take_cold(void *context, const uint64_t *cold, size_t count) {
+    watch *const w = context;
+    for (size_t i = 0; i < count; i++) w->pattern->values[cold[i]] = 1;
+    w->pattern->length = cold[count - 1] + 1;
+    return look_for_period(w, false);
+}
+
+static bool take_values(void *context, uint64_t first, const uint16_t *values, size_t count) {
+    watch *const w = context;
+    memcpy(w->pattern->values + first, values, count * sizeof *values);
+    w->pattern->length = first + count;
+    return look_for_period(w, false);
+}
+
+ng_status ng_sub_find_pattern(ng_sub_pattern *pattern, const ng_sub_set *set,
+                              ng_sub_subject subject, uint64_t limit, const ng_run *run,
+                              ng_error *error) {
+    *pattern = (ng_sub_pattern){0};
+    if (limit > NG_SUB_NIM_LIMIT)
+        return NG_FAIL(error, NG_TOO_LARGE,
+                       "%" PRIu64 " is too large: with no period found, this goes up to heap 4e9",
+                       limit);
+    watch w = {pattern, set->finite.count ? set->finite.items[set->finite.count - 1] : 1, 0, NULL};
+    const bool may_repeat = ng_sub_is_finite(set) && w.window <= limit;
+    ng_runner runner;
+    NG_TRY(ng_runner_init(&runner, run, NULL, NULL, error));
+    NG_TRY(ng_runner_has_memory(&runner, 4 * limit + (may_repeat ? 4 * w.window : 0), error));
+    pattern->values = calloc(limit + 1, sizeof *pattern->values);
+    if (!pattern->values || (may_repeat && !(w.borders = calloc(w.window, sizeof *w.borders))))
+        return NG_OUT_OF_MEMORY(error);
+    const ng_sub_task task = {.set = set, .limit = limit, .misere = subject == NG_SUB_MISERE};
+    const ng_status status = subject == NG_SUB_NIM_VALUES
+                                 ? ng_sub_nim(set, limit, run, take_values, &w, error)
+                                 : ng_sub_compute_cold(task, run, take_cold, &w, error);
+    if (status == NG_OK && !pattern->found.period) {
+        pattern->length = limit + 1;
+        look_for_period(&w, true);
+    }
+    free(w.borders);
+    return status;
+}
+
+ng_status ng_sub_periods(const ng_sub_set *set, uint64_t limit, const ng_run *run,
+                         ng_sub_period *outcomes, ng_sub_period *nim_values, ng_error *error) {
+    if (!ng_sub_is_finite(set))
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "only a finite set's period can be proven, and %s has no end", set->name);
+    for (ng_sub_subject subject = NG_SUB_NORMAL; subject <= NG_SUB_NIM_VALUES;
+         subject += NG_SUB_NIM_VALUES) {
+        ng_sub_pattern pattern;
+        const ng_status status = ng_sub_find_pattern(&pattern, set, subject, limit, run, error);
+        free(pattern.values);
+        NG_TRY(status);
+        *(subject == NG_SUB_NORMAL ? outcomes : nim_values) = pattern.found;
+    }
+    return NG_OK;
+}

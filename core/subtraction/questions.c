@@ -1,0 +1,237 @@
+/* Listing, counting and moves: from a theorem or a period where there is one, else from an engine.
+ */
+#include "core/runtime/digest.h"
+#include "core/subtraction/engines.h"
+#include "core/subtraction/period.h"
+#include "sieve/compiler.h"
+
+#include <string.h>
+
+/* Up to here computing is quick, and gives a digest. It is also how far a period is looked for. */
+enum { QUICK = 1 << 24, DIGEST_CHUNK = 1 << 16 };
+
+static ng_sub_task task_for(ng_sub_game game, uint64_t limit) {
+    return (ng_sub_task){.set = game.set,
+                         .limit = limit,
+                         .misere = game.misere,
+                         .paired = !game.misere && !game.no_theorems && ng_sub_pairs_up(game.set)};
+}
+
+/* Members above the limit never matter, and would only hide a period. */
+static ng_status try_period(ng_sub_pattern *pattern, const ng_sub_set *set, ng_sub_subject subject,
+                            uint64_t limit, const ng_run *run, ng_error *error) {
+    *pattern = (ng_sub_pattern){0};
+    if (limit > NG_SUB_LIMIT)
+        return NG_FAIL(error, NG_TOO_LARGE, "%" PRIu64 " is too large: heaps go up to 10^18",
+                       limit);
+    ng_sub_set useful = *set;
+    useful.finite.count = ng_list_below(&set->finite, limit + 1);
+    if (limit <= QUICK || !ng_sub_is_finite(set) ||
+        ng_list_below(&useful.finite, QUICK / 2) < useful.finite.count)
+        return NG_OK;
+    ng_run unsaved = run ? *run : (ng_run){0};
+    unsaved.checkpoint = NULL;
+    const ng_status status = ng_sub_find_pattern(pattern, &useful, subject, QUICK, &unsaved, error);
+    return status == NG_TOO_LARGE ? NG_OK : status;
+}
+
+static ng_status try_shortcuts(ng_sub_pattern *pattern, ng_sub_game game, uint64_t limit,
+                               const ng_run *run, ng_error *error) {
+    *pattern = (ng_sub_pattern){0};
+    if (game.no_theorems) return NG_OK;
+    NG_TRY(try_period(pattern, game.set, game.misere ? NG_SUB_MISERE : NG_SUB_NORMAL, limit, run,
+                      error));
+    if (pattern->found.period || limit <= QUICK || game.misere || (run && run->double_check) ||
+        !ng_sub_cools_multiples_of_3(game.set))
+        return NG_OK;
+    free(pattern->values);
+    *pattern = (ng_sub_pattern){calloc(3, sizeof *pattern->values), 3, {0, 3}};
+    if (!pattern->values) return NG_OUT_OF_MEMORY(error);
+    pattern->values[0] = 1;
+    return NG_OK;
+}
+
+static ng_status list_from_pattern(const ng_sub_pattern *pattern, uint64_t limit, const ng_run *run,
+                                   ng_sub_cold_visitor *visit, void *context, ng_error *error) {
+    ng_runner runner;
+    NG_TRY(ng_runner_init(&runner, run, NULL, NULL, error));
+    for (uint64_t n = 0; n <= limit;) {
+        NG_TRY(ng_runner_poll(&runner, error));
+        uint64_t cold[4096], count = 0;
+        for (const uint64_t end = ng_min(limit + 1, n + NG_LENGTH(cold)); n < end; n++) {
+            cold[count] = n;
+            count += ng_sub_pattern_at(pattern, n);
+        }
+        if (count && !visit(context, cold, count)) break;
+    }
+    return NG_OK;
+}
+
+ng_status ng_sub_cold(ng_sub_game game, uint64_t limit, const ng_run *run,
+                      ng_sub_cold_visitor *visit, void *context, ng_error *error) {
+    ng_sub_pattern pattern;
+    ng_status status = try_shortcuts(&pattern, game, limit, run, error);
+    if (status == NG_OK)
+        status = pattern.found.period
+                     ? list_from_pattern(&pattern, limit, run, visit, context, error)
+                     : ng_sub_compute_cold(task_for(game, limit), run, visit, context, error);
+    free(pattern.values);
+    return status;
+}
+
+/* Each cold heap in the period starts a progression, whose residues come round within `modulus`
+ * terms. */
+static void count_from_pattern(const ng_sub_pattern *pattern, uint64_t limit, uint32_t modulus,
+                               uint64_t *counts) {
+    const ng_sub_period found = pattern->found;
+    for (uint64_t n = 0; n < found.preperiod + found.period && n <= limit; n++) {
+        const uint64_t terms = !pattern->values[n]   ? 0
+                               : n < found.preperiod ? 1
+                                                     : (limit - n) / found.period + 1;
+        for (uint64_t i = 0; i < terms && i < modulus; i++)
+            counts[(n + i * found.period) % modulus] += (terms - i + modulus - 1) / modulus;
+    }
+}
+
+typedef struct {
+    ng_sub_census *census;
+    uint64_t chunk[DIGEST_CHUNK], in_chunk;
+} tally;
+
+static void pass_limits_below(ng_sub_census *census, uint64_t n) {
+    for (; census->reached < census->limit_count && census->limits[census->reached] < n;
+         census->reached++) {
+        uint64_t *const row = census->counts + census->reached * census->modulus;
+        if (census->reached + 1 < census->limit_count)
+            memcpy(row + census->modulus, row, census->modulus * sizeof *row);
+    }
+}
+
+static void end_chunk(tally *so_far) {
+    if (so_far->in_chunk)
+        so_far->census->digest =
+            ng_digest_append(so_far->census->digest,
+                             ng_hash(so_far->chunk, so_far->in_chunk * sizeof *so_far->chunk));
+    so_far->in_chunk = 0;
+}
+
+static bool add_to_tally(void *context, const uint64_t *cold, size_t count) {
+    tally *const so_far = context;
+    ng_sub_census *const census = so_far->census;
+    for (size_t i = 0; i < count; i++) {
+        pass_limits_below(census, cold[i]);
+        census->counts[census->reached * census->modulus +
+                       (census->modulus > 1 ? cold[i] % census->modulus : 0)]++;
+        so_far->chunk[so_far->in_chunk++] = cold[i];
+        if (so_far->in_chunk == DIGEST_CHUNK) end_chunk(so_far);
+    }
+    return true;
+}
+
+static ng_status count_by_engine(ng_sub_task task, ng_sub_census *census, const ng_run *run,
+                                 ng_error *error) {
+    tally *const so_far = calloc(1, sizeof *so_far);
+    if (!so_far) return NG_OUT_OF_MEMORY(error);
+    so_far->census = census;
+    const ng_status status = ng_sub_compute_cold(task, run, add_to_tally, so_far, error);
+    end_chunk(so_far);
+    free(so_far);
+    census->has_digest = status == NG_OK;
+    if (status == NG_OK) pass_limits_below(census, UINT64_MAX);
+    return status;
+}
+
+ng_status ng_sub_count(ng_sub_game game, ng_sub_census *census, const ng_run *run,
+                       ng_error *error) {
+    if (!census->limit_count || !census->modulus)
+        return NG_FAIL(error, NG_BAD_INPUT, "a count needs a limit and a modulus");
+    *census = (ng_sub_census){
+        census->limits, census->limit_count, census->modulus, census->counts, 0, false, 0};
+    memset(census->counts, 0, census->limit_count * census->modulus * sizeof *census->counts);
+    const uint64_t limit = census->limits[census->limit_count - 1];
+    ng_sub_pattern pattern;
+    ng_status status = try_shortcuts(&pattern, game, limit, run, error);
+    if (status == NG_OK && !pattern.found.period)
+        status = count_by_engine(task_for(game, limit), census, run, error);
+    for (; status == NG_OK && census->reached < census->limit_count; census->reached++)
+        count_from_pattern(&pattern, census->limits[census->reached], census->modulus,
+                           census->counts + census->reached * census->modulus);
+    free(pattern.values);
+    return status;
+}
+
+typedef struct {
+    const ng_sub_set *set;
+    ng_list members, amounts;
+    uint64_t heap;
+} move_search;
+
+static bool note_moves_to(void *context, const uint64_t *cold, size_t count) {
+    move_search *const search = context;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t amount = search->heap - cold[i];
+        if (ng_sub_is_dense(search->set) ? ng_sub_dense_has(search->set, amount)
+                                         : ng_list_has(&search->members, amount))
+            ng_list_add(&search->amounts, amount);
+    }
+    return true;
+}
+
+static void note_moves_to_value(move_search *search, const ng_sub_pattern *pattern,
+                                uint32_t value) {
+    for (size_t i = 0; i < search->members.count && search->members.items[i] <= search->heap; i++)
+        if (ng_sub_pattern_at(pattern, search->heap - search->members.items[i]) == value)
+            ng_list_add(&search->amounts, search->members.items[i]);
+    for (uint64_t left = 0; ng_sub_is_dense(search->set) && left < search->heap; left++)
+        if (pattern->values[left] == value) note_moves_to(search, &left, 1);
+}
+
+/* One heap needs only cold positions, which go much further than nim-values. */
+static ng_status find_moves(move_search *search, ng_sub_pattern *pattern, const uint64_t *heaps,
+                            size_t count, const ng_run *run, ng_error *error) {
+    uint64_t largest = 0;
+    for (size_t i = 0; i < count; i++) largest = ng_max(largest, heaps[i]);
+    NG_TRY(try_period(pattern, search->set, NG_SUB_NIM_VALUES, largest, run, error));
+    if (!pattern->found.period) {
+        free(pattern->values);
+        pattern->values = NULL;
+        if (count > 1)
+            NG_TRY(
+                ng_sub_find_pattern(pattern, search->set, NG_SUB_NIM_VALUES, largest, run, error));
+        else if (largest > NG_SUB_ENGINE_LIMIT)
+            return NG_FAIL(error, NG_TOO_LARGE,
+                           "%" PRIu64 " is too large: with no period found, heaps go up to 10^14",
+                           largest);
+    }
+    NG_TRY(ng_sub_list_members(search->set, largest, &search->members, error));
+    search->heap = largest;
+    return pattern->values
+               ? NG_OK
+               : ng_sub_compute_cold(task_for((ng_sub_game){.set = search->set}, largest), run,
+                                     note_moves_to, search, error);
+}
+
+ng_status ng_sub_moves(const ng_sub_set *set, const uint64_t *heaps, size_t count,
+                       const ng_run *run, ng_sub_move_visitor *visit, void *context,
+                       ng_error *error) {
+    move_search search = {.set = set};
+    ng_sub_pattern pattern = {0};
+    ng_status status = find_moves(&search, &pattern, heaps, count, run, error);
+    uint32_t sum = 0;
+    for (size_t i = 0; status == NG_OK && pattern.values && i < count; i++)
+        sum ^= ng_sub_pattern_at(&pattern, heaps[i]);
+    bool more = true;
+    for (size_t i = 0; status == NG_OK && i < count; i++, search.amounts.count = 0) {
+        search.heap = heaps[i];
+        if (sum)
+            note_moves_to_value(&search, &pattern, ng_sub_pattern_at(&pattern, heaps[i]) ^ sum);
+        ng_list_sort(&search.amounts);
+        if (search.amounts.out_of_memory) status = NG_OUT_OF_MEMORY(error);
+        for (size_t j = 0; status == NG_OK && more && j < search.amounts.count; j++)
+            more = visit(context, i, search.amounts.items[j]);
+    }
+    free(pattern.values);
+    ng_list_free(&search.members);
+    ng_list_free(&search.amounts);
+    return status;
+}

@@ -1,0 +1,82 @@
+#include "drivers/cli/sub_set.h"
+
+#include "core/runtime/list.h"
+#include "drivers/cli/console.h"
+#include "drivers/cli/sequence.h"
+#include "sieve/compiler.h"
+
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+static ng_status set_from_terms(sequence *terms, ng_sub_set **set, named_game *named,
+                                ng_error *error) {
+    NG_TRY(sequence_require_natural(terms, error));
+    ng_list members = {0};
+    uint64_t largest = 0;
+    for (size_t i = 0; i < terms->count; i++) {
+        if (terms->terms[i].value < UINT64_MAX) ng_list_add(&members, terms->terms[i].value);
+        largest = ng_max(largest, terms->terms[i].value);
+    }
+    if (terms->has_indices) named->last_term = largest;
+    const ng_status status = members.out_of_memory
+                                 ? NG_OUT_OF_MEMORY(error)
+                                 : ng_sub_set_of(set, members.items, members.count, error);
+    ng_list_free(&members);
+    return status;
+}
+
+static ng_status find_set(const char *text, ng_sub_set **set, named_game *named, ng_error *error) {
+    for (size_t i = 0; (named->info = ng_sub_built_in(i)); i++)
+        if (!strcasecmp(text, named->info->name)) return ng_sub_set_named(set, text, error);
+    const bool is_list = looks_like_list(text);
+    if (!is_list && strcmp(text, "-") != 0 && !strpbrk(text, "./") && access(text, F_OK) != 0)
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "'%s' is not a built-in set, a list or a file; see numgames sub sets", text);
+    sequence terms;
+    ng_status status =
+        is_list ? sequence_from_list(&terms, text, error) : sequence_read(&terms, text, error);
+    if (status == NG_OK) status = set_from_terms(&terms, set, named, error);
+    sequence_free(&terms);
+    return status;
+}
+
+ng_status with_sub_game(request *asked, sub_question *question, ng_error *error) {
+    ng_sub_set *set = NULL;
+    named_game named = {.game.misere = asked->values[OPTION_MISERE], .last_term = UINT64_MAX};
+    ng_status status = find_set(asked->arguments[0], &set, &named, error);
+    named.game.set = set;
+    if (status == NG_OK) status = question(asked, &named, error);
+    ng_sub_set_free(set);
+    return status;
+}
+
+void warn_past_bfile(const request *asked, const named_game *named, uint64_t limit) {
+    if (limit <= named->last_term) return;
+    ng_error warning;
+    ng_describe(&warning,
+                "warning: %s ends at %" PRIu64
+                ". If the sequence goes on, results past there are for the listed terms only",
+                asked->arguments[0], named->last_term);
+    console_message(warning.message);
+}
+
+ng_status read_sub_limit(const request *asked, const named_game *named, uint64_t *limit,
+                         ng_error *error) {
+    NG_TRY(parse_number(asked->arguments[1], limit, error));
+    warn_past_bfile(asked, named, *limit);
+    return NG_OK;
+}
+
+ng_status run_sub_sets(request *asked, ng_error *error) {
+    (void)error;
+    const ng_sub_set_info *info = NULL;
+    for (size_t i = 0; (info = ng_sub_built_in(i)); i++)
+        if (asked->rows.format == FORMAT_TEXT)
+            output_print(&asked->rows.out, "%-16s %s  %s\n", info->name, info->oeis,
+                         info->description);
+        else
+            write_row(&asked->rows, json_pack("{ssssss}", "name", info->name, "oeis", info->oeis,
+                                              "description", info->description));
+    return NG_OK;
+}
