@@ -9,11 +9,22 @@ NG_INLINE void list_pairs(const ng_fs_block *block, ng_fs_pairs *pairs, uint32_t
     const uint32_t size = 64 * block->words;
     const ng_fs_pairs to = *pairs;
     size_t count = to.count;
-    for (uint32_t h = first_h; h < first_h + 6 * ROW_GROUP; h += 6) {
-        uint32_t k = (uint32_t)first_cofactor(block->start, h, class);
-        uint32_t offset = k * h - (uint32_t)block->start;
-        /* A fixed number of rounds spares a mispredicted branch in every row. */
-        for (uint32_t reach = 0; reach < size; reach += 6 * first_h, offset += 6 * h, k += 6) {
+    const double start = (double)(int64_t)block->start;
+    const uint32_t low_start = (uint32_t)block->start;
+    uint32_t ks[ROW_GROUP];
+    /* Doubles are exact here, and divide several at a time. */
+    for (int32_t i = 0; i < ROW_GROUP; i++) {
+        const int32_t h = (int32_t)first_h + 6 * i,
+                      least = h + (int32_t)((class.k + 6 - class.h) % 6);
+        const int32_t k =
+            (int32_t)((start + (6.0 - class.k) * h - 0.5) / (6.0 * h)) * 6 + (int32_t) class.k;
+        ks[i] = (uint32_t)(k > least ? k : least);
+    }
+    /* A fixed number of rounds spares a mispredicted branch in every row. */
+    for (uint32_t reach = 0, step = 0; reach < size; reach += 6 * first_h, step += 6) {
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < ROW_GROUP; i++) {
+            const uint32_t h = first_h + 6 * i, k = ks[i] + step, offset = k * h - low_start;
             to.far[count] = (int32_t)(offset - k);
             to.offset[count] = offset;
             to.h[count] = h;

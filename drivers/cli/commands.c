@@ -40,8 +40,8 @@ const option_facts options[OPTION_COUNT] = {
     [OPTION_VERSION] = {"version", 0, NULL, "Show the version"},
 };
 
-static const game fs = {"fs", "factor-subtractor"}, sub = {"sub", "subtraction"},
-                  taxman = {"taxman", "taxman"};
+static const game_names fs = {"fs", "factor-subtractor"}, sub = {"sub", "subtraction"},
+                        taxman = {"taxman", "taxman"};
 
 const command commands[] = {
     {&fs, "count", "N | A..B", "Count Factor Subtractor's winners", "1e9", 1, 1, LONG_RUN, false,
@@ -86,7 +86,7 @@ const command commands[] = {
     {0},
 };
 
-const game *find_game(const char *word) {
+const game_names *find_game(const char *word) {
     for (const command *each = commands; each->name; each++)
         if (each->game && (!strcmp(word, each->game->name) || !strcmp(word, each->game->long_name)))
             return each->game;
@@ -94,7 +94,7 @@ const game *find_game(const char *word) {
 }
 
 const command *find_command(const char *const *words, size_t count) {
-    const game *const named = count ? find_game(words[0]) : NULL;
+    const game_names *const named = count ? find_game(words[0]) : NULL;
     const size_t position = named != NULL;
     for (const command *each = commands; position < count && each->name; each++)
         if (each->game == named && !strcmp(words[position], each->name)) return each;

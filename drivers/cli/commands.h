@@ -51,13 +51,13 @@ typedef struct {
 
 typedef struct {
     const char *name, *long_name;
-} game;
+} game_names;
 
 typedef struct request request;
 typedef ng_status command_function(request *asked, ng_error *error);
 
 typedef struct {
-    const game *game; /* NULL for a command of one word */
+    const game_names *game; /* NULL for a command of one word */
     const char *name, *arguments, *summary, *example;
     size_t fewest_arguments, most_arguments;
     uint64_t options; /* a bit for each that it takes beyond the common ones */
@@ -72,7 +72,7 @@ typedef struct {
 extern const option_facts options[OPTION_COUNT];
 extern const command commands[]; /* ends with a NULL name */
 
-const game *find_game(const char *word);
+const game_names *find_game(const char *word);
 const command *find_command(const char *const *words, size_t count);
 command_name name_of(const command *which);
 bool takes_option(const command *which, option_id id);

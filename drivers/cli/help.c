@@ -14,7 +14,7 @@ static void print_options(output *out, const command *which) {
     }
 }
 
-static void print_commands(output *out, const game *only) {
+static void print_commands(output *out, const game_names *only) {
     output_print(out, "Usage: numgames COMMAND [ARGUMENTS] [OPTIONS]\n\nCommands:\n");
     for (const command *each = commands; each->name; each++) {
         if (only && each->game != only) continue;
@@ -33,7 +33,7 @@ ng_status run_help(request *asked, ng_error *error) {
     output *const out = &asked->rows.out;
     const command *const which = asked->command;
     if (!which) {
-        const game *const only = asked->word_count == 1 ? find_game(asked->words[0]) : NULL;
+        const game_names *const only = asked->word_count == 1 ? find_game(asked->words[0]) : NULL;
         if (asked->word_count && !only) return unknown_command(asked, error);
         print_commands(out, only);
         return NG_OK;
@@ -48,7 +48,7 @@ ng_status run_help(request *asked, ng_error *error) {
 ng_status unknown_command(const request *asked, ng_error *error) {
     if (!asked->word_count)
         return NG_FAIL(error, NG_BAD_INPUT, "no command was given; see numgames --help");
-    const game *const named = find_game(asked->words[0]);
+    const game_names *const named = find_game(asked->words[0]);
     if (!named)
         return NG_FAIL(error, NG_BAD_INPUT, "there is no command '%s'; see numgames --help",
                        asked->words[0]);

@@ -37,14 +37,14 @@ static const char moniot[] = "Franklin-Moniot", chess[] = "Chess 2026";
 
 const claim taxman_claims[] = {
     {"OEIS A019312", "taxman: SHA-256 of scores 1 to 1000",
-     "05186e33798a1a4ed91fb4fa390e49c2f0564fe62dc3a0065513d5e2acbfa5ee", bfile_hash, 1000, 0},
-    {moniot, "taxman: matching bound at 21", "145", bound, 21, NG_TAXMAN_MATCHING},
-    {moniot, "taxman: matching bound at 100", "3173", bound, 100, NG_TAXMAN_MATCHING},
-    {moniot, "taxman: matching bound at 1000", "316594", bound, 1000, NG_TAXMAN_MATCHING},
-    {chess, "taxman: parity bound at 1000", "315640", bound, 1000, NG_TAXMAN_PARITY},
-    {chess, "taxman: parity bound at 2000", "1260299", bound, 2000, NG_TAXMAN_PARITY},
-    {chess, "taxman: parity bound at 5000", "7870389", bound, 5000, NG_TAXMAN_PARITY},
-    {chess, "taxman: best score at 1300", "532268", best_score, 1300, 0},
-    {chess, "taxman: best score at 2000", "1259808", best_score, 2000, 0},
+     "05186e33798a1a4ed91fb4fa390e49c2f0564fe62dc3a0065513d5e2acbfa5ee", bfile_hash, 1000, 0, NULL},
+    {moniot, "taxman: matching bound at 21", "145", bound, 21, NG_TAXMAN_MATCHING, NULL},
+    {moniot, "taxman: matching bound at 100", "3173", bound, 100, NG_TAXMAN_MATCHING, NULL},
+    {moniot, "taxman: matching bound at 1000", "316594", bound, 1000, NG_TAXMAN_MATCHING, NULL},
+    {chess, "taxman: parity bound at 1000", "315640", bound, 1000, NG_TAXMAN_PARITY, NULL},
+    {chess, "taxman: parity bound at 2000", "1260299", bound, 2000, NG_TAXMAN_PARITY, NULL},
+    {chess, "taxman: parity bound at 5000", "7870389", bound, 5000, NG_TAXMAN_PARITY, NULL},
+    {chess, "taxman: best score at 1300", "532268", best_score, 1300, 0, NULL},
+    {chess, "taxman: best score at 2000", "1259808", best_score, 2000, 0, NULL},
     {0},
 };

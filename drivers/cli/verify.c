@@ -46,7 +46,8 @@ static ng_status try_claim(request *asked, const claim *what, uint64_t *differen
 }
 
 ng_status run_verify(request *asked, ng_error *error) {
-    static const claim *const games[] = {fs_claims, taxman_claims, NULL};
+    const claim *const games[] = {fs_claims, sub_claims, taxman_claims,
+                                  asked->values[OPTION_FULL] ? slow_sub_claims : NULL, NULL};
     const bool text = asked->rows.format == FORMAT_TEXT;
     uint64_t claims = 0, differences = 0;
     if (text) print_text_line(&asked->rows.out, "source", "claim", "published", "ours", "verdict");

@@ -14,11 +14,12 @@ typedef ng_status claim_function(const claim *what, const ng_run *run, FILE *our
 struct claim {
     const char *source, *text, *published;
     claim_function *compute;
-    uint64_t a, b; /* the function's arguments */
+    uint64_t a, b;   /* the function's arguments */
+    const char *set; /* of a subtraction game */
 };
 
 /* Each ends with a NULL source. */
-extern const claim fs_claims[], taxman_claims[];
+extern const claim fs_claims[], sub_claims[], taxman_claims[], slow_sub_claims[];
 
 /* For the SHA-256 of a b-file. */
 void hash_term(SHA2_CTX *hash, uint64_t index, uint64_t value);
