@@ -79,17 +79,19 @@ bool ng_practical_seeds_find(ng_practical_seeds *seeds, const ng_primes *primes,
     descend(&(seed_search){primes, top, largest, is_seed}, 1, 1, 0);
     size_t most = 1;
     for (size_t word = 0; word < words; word++) most += (size_t)__builtin_popcountll(is_seed[word]);
-    free(seeds->halves);
-    *seeds = (ng_practical_seeds){top, calloc(most, sizeof *seeds->halves), 0};
-    for (size_t word = 0; seeds->halves && word < words; word++)
+    uint32_t *const halves = calloc(most, sizeof *halves);
+    size_t count = 0;
+    for (size_t word = 0; halves && word < words; word++)
         while (is_seed[word]) {
             const uint64_t half = 64 * word + (uint64_t)__builtin_ctzll(is_seed[word]);
-            seeds->halves[seeds->count++] = (uint32_t)half;
+            halves[count++] = (uint32_t)half;
             for (uint64_t multiple = half; multiple < 64 * words; multiple += half)
                 is_seed[multiple / 64] &= ~(UINT64_C(1) << multiple % 64);
         }
     free(is_seed);
-    return seeds->halves;
+    free(seeds->halves);
+    *seeds = (ng_practical_seeds){halves ? top : 0, halves, count};
+    return halves;
 }
 
 NG_CLONED_FOR("arch=x86-64-v3")

@@ -181,7 +181,7 @@ static ng_status open_table(ng_fs_table *table, const ng_run *run, ng_error *err
     NG_TRY(ng_fs_store_init(&table->store, last, saved, slots, error));
     if (!ng_primes_init(&table->primes, (uint32_t)ng_isqrt(last) + 64))
         return NG_OUT_OF_MEMORY(error);
-    table->sample_seed = (uint64_t)(runner->started * 1e9);
+    table->sample_seed = (uint64_t)(ng_seconds() * 1e9);
     return runner->checkpoint ? resume(table, saved, error) : NG_OK;
 }
 

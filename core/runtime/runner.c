@@ -15,8 +15,9 @@ double ng_seconds(void) {
 ng_status ng_runner_init(ng_runner *runner, const ng_run *run, const ng_engine *engine, void *state,
                          ng_error *error) {
     *runner = (ng_runner){.run = run ? *run : (ng_run){0}, .engine = engine, .state = state};
-    runner->started = runner->last_saved = ng_seconds();
+    runner->last_saved = ng_seconds();
     ng_run *const own = &runner->run;
+    if (own->started <= 0) own->started = runner->last_saved;
     if (own->threads > NG_MOST_THREADS)
         return NG_FAIL(error, NG_BAD_INPUT, "at most %d threads can be used", NG_MOST_THREADS);
     if (!ng_kernel_runs_here(own->kernel))
@@ -60,7 +61,7 @@ static bool stop_requested(const ng_runner *runner) {
 
 bool ng_runner_should_stop(const ng_runner *runner) {
     const double limit = runner->run.time_limit;
-    return stop_requested(runner) || (limit > 0 && ng_seconds() - runner->started >= limit);
+    return stop_requested(runner) || (limit > 0 && ng_seconds() - runner->run.started >= limit);
 }
 
 ng_status ng_runner_has_memory(const ng_runner *runner, uint64_t bytes, ng_error *error) {

@@ -21,12 +21,10 @@ typedef struct {
     const ng_engine *engine;
     void *state;
     ng_checkpoint *checkpoint; /* NULL if none was asked for */
-    double started, last_saved;
+    double last_saved;
     bool unsaved;
     bool rereading; /* the next step only reads the checkpoint, so it needs no lock */
 } ng_runner;
-
-double ng_seconds(void);
 
 /* Checks the settings. It touches no folder, so that a job can still be refused cleanly. */
 ng_status ng_runner_init(ng_runner *runner, const ng_run *run, const ng_engine *engine, void *state,

@@ -38,6 +38,7 @@ static uint64_t *plane(const sparse *s, uint64_t residue) {
 }
 
 static void mark_cold(sparse *s, uint64_t n) {
+    if (!s->planes) __builtin_unreachable();
     const uint64_t residue = n % s->planes, bit = NG_SUB_TILE + n / s->planes;
     if (ng_bit(plane(s, residue), bit)) return;
     ng_set_bit(plane(s, residue), bit);

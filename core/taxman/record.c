@@ -8,6 +8,19 @@
 
 static const char digits[] = "0123456789abcdef";
 
+ng_status ng_taxman_keep_game(ng_taxman_record *record, uint32_t n, const bool *picks,
+                              int64_t upper_bound, ng_error *error) {
+    if (!record->picks) record->picks = calloc(n + 1, sizeof *record->picks);
+    if (!record->picks) return NG_OUT_OF_MEMORY(error);
+    memcpy(record->picks, picks, n + 1);
+    record->score = ng_taxman_score(picks, n);
+    record->upper_bound = upper_bound;
+    if (!ng_taxman_is_proven(record)) return NG_OK;
+    json_decref(record->open);
+    record->open = NULL;
+    return NG_OK;
+}
+
 static json_t *record_to_json(const ng_taxman_record *record, uint32_t n) {
     char picks[NG_TAXMAN_SOLVE_LIMIT / 4 + 2] = {0};
     for (uint32_t m = 0; m <= n; m++)

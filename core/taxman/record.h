@@ -21,6 +21,10 @@ static inline bool ng_taxman_is_proven(const ng_taxman_record *record) {
     return record->picks && record->score >= record->upper_bound;
 }
 
+/* Makes this the record's game. A pass under way stays valid, unless the game ends the proof. */
+ng_status ng_taxman_keep_game(ng_taxman_record *record, uint32_t n, const bool *picks,
+                              int64_t upper_bound, ng_error *error);
+
 /* `records` has one for each of 0..NG_TAXMAN_SOLVE_LIMIT. Gives NULL if memory runs out. */
 json_t *ng_taxman_records_to_json(const ng_taxman_record *records);
 ng_status ng_taxman_records_from_json(ng_taxman_record *records, const json_t *state,

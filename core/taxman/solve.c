@@ -33,22 +33,16 @@ static ng_status play_opening(ng_taxman_solver *solver, ng_error *error) {
 static ng_status take_start(ng_taxman_solver *solver, ng_error *error) {
     const uint32_t n = solver->job.first;
     ng_taxman_record *const record = &solver->records[n];
-    int64_t score = 0;
-    for (uint32_t i = 0; i < solver->job.start.count; i++) score += solver->job.start.picks[i];
-    if (score <= record->score) return NG_OK;
+    bool picks[NG_TAXMAN_SOLVE_LIMIT + 1] = {0};
+    for (uint32_t i = 0; i < solver->job.start.count; i++) picks[solver->job.start.picks[i]] = true;
+    if (ng_taxman_score(picks, n) <= record->score) return NG_OK;
     if (ng_taxman_is_proven(record))
         return NG_FAIL(error, NG_MISMATCH,
                        "the starting game beats the checkpoint's proven %" PRId64
                        "; please report this",
                        record->score);
-    if (!record->picks) record->upper_bound = (int64_t)n * n;
-    free(record->picks);
-    record->picks = calloc(n + 1, sizeof *record->picks);
-    if (!record->picks) return NG_OUT_OF_MEMORY(error);
-    for (uint32_t i = 0; i < solver->job.start.count; i++)
-        record->picks[solver->job.start.picks[i]] = true;
-    record->score = score;
-    return NG_OK;
+    return ng_taxman_keep_game(record, n, picks,
+                               record->picks ? record->upper_bound : (int64_t)n * n, error);
 }
 
 static ng_status set_up(ng_taxman_solver *solver, const ng_run *run, ng_error *error) {

@@ -13,18 +13,6 @@ static bool is_finished(const ng_taxman_solver *solver, uint32_t n) {
            (record->double_checked || !solver->runner.run.double_check);
 }
 
-static ng_status keep_game(ng_taxman_record *record, uint32_t n, const bool *picks,
-                           int64_t upper_bound, ng_error *error) {
-    if (!record->picks) record->picks = calloc(n + 1, sizeof *record->picks);
-    if (!record->picks) return NG_OUT_OF_MEMORY(error);
-    memcpy(record->picks, picks, n + 1);
-    record->score = ng_taxman_score(picks, n);
-    record->upper_bound = upper_bound;
-    json_decref(record->open);
-    record->open = NULL;
-    return NG_OK;
-}
-
 static ng_status try_shortcut(const ng_taxman_solver *solver, uint32_t n, ng_error *error) {
     ng_taxman_record *const record = &solver->records[n];
     if (solver->gone || ng_taxman_is_proven(record) || !ng_taxman_is_proven(record - 1))
@@ -33,7 +21,8 @@ static ng_status try_shortcut(const ng_taxman_solver *solver, uint32_t n, ng_err
     memcpy(picks, record[-1].picks, n);
     const ng_taxman_board board = {n, solver->board.layers, solver->board.factors};
     NG_TRY(ng_taxman_extend_best_game(&board, picks, &extended, error));
-    return extended ? keep_game(record, n, picks, ng_taxman_score(picks, n), error) : NG_OK;
+    return extended ? ng_taxman_keep_game(record, n, picks, ng_taxman_score(picks, n), error)
+                    : NG_OK;
 }
 
 /* A proven board is searched again only to double-check it, and then nothing but its game is used.
@@ -56,14 +45,21 @@ static ng_status open_search(const ng_taxman_solver *solver, ng_taxman_problem p
     return NG_OK;
 }
 
-static ng_status take_stock(ng_taxman_record *record, ng_taxman_search *search, ng_error *error) {
+/* Searches until the deadline, and brings the record up to date. */
+static ng_status work_on(ng_taxman_record *record, ng_taxman_search *search, double deadline,
+                         ng_error *error) {
+    NG_TRY(ng_taxman_search_run(search, deadline, error));
+    json_decref(record->open); /* outdated, and listed afresh for each save */
+    record->open = NULL;
     record->nodes += search->nodes - search->nodes_counted;
     search->nodes_counted = search->nodes;
     if (!ng_taxman_is_proven(record))
-        return keep_game(record, search->board.n, search->best, search->upper_bound, error);
+        return ng_taxman_keep_game(record, search->board.n, search->best, search->upper_bound,
+                                   error);
     if (search->score > record->score) {
         const int64_t claimed = record->score;
-        NG_TRY(keep_game(record, search->board.n, search->best, search->root.bound, error));
+        NG_TRY(
+            ng_taxman_keep_game(record, search->board.n, search->best, search->root.bound, error));
         return NG_FAIL(error, NG_MISMATCH,
                        "the double check of board %" PRIu32 " scored %" PRId64
                        ", above the proven %" PRId64
@@ -71,8 +67,6 @@ static ng_status take_stock(ng_taxman_record *record, ng_taxman_search *search, 
                        search->board.n, record->score, claimed);
     }
     record->double_checked = ng_taxman_search_is_done(search);
-    json_decref(record->open);
-    record->open = NULL;
     return NG_OK;
 }
 
@@ -92,8 +86,8 @@ static ng_status try_alone(const ng_taxman_solver *solver, uint32_t n, ng_error 
         ng_taxman_search *search = NULL;
         status =
             open_search(solver, (ng_taxman_problem){.n = n, .threads = 1}, follows, &search, error);
-        if (status == NG_OK) status = ng_taxman_search_run(search, deadline, error);
-        if (status == NG_OK) status = take_stock(&solver->records[n], search, error);
+        if (status == NG_OK && search)
+            status = work_on(&solver->records[n], search, deadline, error);
         ng_taxman_search_close(search);
     }
     return status;
@@ -136,8 +130,7 @@ static ng_status advance(void *state, ng_error *error) {
         NG_TRY(open_search(solver, (ng_taxman_problem){.n = n, .threads = solver->threads}, true,
                            &solver->search, error));
     }
-    NG_TRY(ng_taxman_search_run(solver->search, ng_seconds() + slice, error));
-    NG_TRY(take_stock(&solver->records[n], solver->search, error));
+    NG_TRY(work_on(&solver->records[n], solver->search, ng_seconds() + slice, error));
     if (!ng_taxman_search_is_done(solver->search)) return NG_OK;
     solver->boards_are_hard = ng_seconds() - solver->search_started > slice / 2;
     ng_taxman_search_close(solver->search);

@@ -1,10 +1,11 @@
 #include "drivers/cli/cli.h"
 
 #include "core/runtime/memory.h"
-#include "core/runtime/runner.h"
+
 #include "drivers/cli/console.h"
 #include "drivers/cli/help.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -33,7 +34,8 @@ static ng_status perform(request *asked, command_function *function, const char 
 }
 
 static ng_status answer(request *asked, int argc, char **argv, ng_error *error) {
-    asked->run = (ng_run){.stop = console_catch_signals(),
+    asked->run = (ng_run){.started = ng_seconds(),
+                          .stop = console_catch_signals(),
                           .progress = on_progress,
                           .notice = on_notice,
                           .context = asked};

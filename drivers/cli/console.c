@@ -1,8 +1,7 @@
 #include "drivers/cli/console.h"
 
-#include "core/runtime/runner.h"
-
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>

@@ -70,7 +70,7 @@ static json_t *tax_of(uint32_t pick, const uint32_t *taken_by) {
 static ng_status print_turns(row_writer *rows, uint32_t n, ng_taxman_moves moves, uint64_t *score,
                              ng_error *error) {
     NG_TRY(ng_taxman_replay(n, moves, NULL, score, error));
-    uint32_t *const taken_by = calloc(n + 1, sizeof *taken_by);
+    uint32_t *const taken_by = calloc((size_t)n + 1, sizeof *taken_by);
     if (!taken_by) return NG_OUT_OF_MEMORY(error);
     ng_taxman_replay(n, moves, taken_by, score, error);
     rows->text_width = snprintf(NULL, 0, "%" PRIu64, *score);

@@ -26,16 +26,14 @@ START_TEST(files_as_people_save_them_give_the_same_terms) {
         "1,4,\n10,1024\n",
         "1, 4, 10,\n1024",
         "# A000000\n0 1\n1 4\n2 10 # here\n3 1024\n\n\n",
-        "\xe2\x88\x92"
-        "1\t1\r0\t4\r1\t10\r2\t1024\r",
+        "\u22121\t1\r0\t4\r1\t10\r2\t1024\r",
         "\xef\xbb\xbfMy set up to 2000;;\r\n;;\r\nn;a(n)\r\n1;1\r\n2;4\r\n3;10\r\n4;1024\r\n",
         "\"n\",\"value\"\n\"1\",\"1\"\n\"2\",\"4\"\n\"3\",\"10.0\"\n\"4\",\"1,024\"\n",
         "1,1,,\n2,4,,\n3,10,,\n4,1024,,\n",
         "move,\n1,\n4,\n10,\n1024,\n"};
     for (size_t i = 0; i < NG_LENGTH(files); i++) expect_terms(files[i], strlen(files[i]));
     char wide[2][26] = {{'\xff', '\xfe'}, {'\xfe', '\xff'}};
-    for (size_t i = 0; i < 12; i++)
-        wide[0][2 + 2 * i] = wide[1][3 + 2 * i] = files[0][i] ? files[0][i] : '\n';
+    for (size_t i = 0; i < 12; i++) wide[0][2 + 2 * i] = wide[1][3 + 2 * i] = "1\n4\n10\n1024\n"[i];
     expect_terms(wide[0], sizeof wide[0]);
     expect_terms(wide[1], sizeof wide[1]);
 }

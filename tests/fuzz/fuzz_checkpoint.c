@@ -2,6 +2,9 @@
  * its checksums made right. */
 #include "core/factor_subtractor/archive.h"
 #include "core/runtime/digest.h"
+#include "core/runtime/journal.h"
+#include "core/taxman/record.h"
+#include "numgames/taxman.h"
 #include "sieve/compiler.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -17,7 +20,11 @@ static void read_manifest(uint8_t *bytes, size_t size) {
     const uint64_t checksum = ng_hash(bytes, size - 8);
     memcpy(bytes + size - 8, &checksum, 8);
     if (ng_manifest_decode(&manifest, bytes, size, "it", &error) != NG_OK) return;
-    ng_checkpoint_number(&(ng_checkpoint){.manifest = manifest}, "decided_below");
+    const ng_checkpoint checkpoint = {.manifest = manifest};
+    ng_checkpoint_number(&checkpoint, "decided_below");
+    ng_taxman_record *const records = calloc(NG_TAXMAN_SOLVE_LIMIT + 1, sizeof *records);
+    ng_taxman_records_from_json(records, ng_checkpoint_state(&checkpoint), &error);
+    ng_taxman_records_free(records);
     json_decref(manifest);
 }
 
@@ -58,11 +65,20 @@ static void read_files(const uint8_t *data, size_t size) {
     read_archive(&archive);
 }
 
+static void read_journal(const uint8_t *data, size_t size) {
+    ng_journal journal = {
+        .runner = &(ng_runner){0}, .file.descriptor = memfd_create("journal", 0), .size = size};
+    replace(&journal.file, data, size);
+    for (bool found = true; found && ng_journal_read(&journal, &found, NULL) == NG_OK;) continue;
+    ng_journal_close(&journal);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint8_t *const copy = malloc(size + 1);
     memcpy(copy, data, size);
     read_manifest(copy, size);
     free(copy);
     read_files(data, size);
+    read_journal(data, size);
     return 0;
 }

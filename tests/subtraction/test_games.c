@@ -39,7 +39,8 @@ static ng_list literal_cold(const ng_sub_set *set, uint64_t limit, bool misere) 
 }
 
 static ng_list literal_values(const ng_sub_set *set, uint64_t limit) {
-    ng_list members = members_of(set, limit), values = {0};
+    ng_list members = members_of(set, limit);
+    ng_list values = {allocate(limit + 1, sizeof *values.items), 0, limit + 1, false};
     uint64_t *const seen_at = allocate(limit + 2, sizeof *seen_at);
     for (uint64_t n = 0; n <= limit; n++) {
         for (size_t i = 0; i < members.count && members.items[i] <= n; i++)

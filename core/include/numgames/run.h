@@ -25,6 +25,8 @@ typedef struct {
     const char *checkpoint;  /* a folder, made if need be */
     double checkpoint_every; /* seconds; the default is ten minutes */
     double time_limit;       /* seconds */
+    double
+        started; /* when the time limit began, by ng_seconds(); the default is each call's start */
     bool double_check;
     const atomic_int
         *stop; /* set it to anything but 0 to get NG_STOPPED; safe in a signal handler */
@@ -34,6 +36,9 @@ typedef struct {
 } ng_run;
 
 const char *ng_version(void);
+
+/* A clock that never goes back. */
+double ng_seconds(void);
 
 /* OMP_NUM_THREADS, or else the CPUs that affinity and cgroups leave this process. */
 uint32_t ng_default_threads(void);
