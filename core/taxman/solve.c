@@ -61,7 +61,10 @@ static ng_status set_up(ng_taxman_solver *solver, const ng_run *run, ng_error *e
         snprintf(name, sizeof name, "taxman %" PRIu32 " from position %016" PRIx64, job->first,
                  ng_hash(solver->gone, job->first + 1));
     }
-    NG_TRY(ng_taxman_board_init(&solver->board, job->last, solver->gone, error));
+    ng_taxman_board board;
+    const ng_status status = ng_taxman_board_init(&board, job->last, solver->gone, error);
+    solver->board = board;
+    NG_TRY(status);
     solver->records = calloc(NG_TAXMAN_SOLVE_LIMIT + 1, sizeof *solver->records);
     if (!solver->records) return NG_OUT_OF_MEMORY(error);
     NG_TRY(ng_runner_attach(runner, name, error));

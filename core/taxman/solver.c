@@ -127,8 +127,11 @@ static ng_status advance(void *state, ng_error *error) {
             !solver->records[n].picks)
             return deal_out_chains(solver, error);
         solver->search_started = ng_seconds();
-        NG_TRY(open_search(solver, (ng_taxman_problem){.n = n, .threads = solver->threads}, true,
-                           &solver->search, error));
+        ng_taxman_search *search = NULL;
+        const ng_status status = open_search(
+            solver, (ng_taxman_problem){.n = n, .threads = solver->threads}, true, &search, error);
+        solver->search = search;
+        NG_TRY(status);
     }
     NG_TRY(work_on(&solver->records[n], solver->search, ng_seconds() + slice, error));
     if (!ng_taxman_search_is_done(solver->search)) return NG_OK;

@@ -70,20 +70,29 @@ static ng_status add_term(sequence *terms, const char *cell, ng_error *error) {
     return read_term(&terms->terms[terms->count++], cell, error);
 }
 
+typedef struct {
+    const char *first; /* NULL if there is no title */
+    uint64_t line;
+    size_t cells;
+    bool ends_in_number, has_commas;
+} title;
+
 /* A title may mention numbers, but a line that is mostly numbers is data with a stray word. */
-static ng_status skip_title(const char *first, char *rest, ng_error *error) {
-    size_t words = 1, numbers = 0;
-    for (const char *cell; (cell = next_cell(&rest));)
-        ++*(cell[strspn(cell, digits)] ? &words : &numbers);
-    return numbers <= words ? NG_OK
-                            : NG_FAIL(error, NG_BAD_INPUT, "'%.40s' is not a number", first);
+static ng_status read_title(title *found, char *rest, ng_error *error) {
+    size_t numbers = 0;
+    for (const char *cell; (cell = next_cell(&rest)); found->cells++)
+        numbers += found->ends_in_number = !cell[strspn(cell, digits)];
+    return 2 * numbers <= found->cells
+               ? NG_OK
+               : NG_FAIL(error, NG_BAD_INPUT, "'%.40s' is not a number", found->first);
 }
 
 static bool is_ellipsis(const char *cell) { return !cell[strspn(cell, ".")]; }
 
 typedef struct {
     size_t rows, first_width;
-    bool has_title, has_commas, first_row_goes_on;
+    title title; /* the last */
+    bool has_commas, first_row_goes_on;
 } shape;
 
 static ng_status read_line(sequence *terms, shape *found, char *line, ng_error *error) {
@@ -93,13 +102,13 @@ static ng_status read_line(sequence *terms, shape *found, char *line, ng_error *
     const char *cell = next_cell(&line);
     if (!cell) return NG_OK;
     if (!found->rows && !starts_like_number(cell)) {
-        found->has_title = true;
-        return skip_title(cell, line, error);
+        found->title = (title){cell, terms->file.line, 1, false, has_commas};
+        return read_title(&found->title, line, error);
     }
     for (; cell; cell = next_cell(&line))
         if (!is_ellipsis(cell) || line[strspn(line, separators)])
             NG_TRY(add_term(terms, cell, error));
-    if (!found->rows++) *found = (shape){1, terms->count, found->has_title, has_commas, goes_on};
+    if (!found->rows++) *found = (shape){1, terms->count, found->title, has_commas, goes_on};
     return NG_OK;
 }
 
@@ -145,10 +154,24 @@ static ng_status pair_with_indices(sequence *terms, ng_error *error) {
     return NG_OK;
 }
 
+/* What was skipped as a title may be a row with a bad cell, or may name a column that is empty. */
+static ng_status check_title(sequence *terms, shape found, ng_error *error) {
+    const title above = found.title;
+    terms->file.line = above.line;
+    if (above.ends_in_number && above.cells == found.first_width)
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "'%.40s' is not a number. If this line is a title, start it with #",
+                       above.first);
+    if (above.has_commas && above.cells == 2 && found.first_width == 1 && found.first_row_goes_on)
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "this names two columns, but the row below fills only one");
+    return NG_OK;
+}
+
 static ng_status read_shape(sequence *terms, shape found, ng_error *error) {
     const size_t width = found.first_width, odd = first_odd_row(terms, width);
     const bool is_table = odd == terms->count;
-    if (found.rows == 1 && (width != 2 || (found.has_commas && !found.has_title))) return NG_OK;
+    if (found.rows == 1 && (width != 2 || (found.has_commas && !found.title.first))) return NG_OK;
     if (found.rows == 1)
         return blame(
             terms, 0,
@@ -180,6 +203,7 @@ ng_status sequence_parse(sequence *terms, ng_error *error) {
     for (char *line; (line = text_file_next_line(&terms->file));)
         NG_TRY(text_file_blame(&terms->file, read_line(terms, &found, line, error), error));
     if (!terms->count) return NG_FAIL(error, NG_BAD_INPUT, "%s holds no numbers", terms->file.name);
+    NG_TRY(text_file_blame(&terms->file, check_title(terms, found, error), error));
     return read_shape(terms, found, error);
 }
 

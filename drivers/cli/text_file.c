@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST = 1 << 30, IGNORED = -1 };
+enum { LARGEST = 1 << 30, IGNORED = -1, FULL_WIDTH = 0xfee0 /* from ASCII to its wide forms */ };
 
 typedef struct {
     size_t width; /* of a code unit */
@@ -60,7 +60,10 @@ static int32_t plain(uint32_t code) {
     case '\r':
     case 0x85:
     case 0x2028: return '\n';
-    default: return code < 127 ? (int32_t)code : '?';
+    default:
+        return code < 127                             ? (int32_t)code
+               : code - FULL_WIDTH - '!' <= '~' - '!' ? (int32_t)(code - FULL_WIDTH)
+                                                      : '?';
     }
 }
 

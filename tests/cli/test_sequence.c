@@ -23,6 +23,7 @@ START_TEST(files_as_people_save_them_give_the_same_terms) {
         "1, 4, 10, 1024, ...\n",
         "{1,4,10,1024}",
         "1 4 10 1024",
+        "\uff11\uff0c4,10,1024",
         "1,4,\n10,1024\n",
         "1, 4, 10,\n1024",
         "# A000000\n0 1\n1 4\n2 10 # here\n3 1024\n\n\n",
@@ -62,6 +63,8 @@ START_TEST(doubtful_files_get_a_line_number) {
                                            {"1,000\n", "thousands"},
                                            {"1.23457E+11\n", "rounded"},
                                            {"1 5\n", "two terms"},
+                                           {"n,a\nNaN,1\n2,4\n3,10\n", "line 2: 'NaN'"},
+                                           {"n,a\n1,\n2,\n", "two columns"},
                                            {"# only\n", "no numbers"},
                                            {"\x1f\x8b", "not a text"}};
     for (size_t i = 0; i < NG_LENGTH(cases); i++) {
