@@ -67,7 +67,8 @@ bool ng_runner_should_stop(const ng_runner *runner) {
 ng_status ng_runner_has_memory(const ng_runner *runner, uint64_t bytes, ng_error *error) {
     if (bytes + NG_BASE_MEMORY <= runner->run.memory) return NG_OK;
     return NG_FAIL(
-        error, NG_TOO_LARGE, "this needs %s of memory; %s is available.\nTry a smaller limit.",
+        error, NG_TOO_LARGE,
+        "this needs %s of memory; %s is available.\nTry a smaller number, or allow it more memory.",
         ng_format_size(bytes + NG_BASE_MEMORY).text, ng_format_size(runner->run.memory).text);
 }
 
@@ -75,10 +76,7 @@ ng_status ng_runner_poll(ng_runner *runner, ng_error *error) {
     if (!ng_runner_should_stop(runner)) return NG_OK;
     NG_TRY(ng_runner_save(runner, error));
     const char *const cause = stop_requested(runner) ? "on request" : "at the time limit";
-    if (!runner->engine) return NG_FAIL(error, NG_STOPPED, "stopped %s", cause);
-    if (!runner->checkpoint)
-        return NG_FAIL(error, NG_STOPPED,
-                       "stopped %s. With a checkpoint folder, a run can be resumed.", cause);
+    if (!runner->checkpoint) return NG_FAIL(error, NG_STOPPED, "stopped %s", cause);
     return NG_FAIL(error, NG_STOPPED, "stopped %s, and saved in %s. Run it again to go on.", cause,
                    runner->checkpoint->folder);
 }

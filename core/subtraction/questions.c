@@ -17,6 +17,11 @@ static ng_sub_task task_for(ng_sub_game game, uint64_t limit) {
                          .paired = !game.misere && !game.no_theorems && ng_sub_pairs_up(game.set)};
 }
 
+static void note_nothing_to_save(const ng_run *run) {
+    if (run && run->checkpoint && run->notice)
+        run->notice(run->context, "the answer comes from a period, so there is nothing to save");
+}
+
 /* Members above the limit never matter, and would only hide a period. */
 static ng_status try_period(ng_sub_pattern *pattern, const ng_sub_set *set, ng_sub_subject subject,
                             uint64_t limit, const ng_run *run, ng_error *error) {
@@ -32,6 +37,7 @@ static ng_status try_period(ng_sub_pattern *pattern, const ng_sub_set *set, ng_s
     ng_run unsaved = run ? *run : (ng_run){0};
     unsaved.checkpoint = NULL;
     const ng_status status = ng_sub_find_pattern(pattern, &useful, subject, QUICK, &unsaved, error);
+    if (pattern->found.period) note_nothing_to_save(run);
     return status == NG_TOO_LARGE ? NG_OK : status;
 }
 
@@ -48,6 +54,7 @@ static ng_status try_shortcuts(ng_sub_pattern *pattern, ng_sub_game game, uint64
     *pattern = (ng_sub_pattern){calloc(3, sizeof *pattern->values), 3, {0, 3}};
     if (!pattern->values) return NG_OUT_OF_MEMORY(error);
     pattern->values[0] = 1;
+    note_nothing_to_save(run);
     return NG_OK;
 }
 

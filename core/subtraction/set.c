@@ -160,7 +160,7 @@ bool ng_sub_cools_multiples_of_3(const ng_sub_set *set) {
 }
 
 typedef struct {
-    uint64_t limit;
+    uint64_t limit, count;
     ng_runner runner;
     ng_sub_member_visitor *visit;
     void *context;
@@ -173,6 +173,7 @@ static bool list_term(void *context, const mpz_t term) {
     char *const digits = mpz_get_str(NULL, 10, term);
     list->more = list->visit(list->context, digits) && !ng_runner_should_stop(&list->runner);
     free(digits);
+    list->count++;
     return list->more;
 }
 
@@ -207,6 +208,7 @@ ng_status ng_sub_members(const ng_sub_set *set, uint64_t limit, const ng_run *ru
         return NG_OUT_OF_MEMORY(error);
     NG_TRY(ng_runner_poll(&list.runner, error));
     return set->generate && list.more
-               ? NG_FAIL(error, NG_TOO_LARGE, "that is as far as numgames lists %s", set->name)
+               ? NG_FAIL(error, NG_TOO_LARGE, "numgames lists only %" PRIu64 " members of %s",
+                         list.count, set->name)
                : NG_OK;
 }

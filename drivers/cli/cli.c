@@ -72,6 +72,9 @@ int cli_main(int argc, char **argv) {
         asked.words ? answer(&asked, argc, argv, &error) : NG_OUT_OF_MEMORY(&error);
     console_clear();
     if (status != NG_OK) console_message(error.message);
+    if (status == NG_STOPPED && !asked.run.checkpoint &&
+        takes_option(asked.command, OPTION_CHECKPOINT))
+        console_message("with --checkpoint DIR, a stopped run can be resumed");
     if (asked.values[OPTION_TIME]) print_time(started);
     free(asked.words);
     return exit_code(status);

@@ -134,7 +134,9 @@ ng_status parse_number(const char *text, uint64_t *value, ng_error *error) {
     if (mpz_sizeinbase(mpq_numref(sum), 2) > 64) complain(&in, too_large);
     *value = mpz_get_ui(mpq_numref(sum));
     mpq_clear(sum);
-    return in.problem ? NG_FAIL(error, NG_BAD_INPUT, "'%s' %s", text, in.problem) : NG_OK;
+    return in.problem ? NG_FAIL(error, in.problem == too_large ? NG_TOO_LARGE : NG_BAD_INPUT,
+                                "'%s' %s", text, in.problem)
+                      : NG_OK;
 }
 
 ng_status parse_range(const char *text, range *value, ng_error *error) {

@@ -10,7 +10,8 @@ typedef struct {
     uint64_t first, last;
 } range;
 
-/* Such as 1000000, 1e6, 2.5E9, 3*10^8+1, 2^32-1, 1_000_000 or 1,000,000. */
+/* Such as 1000000, 1e6, 2.5E9, 3*10^8+1, 2^32-1, 1_000_000 or 1,000,000. From 2^64 up is
+ * NG_TOO_LARGE. */
 ng_status parse_number(const char *text, uint64_t *value, ng_error *error);
 
 /* A..B, or N for N..N. */

@@ -56,7 +56,9 @@ static ng_status read_term(term *read, const char *cell, ng_error *error) {
         return NG_FAIL(error, NG_BAD_INPUT,
                        "'%.40s' may have been rounded by a spreadsheet; write all its digits",
                        cell);
-    return parse_number(number, &read->value, error);
+    const ng_status status = parse_number(number, &read->value, error);
+    if (status == NG_TOO_LARGE) read->value = UINT64_MAX;
+    return status == NG_TOO_LARGE ? NG_OK : status;
 }
 
 static ng_status add_term(sequence *terms, const char *cell, ng_error *error) {
@@ -92,7 +94,7 @@ static bool is_ellipsis(const char *cell) { return !cell[strspn(cell, ".")]; }
 typedef struct {
     size_t rows, first_width;
     title title; /* the last */
-    bool has_commas, first_row_goes_on;
+    bool has_commas, first_row_goes_on, trailed_off;
 } shape;
 
 static ng_status read_line(sequence *terms, shape *found, char *line, ng_error *error) {
@@ -105,10 +107,16 @@ static ng_status read_line(sequence *terms, shape *found, char *line, ng_error *
         found->title = (title){cell, terms->file.line, 1, false, has_commas};
         return read_title(&found->title, line, error);
     }
-    for (; cell; cell = next_cell(&line))
-        if (!is_ellipsis(cell) || line[strspn(line, separators)])
-            NG_TRY(add_term(terms, cell, error));
-    if (!found->rows++) *found = (shape){1, terms->count, found->title, has_commas, goes_on};
+    const size_t before = terms->count;
+    for (; cell; cell = next_cell(&line)) {
+        if (found->trailed_off)
+            return NG_FAIL(error, NG_BAD_INPUT, "terms are left out before '%.40s'; write them all",
+                           cell);
+        found->trailed_off = is_ellipsis(cell);
+        if (!found->trailed_off) NG_TRY(add_term(terms, cell, error));
+    }
+    if (terms->count > before && !found->rows++)
+        *found = (shape){1, terms->count, found->title, has_commas, goes_on, found->trailed_off};
     return NG_OK;
 }
 
@@ -199,10 +207,16 @@ static ng_status read_shape(sequence *terms, shape found, ng_error *error) {
 }
 
 ng_status sequence_parse(sequence *terms, ng_error *error) {
+    const bool is_json = strstr(terms->file.rest, "\":");
     shape found = {0};
     for (char *line; (line = text_file_next_line(&terms->file));)
         NG_TRY(text_file_blame(&terms->file, read_line(terms, &found, line, error), error));
-    if (!terms->count) return NG_FAIL(error, NG_BAD_INPUT, "%s holds no numbers", terms->file.name);
+    if (!terms->count)
+        return NG_FAIL(
+            error, NG_BAD_INPUT, "%s holds no numbers%s", terms->file.name,
+            is_json
+                ? " in a form that is read here. It looks like JSON; use a b-file, a list or CSV"
+                : "");
     NG_TRY(text_file_blame(&terms->file, check_title(terms, found, error), error));
     return read_shape(terms, found, error);
 }
@@ -216,7 +230,7 @@ ng_status sequence_read(sequence *terms, const char *path, ng_error *error) {
 ng_status sequence_from_list(sequence *terms, const char *list, ng_error *error) {
     *terms = (sequence){0};
     NG_TRY(text_file_decode(&terms->file, "the list", (const uint8_t *)list, strlen(list), error));
-    for (char *line; (line = text_file_next_line(&terms->file));)
+    for (char *line; (line = strsep(&terms->file.rest, "\n"));)
         for (const char *cell; (cell = next_cell(&line));) NG_TRY(add_term(terms, cell, error));
     return terms->count ? NG_OK
                         : NG_FAIL(error, NG_BAD_INPUT, "the list '%s' holds no numbers", list);

@@ -136,7 +136,7 @@ static ng_status print_period(request *asked, const named_game *named, ng_error 
                           if_found(nim, nim.preperiod), "nim_period", if_found(nim, nim.period)));
     if (!nim.period && asked->rows.format == FORMAT_TEXT)
         output_print(&asked->rows.out,
-                     "No period of %s was found up to %" PRIu64 "; try a larger --limit.\n",
+                     "No period of %s was found up to %" PRIu64 "; --limit sets how far to look.\n",
                      outcomes.period ? "nim-values" : "either", limit);
     return NG_OK;
 }

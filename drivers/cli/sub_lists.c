@@ -1,4 +1,5 @@
 /* sub members, cold and nim: the commands that print a sequence. */
+#include "drivers/cli/console.h"
 #include "drivers/cli/sub_set.h"
 
 typedef struct {
@@ -41,9 +42,13 @@ static ng_status list_members(request *asked, const named_game *named, ng_error 
     listing list;
     NG_TRY(start_listing(&list, asked, named, 1, error));
     /* The library takes the largest limit to mean none. */
-    return ng_sub_members(named->game.set,
-                          list.limit - (asked->argument_count > 1 && list.limit == UINT64_MAX),
-                          &asked->run, print_member, &list, error);
+    const bool endless = asked->argument_count == 1 && named->info;
+    NG_TRY(ng_sub_members(named->game.set, list.limit - (!endless && list.limit == UINT64_MAX),
+                          &asked->run, print_member, &list, error));
+    if (asked->argument_count == 1 && wants_more(&list))
+        console_message(named->has_huge_terms ? "warning: members from 2^64 - 1 up are not listed"
+                                              : "warning: the set has no more members");
+    return NG_OK;
 }
 
 static bool print_cold(void *context, const uint64_t *cold, size_t count) {
@@ -68,6 +73,19 @@ static bool print_values(void *context, uint64_t first, const uint16_t *values, 
     return wants_more(list);
 }
 
+/* A finite set has no new records after its period, and only an empty one runs out of cold heaps.
+ */
+static bool has_no_more_terms(const request *asked, const named_game *named, uint64_t limit) {
+    ng_sub_period outcomes, nim;
+    ng_run unsaved = asked->run;
+    unsaved.checkpoint = NULL;
+    const bool records = asked->values[OPTION_RECORDS];
+    if (!records && (!named->game.misere || limit > 10000)) return false;
+    if (ng_sub_periods(named->game.set, limit, &unsaved, &outcomes, &nim, NULL) != NG_OK)
+        return false;
+    return records ? nim.period : nim.period == 1;
+}
+
 /* With --terms alone, nobody knows where the last term is, so the limit grows until it is reached.
  */
 static ng_status list_heaps(request *asked, const named_game *named, bool nim, ng_error *error) {
@@ -80,6 +98,10 @@ static ng_status list_heaps(request *asked, const named_game *named, bool nim, n
     do {
         NG_TRY(nim ? ng_sub_nim(named->game.set, limit, &asked->run, print_values, &list, error)
                    : ng_sub_cold(named->game, limit, &asked->run, print_cold, &list, error));
+        if (open_ended && wants_more(&list) && has_no_more_terms(asked, named, limit)) {
+            console_message("warning: the sequence has no more terms");
+            break;
+        }
         limit = 4 * limit + 1000;
     } while (open_ended && wants_more(&list));
     if (open_ended) warn_past_bfile(asked, named, list.reached);

@@ -15,9 +15,12 @@ static ng_status set_from_terms(sequence *terms, ng_sub_set **set, named_game *n
     ng_list members = {0};
     uint64_t largest = 0;
     for (size_t i = 0; i < terms->count; i++) {
-        if (terms->terms[i].value < UINT64_MAX) ng_list_add(&members, terms->terms[i].value);
+        /* A huge term stays in the set as 2^64 - 1: no heap reaches it, but it rules out a period.
+         */
+        ng_list_add(&members, terms->terms[i].value);
         largest = ng_max(largest, terms->terms[i].value);
     }
+    named->has_huge_terms = largest == UINT64_MAX;
     if (terms->has_indices) named->last_term = largest;
     const ng_status status = members.out_of_memory
                                  ? NG_OUT_OF_MEMORY(error)

@@ -17,6 +17,7 @@ typedef struct {
 static uint32_t clamp(uint64_t number) { return (uint32_t)ng_min(number, UINT32_MAX); }
 
 static ng_status append_picks(pick_list *list, sequence *terms, ng_error *error) {
+    if (!terms->count) return NG_OK;
     NG_TRY(sequence_require_natural(terms, error));
     uint32_t *const grown = realloc(list->picks, (list->count + terms->count) * sizeof *grown);
     if (!grown) return NG_OUT_OF_MEMORY(error);
@@ -40,6 +41,7 @@ static ng_status read_game_file(sequence *terms, const char *path, ng_error *err
     if (moves && strchr(moves, '[')) {
         terms->file.rest = strchr(moves, '[');
         terms->file.rest[strcspn(terms->file.rest, "]")] = 0;
+        if (!strpbrk(terms->file.rest, "0123456789")) return NG_OK;
     }
     return sequence_parse(terms, error);
 }
@@ -95,12 +97,18 @@ static void print_game(row_writer *rows, const ng_taxman_result *result) {
                  result->proven ? "proven best" : "not proven");
 }
 
+typedef struct {
+    row_writer *rows;
+    bool one_board;
+    int64_t offset; /* the b-file index of board 1 */
+} layout;
+
 static bool print_result(void *context, const ng_taxman_result *result) {
-    request *const asked = context;
-    row_writer *const rows = &asked->rows;
+    const layout *const how = context;
+    row_writer *const rows = how->rows;
     if (rows->format == FORMAT_BFILE) {
-        if (result->proven) write_term(rows, result->n, result->score);
-    } else if (rows->format == FORMAT_TEXT && !strstr(asked->arguments[0], "..")) {
+        if (result->proven) write_term(rows, how->offset + result->n - 1, result->score);
+    } else if (rows->format == FORMAT_TEXT && how->one_board) {
         print_game(rows, result);
     } else {
         json_t *const moves = json_array();
@@ -127,9 +135,24 @@ static ng_status read_option_game(const request *asked, option_id id, uint32_t n
                : NG_OK;
 }
 
+static ng_status read_boards(const request *asked, range *boards, layout *how, ng_error *error) {
+    if (asked->values[OPTION_AFTER] && asked->rows.format == FORMAT_BFILE)
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "a b-file holds the scores of full boards, so it cannot go with --after");
+    if (!asked->argument_count == !asked->values[OPTION_TERMS])
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "taxman solve needs one of a board N, a range A..B, or --terms K");
+    NG_TRY(option_offset(asked, &how->offset, error));
+    if (!asked->argument_count)
+        return option_number(asked, OPTION_TERMS, 1, NG_TAXMAN_SOLVE_LIMIT, &boards->last, error);
+    how->one_board = !strstr(asked->arguments[0], "..");
+    return parse_range(asked->arguments[0], boards, error);
+}
+
 ng_status run_taxman_solve(request *asked, ng_error *error) {
-    range boards;
-    NG_TRY(parse_range(asked->arguments[0], &boards, error));
+    range boards = {1, 1};
+    layout how = {.rows = &asked->rows, .offset = 1};
+    NG_TRY(read_boards(asked, &boards, &how, error));
     pick_list start = {0}, after = {0};
     ng_status status = read_option_game(asked, OPTION_START, clamp(boards.first), &start, error);
     if (status == NG_OK)
@@ -138,7 +161,7 @@ ng_status run_taxman_solve(request *asked, ng_error *error) {
                                clamp(boards.last),
                                {start.picks, start.count},
                                {after.picks, after.count}};
-    if (status == NG_OK) status = ng_taxman_solve(&job, &asked->run, print_result, asked, error);
+    if (status == NG_OK) status = ng_taxman_solve(&job, &asked->run, print_result, &how, error);
     free(start.picks);
     free(after.picks);
     return status;

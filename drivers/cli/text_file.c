@@ -130,7 +130,7 @@ char *text_file_next_line(text_file *file) {
 }
 
 ng_status text_file_blame(const text_file *file, ng_status status, ng_error *error) {
-    if (status == NG_OK) return NG_OK;
+    if (status == NG_OK || !file->line) return status;
     const ng_error cause = *error;
     return NG_FAIL(error, status, "%s, line %" PRIu64 ": %s", file->name, file->line,
                    cause.message);

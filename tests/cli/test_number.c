@@ -43,7 +43,8 @@ START_TEST(bad_numbers_get_their_cause) {
         {"0^-1", "not a number"},   {"2^3^2", "not a number"}};
     uint64_t value = 0;
     for (size_t i = 0; i < NG_LENGTH(cases); i++)
-        assert_fails(parse_number(cases[i][0], &value, &last_error), NG_BAD_INPUT, cases[i][1]);
+        assert_fails(parse_number(cases[i][0], &value, &last_error),
+                     strcmp(cases[i][1], "too large") ? NG_BAD_INPUT : NG_TOO_LARGE, cases[i][1]);
 }
 END_TEST
 

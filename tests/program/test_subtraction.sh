@@ -24,6 +24,23 @@ test_sub_answers_questions() {
     same "$(numgames sub density squares 100 --modulus 2 --format csv | cut -d, -f1,2,5,6 | xargs)" "n,count,count_0,count_1 10,5,3,2 100,21,11,10"
 }
 
+test_sub_huge_members_change_no_count_and_rule_out_a_period() {
+    local huge
+    for huge in 1e30 2^64 100000000000000000000000; do
+        prints 500000000001 sub count "1,$huge" 1e12
+        numgames sub period "1,$huge" --limit 1000 | grep -q "No period"
+        exits 0 "not listed" numgames sub members "1,$huge" --terms 2
+        same "$(cat stdout)" "1 1"
+    done
+}
+
+test_sub_says_when_terms_run_out() {
+    exits 0 "no more terms" numgames sub nim 1,2 --records --terms 5
+    same "$(xargs <stdout)" "0 0 1 1 2 2"
+    exits 0 "no more terms" numgames sub cold 0 --misere --terms 3
+    exits 0 "nothing to save" numgames sub count 1,4,10 1e9 --checkpoint run
+}
+
 test_sub_reads_a_users_set() {
     printf 'n,a(n)\r\n1,1\r\n2,4\r\n3,10\r\n' >squares
     exits 0 "ends at 10" numgames sub count ./squares 100
