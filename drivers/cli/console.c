@@ -12,6 +12,7 @@ static struct {
     bool started, bar_shown;
     double start_time, next_time;
     uint64_t start_done;
+    ng_progress last;
 } meter;
 
 static void on_signal(int number) {
@@ -65,7 +66,9 @@ static int terminal_width(void) {
 
 void console_progress(const ng_progress *progress) {
     const double now = ng_seconds();
-    const bool restart = !meter.started || progress->done < meter.start_done;
+    const bool restart =
+        !meter.started || progress->done < meter.last.done || progress->total != meter.last.total;
+    meter.last = *progress;
     if (!restart && now < meter.next_time) return;
     const bool terminal = isatty(STDERR_FILENO);
     if (restart) {
