@@ -8,6 +8,14 @@
 
 enum { NG_SUB_LARGEST_VALUE = 65000, NG_SUB_NIM_ROUND = 1024 };
 
+/* The first heaps with one value, by residue. A dense set leaves most residues out, so a heap can
+ * rule out a value without looking at the many heaps that have it. */
+enum { NG_SUB_WHEEL = 30 };
+typedef struct {
+    uint32_t residues; /* that have any */
+    ng_list heaps[NG_SUB_WHEEL];
+} ng_sub_value_heaps;
+
 typedef struct {
     const ng_sub_set *set;
     uint32_t threads;
@@ -19,8 +27,11 @@ typedef struct {
     ng_sub_mark_kernel *mark;
     uint64_t *marks;
 
-    uint64_t *members, sieved; /* of a dense set */
-    ng_list (*first_heaps)[2]; /* for each value and parity */
+    uint64_t *members, sieved;       /* of a dense set */
+    ng_sub_value_heaps *first_heaps; /* for each value */
+    /* For each residue of a heap, the residues that its moves from 6 up reach. */
+    uint32_t reached[NG_SUB_WHEEL];
+    uint32_t small_moves; /* a bit for each */
 } ng_sub_nim_table;
 
 uint64_t ng_sub_nim_bytes(const ng_sub_set *set, uint64_t limit);

@@ -9,11 +9,22 @@
 
 #include <string.h>
 
-enum { HEAPS_KEPT = 4096, SIEVE_STEP = 1 << 20 };
+enum { HEAPS_KEPT = 1024, SMALL = 6, SIEVE_STEP = 1 << 20 };
+
+/* Past 5, each dense set keeps to the residues that its next members show. */
+static void find_wheel(ng_sub_nim_table *table) {
+    for (uint32_t move = 1; move < 1000; move++) {
+        if (!ng_sub_dense_has(table->set, move)) continue;
+        if (move < SMALL) table->small_moves |= 1U << move;
+        for (uint32_t residue = 0; move >= SMALL && residue < NG_SUB_WHEEL; residue++)
+            table->reached[(residue + move) % NG_SUB_WHEEL] |= 1U << residue;
+    }
+}
 
 uint64_t ng_sub_nim_bytes(const ng_sub_set *set, uint64_t limit) {
-    return 2 * limit +
-           (ng_sub_is_dense(set) ? limit / 16 + ng_min(16 * limit, 256 << 20) : 32 << 20);
+    return 2 * limit + (ng_sub_is_dense(set)
+                            ? limit / 16 + ng_min(16 * limit, 256 << 20) + (64 << 20)
+                            : 32 << 20);
 }
 
 ng_status ng_sub_nim_init(ng_sub_nim_table *table, const ng_sub_set *set, uint64_t limit,
@@ -33,14 +44,15 @@ ng_status ng_sub_nim_init(ng_sub_nim_table *table, const ng_sub_set *set, uint64
                             : NG_OUT_OF_MEMORY(error);
     }
     table->members = ng_pages_alloc((limit / 2 + SIEVE_STEP) / 8 + 8);
+    find_wheel(table);
     table->first_heaps = calloc(UINT16_MAX + 1, sizeof *table->first_heaps);
     return table->members && table->first_heaps ? NG_OK : NG_OUT_OF_MEMORY(error);
 }
 
 void ng_sub_nim_free(ng_sub_nim_table *table) {
     for (size_t value = 0; table->first_heaps && value <= table->largest; value++)
-        for (size_t parity = 0; parity < 2; parity++)
-            ng_list_free(&table->first_heaps[value][parity]);
+        for (size_t residue = 0; residue < NG_SUB_WHEEL; residue++)
+            ng_list_free(&table->first_heaps[value].heaps[residue]);
     free(table->first_heaps);
     ng_pages_free(table->marks);
     ng_pages_free(table->members);
@@ -65,7 +77,8 @@ static inline ng_status add_value(ng_sub_nim_table *table, uint32_t value, ng_er
     table->values[n] = (uint16_t)value;
     if (value > table->largest) table->largest = value;
     if (!table->first_heaps) return NG_OK;
-    ng_list *const heaps = &table->first_heaps[value][n % 2];
+    table->first_heaps[value].residues |= 1U << n % NG_SUB_WHEEL;
+    ng_list *const heaps = &table->first_heaps[value].heaps[n % NG_SUB_WHEEL];
     if (heaps->count < HEAPS_KEPT) ng_list_add(heaps, n);
     return heaps->out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
 }
@@ -75,15 +88,25 @@ ng_status ng_sub_nim_learn(ng_sub_nim_table *table, uint64_t end, ng_error *erro
     return sieve_to(table, end, error);
 }
 
-static inline bool reaches_value(const ng_sub_nim_table *table, uint64_t n, uint32_t value) {
-    const uint64_t lone = ng_sub_lone_member(table->set);
-    if (n >= lone && table->values[n - lone] == value) return true;
-    const ng_list *const heaps = &table->first_heaps[value][n % 2 ^ ng_sub_parity(table->set)];
+static inline bool reaches_one_of(const ng_sub_nim_table *table, uint64_t n, uint32_t value,
+                                  const ng_list *heaps) {
     for (size_t i = 0; i < heaps->count; i++)
         if (ng_bit(table->members, (n - heaps->items[i]) / 2)) return true;
     for (uint64_t heap = heaps->count < HEAPS_KEPT ? n : heaps->items[HEAPS_KEPT - 1]; heap < n;
-         heap += 2)
+         heap += NG_SUB_WHEEL)
         if (table->values[heap] == value && ng_bit(table->members, (n - heap) / 2)) return true;
+    return false;
+}
+
+static inline bool reaches_value(const ng_sub_nim_table *table, uint64_t n, uint32_t value) {
+    for (uint64_t moves = table->small_moves; moves;) {
+        const uint32_t move = ng_take_lowest(&moves, 0);
+        if (move <= n && table->values[n - move] == value) return true;
+    }
+    const ng_sub_value_heaps *const known = &table->first_heaps[value];
+    for (uint64_t residues = known->residues & table->reached[n % NG_SUB_WHEEL]; residues;)
+        if (reaches_one_of(table, n, value, &known->heaps[ng_take_lowest(&residues, 0)]))
+            return true;
     return false;
 }
 
