@@ -112,15 +112,17 @@ static ng_status matching_bound(const ng_taxman_board *board, ng_runner *runner,
     return status;
 }
 
-static ng_status parity_bound(const ng_taxman_board *board, uint64_t *bound, ng_error *error) {
+static ng_status parity_bound(const ng_taxman_board *board, ng_runner *runner, uint64_t *bound,
+                              ng_error *error) {
     ng_taxman_relaxation relaxation = {0};
     ng_taxman_paths paths;
-    const bool ready =
-        ng_taxman_paths_init(&paths, board->n) && ng_taxman_relax(&relaxation, board, 1, &paths);
+    const bool ready = ng_taxman_paths_init(&paths, board->n) &&
+                       ng_taxman_relax(&relaxation, board, 1, &paths, runner);
     for (uint32_t e = 0; ready && e < relaxation.size; e++)
         if (ng_bit(relaxation.picked, e)) *bound += relaxation.numbers[e];
     ng_taxman_relaxation_free(&relaxation);
     ng_taxman_paths_free(&paths);
+    if (!ready) NG_TRY(ng_runner_poll(runner, error));
     return ready ? NG_OK : NG_OUT_OF_MEMORY(error);
 }
 
@@ -137,7 +139,7 @@ ng_status ng_taxman_bound(uint32_t n, ng_taxman_method method, const ng_run *run
     ng_status status = ng_taxman_board_init(&board, n, NULL, error);
     *bound = 0;
     if (status == NG_OK)
-        status = parity ? parity_bound(&board, bound, error)
+        status = parity ? parity_bound(&board, &runner, bound, error)
                         : matching_bound(&board, &runner, bound, error);
     ng_taxman_board_free(&board);
     return status;

@@ -12,7 +12,7 @@ enum { FEW_WORDS = 4 /* up to which skipping an empty word costs more than it sa
 
 /* A label is a distance, a count of steps, and an element. Of equally cheap paths, the one with the
  * fewest steps is the one whose exchanges can all be made together. */
-enum { STEP = 1 << 17, DISTANCE_SHIFT = 34 };
+enum { STEP = 1 << 18, DISTANCE_SHIFT = 34 };
 static const uint64_t unreached = UINT64_MAX;
 
 static inline int32_t distance_of(uint64_t label) { return (int32_t)(label >> DISTANCE_SHIFT); }
@@ -96,7 +96,7 @@ NG_INLINE void step_from(const ng_taxman_relaxation *r, ng_taxman_paths *paths, 
                 continue;
             if (to == search->start || !ng_bit(goes_on, to)) {
                 /* On a tie a cycle wins, since two paths that cross hold a cycle as cheap. */
-                if (to != search->start) next += (uint64_t)STEP << 16;
+                if (to != search->start) next += (uint64_t)STEP << 15;
                 if (next < search->end) search->end = next, search->last = from;
             } else if (next < paths->labels[to]) {
                 if (paths->labels[to] == unreached) paths->reached[paths->reached_count++] = to;

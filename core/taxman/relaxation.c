@@ -16,10 +16,11 @@ static bool lay_out(ng_taxman_relaxation *r, uint32_t size, uint32_t n) {
     const size_t bytes = bytes_for(size, n), words = size / 64 + 1;
     if (bytes > r->room) {
         ng_taxman_relaxation_free(r);
-        r->memory = malloc(bytes);
+        /* On a large board most pages are never written, and so take no memory. */
+        r->memory = calloc(1, bytes);
         if (!r->memory) return false;
         r->room = bytes;
-    }
+    } else memset(r->memory, 0, bytes - (n + 1) * sizeof *r->elements);
     r->size = size;
     r->words = (uint32_t)words;
     r->graph[0] = r->memory;
@@ -33,7 +34,6 @@ static bool lay_out(ng_taxman_relaxation *r, uint32_t size, uint32_t n) {
     r->weights[1] = r->weights[0] + size;
     r->numbers = (uint32_t *)(r->weights[1] + size);
     r->elements = r->numbers + size;
-    memset(r->memory, 0, bytes - (n + 1) * sizeof *r->elements);
     for (uint32_t e = 0; e < size; e++) ng_set_bit(r->live, e);
     return true;
 }
@@ -113,12 +113,12 @@ static void start_with_spares(ng_taxman_relaxation *r, const ng_taxman_board *bo
 }
 
 bool ng_taxman_relax(ng_taxman_relaxation *r, const ng_taxman_board *board, uint32_t lowest_layer,
-                     ng_taxman_paths *paths) {
+                     ng_taxman_paths *paths, const ng_runner *runner) {
     uint32_t size = board->n / 2;
     for (uint32_t m = 2; m <= board->n; m++)
         size += board->layers[m] >= lowest_layer && board->factors[m].count;
     ng_taxman_exchange *const made = calloc(size + 1, sizeof *made);
-    const bool ready = made && lay_out(r, size, board->n);
+    bool ready = made && lay_out(r, size, board->n);
     if (ready) start_with_spares(r, board, lowest_layer);
     /* Each number's weight rises from 0, which no pick is below, and it enters when that pays. */
     for (uint32_t e = board->n / 2, count = 0; ready && e < size; e++) {
@@ -126,6 +126,7 @@ bool ng_taxman_relax(ng_taxman_relaxation *r, const ng_taxman_board *board, uint
         r->weights[0][e] = r->weights[1][e] = 0;
         const int32_t used = ng_taxman_flip(r, e, weight, paths, made, &count);
         r->weights[ng_bit(r->on_side[1], e)][e] += weight - used;
+        ready = !runner || !ng_runner_should_stop(runner);
     }
     free(made);
     return ready;
@@ -144,14 +145,14 @@ static uint32_t reduce(uint64_t *vector, const uint64_t *kept, const uint32_t *k
     return UINT32_MAX;
 }
 
-uint32_t ng_taxman_drop_spares(ng_taxman_relaxation *r, ng_taxman_paths *paths) {
+uint32_t ng_taxman_drop_spares(ng_taxman_relaxation *r, ng_taxman_paths *paths, bool picked) {
     const uint32_t words = r->words;
     uint32_t dropped = 0, *const kept_at = paths->before;
     for (uint32_t side = 0; side < 2; side++) {
         memset(kept_at, 0, r->size * sizeof *kept_at);
         for (uint32_t word = 0, count = 0; word < words; word++)
             for (uint64_t bits = r->live[word] & r->on_side[side][word] & ~r->is_number[word] &
-                                 ~r->picked[word];
+                                 (picked ? r->picked[word] : ~r->picked[word]);
                  bits;) {
                 const uint32_t spare = ng_take_lowest(&bits, word);
                 uint64_t *const vector = paths->basis + (size_t)count * words;

@@ -11,6 +11,7 @@
 
 #include "core/runtime/bits.h"
 #include "core/runtime/heap.h"
+#include "core/runtime/runner.h"
 #include "core/taxman/board.h"
 
 #include <stddef.h>
@@ -47,13 +48,16 @@ void ng_taxman_paths_free(ng_taxman_paths *paths);
 
 size_t ng_taxman_relaxation_bytes(uint32_t n);
 
-/* Solves the relaxation over the layers from `lowest_layer` up. `relaxation` starts as all zero. */
+/* Solves the relaxation over the layers from `lowest_layer` up. `relaxation` starts as all zero. It
+ * gives up if `runner`, unless NULL, says to stop. */
 bool ng_taxman_relax(ng_taxman_relaxation *relaxation, const ng_taxman_board *board,
-                     uint32_t lowest_layer, ng_taxman_paths *paths);
+                     uint32_t lowest_layer, ng_taxman_paths *paths, const ng_runner *runner);
 void ng_taxman_relaxation_free(ng_taxman_relaxation *relaxation);
 
-/* Fixes the unpicked spares that other spares span, since none is ever needed; returns how many. */
-uint32_t ng_taxman_drop_spares(ng_taxman_relaxation *relaxation, ng_taxman_paths *paths);
+/* Fixes the picked, or the unpicked, spares that others of their kind can stand in for; returns how
+ * many. That changes nothing for the numbers. */
+uint32_t ng_taxman_drop_spares(ng_taxman_relaxation *relaxation, ng_taxman_paths *paths,
+                               bool picked);
 
 /* Makes `to` hold just the live elements of `from`, reusing its memory. */
 bool ng_taxman_contract(ng_taxman_relaxation *to, const ng_taxman_relaxation *from, uint32_t n,

@@ -40,10 +40,11 @@ static bool plant(ng_taxman_search *search, ng_taxman_problem problem) {
     for (uint32_t i = 0; ready && i < problem.threads; i++) {
         ng_taxman_worker *const worker = &search->workers[search->worker_count++];
         *worker = (ng_taxman_worker){0};
-        ready = ng_taxman_tree_init(&worker->tree, board, i + 1);
+        ready = ng_taxman_tree_init(&worker->tree, board, problem.seed * NG_MOST_THREADS + i + 1);
     }
     if (!ready) return false;
     search->plain = problem.plain;
+    search->for_games = problem.for_games;
     uint32_t *const scratch = search->root.branch;
     const bool settled = !problem.gone && !problem.plain &&
                          ng_taxman_settle_low_layers(board, search->best, scratch);
@@ -222,7 +223,8 @@ void ng_taxman_search_begin_pass(ng_taxman_search *search, int64_t target) {
 
 static void begin_next_phase(ng_taxman_search *search) {
     if (search->last_pass_nodes > WORTH_IMPROVING) {
-        search->nodes_to_improve = (int64_t)(search->last_pass_nodes * 2 / 3);
+        search->nodes_to_improve =
+            (int64_t)(search->last_pass_nodes * (search->for_games ? 60 : 2) / 3);
         search->last_pass_nodes = 0;
         begin_phase(search, NG_TAXMAN_IMPROVING);
         return;

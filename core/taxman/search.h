@@ -35,7 +35,7 @@ typedef struct {
     _Atomic uint32_t busy_count;
     _Atomic bool out_of_memory;
 
-    bool plain;
+    bool plain, for_games;
     ng_taxman_phase phase;
     uint64_t nodes, nodes_before_phase, last_pass_nodes;
     uint64_t nodes_counted; /* for the owner's use */
@@ -46,7 +46,9 @@ typedef struct {
     uint32_t n;
     const bool *gone; /* NULL for a full board */
     bool plain;       /* no reductions, and the other branching order */
+    bool for_games;   /* most of the time goes to local search */
     uint32_t threads;
+    uint64_t seed;
 } ng_taxman_problem;
 
 /* About the most that a search needs. */

@@ -1,5 +1,6 @@
 #include "core/taxman/tree.h"
 
+#include "core/taxman/proof.h"
 #include "sieve/compiler.h"
 
 #include <math.h>
@@ -8,6 +9,8 @@
 
 /* The loss of bound that shrinks a subtree by a factor of e, roughly. */
 static const float price_scale = 100;
+
+enum { PROVEN_PRICES_BUDGET = 160 /* the least at which a proof gains by fixing numbers */ };
 
 bool ng_taxman_tree_init(ng_taxman_tree *tree, const ng_taxman_board *board, uint64_t seed) {
     const size_t room = board->n + 2;
@@ -126,7 +129,7 @@ bool ng_taxman_tree_plant(ng_taxman_tree *tree, const bool *settled) {
     ng_taxman_level *const root = &tree->levels[0];
     root->candidates = calloc(n + 1, sizeof *root->candidates);
     if (!root->candidates ||
-        !ng_taxman_relax(&root->relaxation, tree->board, settled ? 3 : 1, &tree->paths))
+        !ng_taxman_relax(&root->relaxation, tree->board, settled ? 3 : 1, &tree->paths, NULL))
         return false;
     for (uint32_t m = 0; m <= n; m++) {
         tree->view.picked[m] = settled && settled[m];
@@ -158,8 +161,11 @@ void ng_taxman_tree_enter(ng_taxman_tree *tree, ng_taxman_subtree subtree) {
         choose(tree, (uint32_t)abs(subtree.choices[i]), subtree.choices[i] > 0, &exchanges);
 }
 
-/* Fixes each element that is too dear to change, and returns how many are left. */
-static uint32_t fix_by_price(ng_taxman_tree *tree) {
+/* Fixes each element that is too dear to change, and returns how many are left. A proof has no
+ * spares, and pays for each number that it fixes; so above a small subtree it fixes none, and the
+ * few that turn up in conflicts become branches that are cut at once. */
+static uint32_t fix_by_price(ng_taxman_tree *tree, bool at_root) {
+    const bool worth_proving = at_root || budget(tree) >= PROVEN_PRICES_BUDGET;
     const ng_taxman_relaxation *const r = current(tree);
     const int32_t most = budget(tree), *const prices = tree->paths.prices;
     ng_taxman_price(r, most, &tree->paths);
@@ -167,20 +173,23 @@ static uint32_t fix_by_price(ng_taxman_tree *tree) {
     for (uint32_t word = 0; word < r->words; word++)
         for (uint64_t bits = r->live[word]; bits;) {
             const uint32_t element = ng_take_lowest(&bits, word);
-            if (prices[element] >= most) {
+            const bool dear = prices[element] >= most;
+            if (dear && (!tree->proof || (worth_proving && r->numbers[element]))) {
+                ng_taxman_prove_price(tree, element);
                 fix(tree, element);
                 continue;
             }
             left++;
             if (ng_bit(r->picked, element))
                 tree->view.efforts[r->numbers[element]] =
-                    expf(-(float)prices[element] / price_scale);
+                    dear ? 1e-6F : expf(-(float)prices[element] / price_scale);
         }
-    return left - ng_taxman_drop_spares(current(tree), &tree->paths);
+    if (tree->proof) left -= ng_taxman_drop_spares(current(tree), &tree->paths, true);
+    return left - ng_taxman_drop_spares(current(tree), &tree->paths, false);
 }
 
 bool ng_taxman_tree_tighten(ng_taxman_tree *tree) {
-    if (budget(tree) > 0) fix_by_price(tree);
+    if (budget(tree) > 0) fix_by_price(tree, true);
     return make_level(tree, &tree->levels[tree->level + 1], &tree->levels[tree->level]) &&
            ++tree->level;
 }
@@ -200,6 +209,8 @@ static size_t apply_conflict(ng_taxman_tree *tree, const uint16_t *conflict, uin
         picked += is_free & view.picked[m];
     }
     if (count == 1 && !picked) {
+        ng_taxman_prove_branch(tree, out[1], true);
+        ng_taxman_prove_conflict(tree, out[1]);
         fix(tree, current(tree)->elements[out[1]]);
         return 0;
     }
@@ -260,15 +271,17 @@ static void push_node(ng_taxman_tree *tree, ng_taxman_node *node,
     node->bound = tree->bound;
     node->member_count = conflict->count;
     node->next = 0;
-    tree->has_new_node = false;
     tree->depth++;
 }
 
 static bool visit(ng_taxman_tree *tree) {
     tree->nodes++;
-    if (budget(tree) <= 0) return cut(tree);
+    if (budget(tree) <= 0) {
+        ng_taxman_prove_bound(tree, 0);
+        return cut(tree);
+    }
     ng_taxman_level *level = &tree->levels[tree->level];
-    const uint32_t words = fix_by_price(tree) / 64 + 1;
+    const uint32_t words = fix_by_price(tree, false) / 64 + 1;
     if (3 * words <= 2 * level->relaxation.words) {
         if (!make_level(tree, level + 1, level)) return false;
         level = &tree->levels[++tree->level];
@@ -286,8 +299,9 @@ static bool visit(ng_taxman_tree *tree) {
         if (!core) return !cut(tree);
         ng_taxman_find_conflict(&tree->finder, &tree->view, core, attempts, &best);
     }
-    if (!best.count) return cut(tree);
-    push_node(tree, node, &best);
+    if (best.count) push_node(tree, node, &best);
+    else ng_taxman_prove_conflict(tree, 0);
+    tree->has_new_node = false;
     return false;
 }
 
@@ -314,17 +328,30 @@ static void go_to_next_child(ng_taxman_tree *tree) {
     ng_taxman_node *const node = &tree->stack[tree->depth - 1];
     if (node->next) undo_child(tree, node);
     if (node->next >= node->member_count) {
+        ng_taxman_prove_conflict(tree, 0);
         tree->depth--;
         return;
     }
     tree->has_new_node = true;
-    choose(tree, ((uint32_t *)node->members.bytes)[node->next++], false, &node->exchange_count);
+    const uint32_t m = ((uint32_t *)node->members.bytes)[node->next++];
+    ng_taxman_prove_branch(tree, m, false);
+    if (!choose(tree, m, false, &node->exchange_count)) ng_taxman_prove_bound(tree, m);
     store(tree, &node->exchanges, tree->exchanges, node->exchange_count * sizeof *tree->exchanges);
 }
 
 bool ng_taxman_tree_step(ng_taxman_tree *tree) {
     while (!tree->has_new_node && !ng_taxman_tree_is_done(tree)) go_to_next_child(tree);
     return !ng_taxman_tree_is_done(tree) && visit(tree);
+}
+
+void ng_taxman_tree_postpone(ng_taxman_tree *tree) {
+    if (tree->has_new_node) ng_taxman_prove_later(tree);
+    for (tree->has_new_node = false; tree->depth; tree->depth--) {
+        ng_taxman_node *const node = &tree->stack[tree->depth - 1];
+        if (node->next) undo_child(tree, node);
+        if (node->next < node->member_count) ng_taxman_prove_later(tree);
+        else ng_taxman_prove_conflict(tree, 0);
+    }
 }
 
 bool ng_taxman_tree_has_rest(const ng_taxman_tree *tree, uint32_t depth) {

@@ -43,6 +43,7 @@ typedef struct {
     int64_t threshold, bound;
     uint64_t nodes;
     bool out_of_memory;
+    struct ng_taxman_proof *proof; /* where to write each step down, or NULL */
 
     ng_taxman_view view;
     uint32_t *trail, trail_size; /* the numbers that are fixed, in order */
@@ -83,6 +84,9 @@ static inline bool ng_taxman_tree_is_done(const ng_taxman_tree *tree) {
 /* Visits one node. Returns whether view.picked is now a game that scores `bound`, and beats the
  * threshold. */
 bool ng_taxman_tree_step(ng_taxman_tree *tree);
+
+/* Ends the search, and has its proof leave each open branch for later. */
+void ng_taxman_tree_postpone(ng_taxman_tree *tree);
 
 /* What the node at this depth has yet to search. The caller frees its choices, which are NULL if
  * memory ran out. At tree->depth, that is the new node. */

@@ -17,6 +17,8 @@ typedef enum {
     OPTION_SUMMARY,
     OPTION_START,
     OPTION_AFTER,
+    OPTION_CERTIFICATE,
+    OPTION_SEED,
     OPTION_METHOD,
     OPTION_MISERE,
     OPTION_RECORDS,
@@ -78,7 +80,8 @@ command_name name_of(const command *which);
 bool takes_option(const command *which, option_id id);
 
 command_function run_fs_count, run_fs_list, run_fs_density, run_fs_moves;
-command_function run_taxman_solve, run_taxman_bound, run_taxman_replay;
+command_function run_taxman_solve, run_taxman_check, run_taxman_strategy, run_taxman_bound,
+    run_taxman_replay;
 command_function run_sub_sets, run_sub_members, run_sub_cold, run_sub_count, run_sub_density;
 command_function run_sub_nim, run_sub_moves, run_sub_period, run_sub_pairing;
 command_function run_verify, run_inspect, run_info;

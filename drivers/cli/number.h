@@ -14,6 +14,11 @@ typedef struct {
  * NG_TOO_LARGE. */
 ng_status parse_number(const char *text, uint64_t *value, ng_error *error);
 
+/* The library names its own limits, so a huge number only has to stay huge. */
+static inline uint32_t clamp_to_32_bits(uint64_t number) {
+    return number < UINT32_MAX ? (uint32_t)number : UINT32_MAX;
+}
+
 /* A..B, or N for N..N. */
 ng_status parse_range(const char *text, range *value, ng_error *error);
 

@@ -35,6 +35,17 @@ static void open_draft(output *out, const struct stat *existing) {
     if (existing && out->descriptor >= 0) fchmod(out->descriptor, existing->st_mode & 0777);
 }
 
+/* In full, so that two spellings of one name are seen to be the same. */
+static void name_new_file(output *out, const char *path) {
+    char copy[PATH_MAX], folder[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    const char *const slash = strrchr(path, '/');
+    if (!realpath(dirname(copy), folder) || (slash && !slash[1]) ||
+        snprintf(out->target, sizeof out->target, "%s/%s", folder, slash ? slash + 1 : path) >=
+            PATH_MAX)
+        snprintf(out->target, sizeof out->target, "%s", path);
+}
+
 ng_status output_open(output *out, const char *path, ng_error *error) {
     *out = (output){.descriptor = STDOUT_FILENO, .name = "standard output"};
     if (!path || !strcmp(path, "-") || !strcmp(path, "/dev/stdout")) return NG_OK;
@@ -48,10 +59,15 @@ ng_status output_open(output *out, const char *path, ng_error *error) {
     } else {
         if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
             return cannot_write(out, errno, error);
-        if (!realpath(path, out->target)) snprintf(out->target, sizeof out->target, "%s", path);
+        if (!realpath(path, out->target)) name_new_file(out, path);
         open_draft(out, exists ? &facts : NULL);
     }
     return out->descriptor < 0 ? cannot_write(out, errno, error) : NG_OK;
+}
+
+bool output_clashes(const output *one, const output *other) {
+    return one->descriptor == other->descriptor ||
+           (*one->target && !strcmp(one->target, other->target));
 }
 
 void output_flush(output *out) {
@@ -147,7 +163,7 @@ static void show_draft(output *out) {
 ng_status output_close(output *out, ng_status status, ng_error *error) {
     output_flush(out);
     if (*out->target && !out->failure) {
-        if (status == NG_STOPPED || status == NG_MISMATCH) show_draft(out);
+        if ((status == NG_STOPPED || status == NG_MISMATCH) && !out->is_binary) show_draft(out);
         else if (status == NG_OK && !publish_draft(out)) out->failure = errno;
     }
     if (out->draft_has_name) unlink(out->draft);

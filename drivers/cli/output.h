@@ -17,6 +17,7 @@ typedef struct {
     char target[PATH_MAX]; /* empty unless the results are in a draft */
     char draft[PATH_MAX + 32];
     bool draft_has_name;
+    bool is_binary; /* so that an unfinished draft is not shown */
     size_t used;
     char buffer[1 << 16];
 } output;
@@ -33,6 +34,9 @@ void output_pair(output *out, const char *before, int64_t a, const char *between
                  const char *after);
 
 static inline bool output_ok(const output *out) { return !out->failure; }
+
+/* Whether the two would end up in one place. */
+bool output_clashes(const output *one, const output *other);
 
 /* Puts the file in place if `status` is NG_OK. Returns `status`, or else what went wrong here. */
 ng_status output_close(output *out, ng_status status, ng_error *error);

@@ -92,10 +92,8 @@ ng_status option_offset(const request *asked, int64_t *offset, ng_error *error) 
     return NG_OK;
 }
 
-ng_status option_choice(const request *asked, option_id option, const char *const *names,
-                        size_t count, size_t *choice, ng_error *error) {
-    const char *const text = asked->values[option];
-    if (!text) return NG_OK;
+ng_status choose_name(const char *what, const char *text, const char *const *names, size_t count,
+                      size_t *choice, ng_error *error) {
     char list[256] = {0};
     for (size_t i = 0; i < count; i++) {
         if (!names[i]) continue;
@@ -106,8 +104,16 @@ ng_status option_choice(const request *asked, option_id option, const char *cons
         snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", *list ? ", " : "",
                  names[i]);
     }
-    return NG_FAIL(error, NG_BAD_INPUT, "--%s cannot be '%s' here; choose from %s",
-                   options[option].name, text, list);
+    return NG_FAIL(error, NG_BAD_INPUT, "%s cannot be '%s' here; choose from %s", what, text, list);
+}
+
+ng_status option_choice(const request *asked, option_id option, const char *const *names,
+                        size_t count, size_t *choice, ng_error *error) {
+    char what[32];
+    snprintf(what, sizeof what, "--%s", options[option].name);
+    return asked->values[option]
+               ? choose_name(what, asked->values[option], names, count, choice, error)
+               : NG_OK;
 }
 
 static ng_status option_duration(const request *asked, option_id option, double *seconds,

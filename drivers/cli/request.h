@@ -31,7 +31,11 @@ ng_status option_number(const request *asked, option_id option, uint64_t least, 
 /* --offset, which may be negative. */
 ng_status option_offset(const request *asked, int64_t *offset, ng_error *error);
 
-/* Finds the option's value among `names`; those that are NULL do not count. */
+/* Finds `text` among `names`; those that are NULL do not count. `what` is for the message. */
+ng_status choose_name(const char *what, const char *text, const char *const *names, size_t count,
+                      size_t *choice, ng_error *error);
+
+/* The same for an option's value, if it was given. */
 ng_status option_choice(const request *asked, option_id option, const char *const *names,
                         size_t count, size_t *choice, ng_error *error);
 

@@ -2,6 +2,7 @@
  * (github.com/bvchess/taxman). */
 #include "drivers/cli/verify.h"
 #include "numgames/taxman.h"
+#include "sieve/compiler.h"
 
 static bool print_score(void *ours, const ng_taxman_result *result) {
     return !result->proven || fprintf(ours, "%" PRIu64, result->score);
@@ -33,6 +34,37 @@ static ng_status bound(const claim *what, const ng_run *run, FILE *ours, ng_erro
     return NG_OK;
 }
 
+static ng_status strategy_score(const claim *what, uint32_t n, const ng_run *run, uint64_t *score,
+                                ng_error *error) {
+    uint32_t picks[1000], count = 0;
+    NG_TRY(ng_taxman_play((ng_taxman_strategy)what->a, n, 0, run, picks, &count, error));
+    return ng_taxman_replay(n, (ng_taxman_moves){picks, count}, NULL, score, error);
+}
+
+static ng_status strategy_scores(const claim *what, const ng_run *run, FILE *ours,
+                                 ng_error *error) {
+    uint64_t small = 0, large = 0;
+    NG_TRY(strategy_score(what, 100, run, &small, error));
+    NG_TRY(strategy_score(what, 1000, run, &large, error));
+    fprintf(ours, "%" PRIu64 " %" PRIu64, small, large);
+    return NG_OK;
+}
+
+/* The SHA-256 of `n score` lines, for some rows of Robert Moniot's table of strategies. */
+static ng_status strategy_hash(const claim *what, const ng_run *run, FILE *ours, ng_error *error) {
+    static const uint32_t boards[] = {10, 12, 15, 20, 21,  30,  40,  49,  50,  60,
+                                      64, 70, 80, 90, 100, 110, 120, 122, 127, 128};
+    SHA2_CTX hash;
+    SHA256Init(&hash);
+    for (size_t i = 0; i < NG_LENGTH(boards); i++) {
+        uint64_t score = 0;
+        NG_TRY(strategy_score(what, boards[i], run, &score, error));
+        hash_term(&hash, boards[i], score);
+    }
+    print_hash(&hash, ours);
+    return NG_OK;
+}
+
 static const char moniot[] = "Franklin-Moniot", chess[] = "Chess 2026";
 
 const claim taxman_claims[] = {
@@ -46,5 +78,26 @@ const claim taxman_claims[] = {
     {chess, "taxman: parity bound at 5000", "7870389", bound, 5000, NG_TAXMAN_PARITY, NULL},
     {chess, "taxman: best score at 1300", "532268", best_score, 1300, 0, NULL},
     {chess, "taxman: best score at 2000", "1259808", best_score, 2000, 0, NULL},
+    {"Plain program", "taxman: max-pick at 100, 1000", "2059 194636", strategy_scores,
+     NG_TAXMAN_MAX_PICK, 0, NULL},
+    {"Plain program", "taxman: max-turn at 100, 1000", "2904 286608", strategy_scores,
+     NG_TAXMAN_MAX_TURN, 0, NULL},
+    {"Plain program", "taxman: max-turn-plus at 100, 1000", "3026 297647", strategy_scores,
+     NG_TAXMAN_MAX_TURN_PLUS, 0, NULL},
+    {"Plain program", "taxman: pure-one-tax at 100, 1000", "2970 308922", strategy_scores,
+     NG_TAXMAN_PURE_ONE_TAX, 0, NULL},
+    {"Plain program", "taxman: one-tax at 100, 1000", "3148 312350", strategy_scores,
+     NG_TAXMAN_ONE_TAX, 0, NULL},
+    {"Plain program", "taxman: born-free at 100, 1000", "2908 286297", strategy_scores,
+     NG_TAXMAN_BORN_FREE, 0, NULL},
+    {"Moniot", "taxman: one-tax, 20 boards",
+     "bc264a71b46ee9ce42752224079af6ed0b70c9040b4a8aaf8d8539ea005c4d0b", strategy_hash,
+     NG_TAXMAN_ONE_TAX, 0, NULL},
+    {"Moniot", "taxman: max-turn-plus, 20 boards",
+     "ba1d46178d7c580c80d22138f30d368e74032fc7b2b9dc7891157e75dbc45ce9", strategy_hash,
+     NG_TAXMAN_MAX_TURN_PLUS, 0, NULL},
+    {"Moniot", "taxman: max-turn, 20 boards",
+     "11a68fc95f5147428d2f044326542315f96cb6aa49ac30962d07eb965eeca6ba", strategy_hash,
+     NG_TAXMAN_MAX_TURN, 0, NULL},
     {0},
 };

@@ -22,7 +22,7 @@ test_taxman_names_what_is_wrong() {
     exits 2 "at least 1" numgames taxman solve 0
     exits 2 "backward" numgames taxman solve 9..3
     exits 2 "up to 10000" numgames taxman solve 1..1e12
-    exits 2 "up to 20000" numgames taxman bound 20001
+    exits 2 "up to 100000" numgames taxman bound 100001
     exits 2 "move 2 is illegal: 3 was taken as tax in move 1" numgames taxman replay 10 9 3 11
     exits 2 "move 2 is illegal: 9 was picked in move 1" numgames taxman replay 10 9,9
     exits 2 "move 2 is illegal: 5 has no proper factor" numgames taxman replay 10 7 5
@@ -53,4 +53,34 @@ test_taxman_checkpoint_format_1_opens_and_resumes() {
     cp -r "$FORMATS/taxman-checkpoint-1" run
     numgames taxman solve 21 --checkpoint run --format json | grep -qF '"score":144,"upper_bound":144,"proven":true,"nodes":0,'
     prints "1800 1020499" taxman solve 1800 --checkpoint run --format bfile
+}
+
+test_certificate_is_written_whole_or_not_at_all() {
+    prints "500 78934" taxman solve 500 --certificate proof --format bfile
+    numgames taxman check - <proof | grep -q "^Board 500: score 78934, proven best"
+    head -c -1 proof >short
+    exits 1 "short is not a valid certificate: it is cut short" numgames taxman check short
+    exits 2 "one full board" numgames taxman solve 5..6 --certificate new
+    exits 2 "cannot both" numgames taxman solve 5 --certificate new -o ./new
+    exits 1 "No space left" numgames taxman solve 5 --certificate /dev/full
+    exits 75 "time limit" numgames taxman solve 3500 --certificate new --time-limit 0.2s
+    [ ! -e new ] || fail "a stopped run left a certificate"
+    echo "numgames-taxman-certificate 2" | exits 2 "newer numgames" numgames taxman check -
+}
+
+test_certificate_format_1_checks_and_resumes() {
+    numgames taxman check "$FORMATS/taxman-certificate-1.zst" --format json | grep -qF '{"n":500,"score":78934,'
+    numgames taxman check "$FORMATS/taxman-certificate-1.txt" --format json | grep -qF '{"n":10,"score":40,'
+    cp -r "$FORMATS/certificate-checkpoint-1" run
+    prints "1300 532268" taxman solve 1300 --certificate proof --checkpoint run --format bfile
+    numgames taxman check proof | grep -q "^Board 1300: score 532268,"
+}
+
+test_strategies_show_their_shares() {
+    prints "n,score,share_of_board,upper_bound,share_of_bound,moves|4,7,0.7,7,1,3 4" taxman strategy One-Tax 4..4 --format csv
+    numgames taxman strategy greedy 300 --format json | numgames taxman replay 300 - | grep -q "^Player 28"
+    numgames taxman strategy local-search 4000..4001 --time-limit 0.3s --format bfile | grep -c "^400. " | grep -qx 2
+    exits 2 "choose from max-pick," numgames taxman strategy best 10
+    exits 2 "up to 1000000" numgames taxman strategy greedy 1..1e12
+    exits 2 "at least 1" numgames taxman strategy greedy 0
 }

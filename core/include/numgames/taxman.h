@@ -5,11 +5,14 @@
 
 #include "numgames/run.h"
 
+#include <stdio.h>
+
 /* The largest board for each function. */
 enum {
     NG_TAXMAN_SOLVE_LIMIT = 10000,
-    NG_TAXMAN_PARITY_LIMIT = 20000,
+    NG_TAXMAN_PARITY_LIMIT = 100000,
     NG_TAXMAN_MATCHING_LIMIT = 1000000,
+    NG_TAXMAN_STRATEGY_LIMIT = 1000000,
     NG_TAXMAN_REPLAY_LIMIT = 10000000,
 };
 
@@ -40,6 +43,44 @@ typedef struct {
  * that it has for the board under way, if it has begun. */
 ng_status ng_taxman_solve(const ng_taxman_job *job, const ng_run *run, ng_taxman_visitor *visit,
                           void *context, ng_error *error);
+
+/* Takes the next bytes of a certificate, and returns whether it could. */
+typedef bool ng_taxman_sink(void *context, const void *bytes, size_t size);
+
+/* Writes a proof that `game` is a best one, from its first byte even after a resume. A game that is
+ * not is NG_MISMATCH. It can share a checkpoint folder with ng_taxman_solve, between calls. */
+ng_status ng_taxman_certify(uint32_t n, ng_taxman_moves game, const ng_run *run,
+                            ng_taxman_sink *sink, void *context, ng_error *error);
+
+typedef struct {
+    uint32_t n;
+    uint64_t score;             /* the best on board n */
+    uint64_t splits, conflicts; /* the leaves of the proof */
+} ng_taxman_verdict;
+
+/* Reads a certificate to its end. One that proves nothing is NG_MISMATCH or NG_DAMAGED. */
+ng_status ng_taxman_check(FILE *certificate, const ng_run *run, ng_taxman_verdict *verdict,
+                          ng_error *error);
+
+typedef enum {
+    NG_TAXMAN_MAX_PICK,
+    NG_TAXMAN_MAX_TURN,
+    NG_TAXMAN_MAX_TURN_PLUS,
+    NG_TAXMAN_PURE_ONE_TAX,
+    NG_TAXMAN_ONE_TAX,
+    NG_TAXMAN_BORN_FREE,
+    NG_TAXMAN_GREEDY,
+    NG_TAXMAN_LOCAL_SEARCH,
+} ng_taxman_strategy;
+
+/* Such as "max-turn"; NULL past the last. */
+const char *ng_taxman_strategy_name(ng_taxman_strategy strategy);
+
+/* Puts a strategy's game in `picks`, which has room for n. Only local search uses the seed. It ends
+ * with NG_OK at the time limit, or after ten seconds if there is none; if it is stopped it still
+ * gives its game. Others then give none. */
+ng_status ng_taxman_play(ng_taxman_strategy strategy, uint32_t n, uint64_t seed, const ng_run *run,
+                         uint32_t *picks, uint32_t *count, ng_error *error);
 
 typedef enum { NG_TAXMAN_PARITY, NG_TAXMAN_MATCHING } ng_taxman_method;
 

@@ -1,0 +1,195 @@
+/* Checks a certificate: a game that reaches the score, and a tree of cases in none of which a game
+ * beats it. docs/certificates.md defines the format, and proves that each step here is sound. It
+ * shares no code with the solver, uses only integers, and makes no search. */
+#include "core/taxman_check/cases.h"
+#include "core/taxman_check/words.h"
+#include "numgames/taxman.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { VERSION = 1, DEEPEST = 1000, MOST_OWED = 100000, LARGEST_SHARE = 1000000000 };
+
+typedef struct {
+    ng_words words;
+    ng_check_board board;
+    ng_taxman_verdict verdict;
+    int64_t ceiling; /* what each case may score at most */
+    struct {
+        int64_t label;
+        ng_check_case *games;
+    } owed[MOST_OWED]; /* the cases whose proofs are yet to come */
+    size_t owed_count;
+} checker;
+
+/* Lists of numbers end with 0. */
+static ng_status read_number(checker *c, int64_t most, int32_t *m) {
+    int64_t number = 0;
+    NG_TRY(ng_words_number(&c->words, 0, most, &number));
+    *m = (int32_t)number;
+    return NG_OK;
+}
+
+/* The rules of Taxman, followed literally. */
+static ng_status check_game(checker *c) {
+    bool gone[NG_CHECK_LARGEST + 1] = {0};
+    int64_t score = 0;
+    for (int32_t pick = 0;;) {
+        NG_TRY(read_number(c, c->board.n, &pick));
+        if (!pick) break;
+        bool taxed = false;
+        for (int32_t factor = 1; factor < pick; factor++)
+            if (pick % factor == 0 && !gone[factor]) taxed = gone[factor] = true;
+        if (gone[pick] || !taxed)
+            return NG_REJECT(&c->words, "the pick %" PRId32 " is illegal: %s", pick,
+                             gone[pick] ? "it has left the board" : "it has no factor left");
+        gone[pick] = true;
+        score += pick;
+    }
+    if (score == c->ceiling) return NG_OK;
+    return NG_REJECT(&c->words, "the game scores %" PRId64 ", not %" PRId64, score, c->ceiling);
+}
+
+/* No game makes all these picks, if each of their maximal factors is picked or is shared. */
+static ng_status check_conflict(checker *c, const ng_check_case *games) {
+    int32_t members[NG_CHECK_LARGEST + 1], count = 0;
+    uint8_t claims[NG_CHECK_LARGEST / 2 + 1] = {0};
+    for (int32_t m = 0;; members[count++] = m) {
+        NG_TRY(read_number(c, c->board.n, &m));
+        if (!m) break;
+        if (games->choices[m] != NG_CHECK_PICKED || (count && m >= members[count - 1]))
+            return NG_REJECT(&c->words, "%" PRId32 " is not a pick, or is out of order", m);
+        for (const int32_t *factor = c->board.factors[m]; *factor; factor++)
+            if (claims[*factor] < 2) claims[*factor]++;
+    }
+    if (!count) return NG_REJECT(&c->words, "the conflict is empty");
+    for (int32_t i = 0; i < count; i++)
+        for (const int32_t *factor = c->board.factors[members[i]]; *factor; factor++)
+            if (claims[*factor] < 2 && games->choices[*factor] != NG_CHECK_PICKED)
+                return NG_REJECT(&c->words, "this is no conflict: %" PRId32 " can pay %" PRId32,
+                                 members[i], *factor);
+    c->verdict.conflicts++;
+    return NG_OK;
+}
+
+static ng_status check_split(checker *c, const ng_check_case *games) {
+    for (int32_t m = 0;;) {
+        int64_t share = 0;
+        NG_TRY(read_number(c, c->board.n / 2, &m));
+        if (!m) break;
+        NG_TRY(ng_words_number(&c->words, -LARGEST_SHARE, LARGEST_SHARE, &share));
+        c->board.shares[m] = (int32_t)share;
+    }
+    const int64_t excess = ng_check_bound(&c->board, games) - c->ceiling;
+    c->verdict.splits++;
+    if (excess <= 0) return NG_OK;
+    return NG_REJECT(&c->words, "this split's bound is %" PRId64 " above the score", excess);
+}
+
+static ng_status owe(checker *c, int64_t label, const ng_check_case *games) {
+    if (c->owed_count == MOST_OWED)
+        return NG_REJECT(&c->words, "more than %d pieces are owed at once", MOST_OWED);
+    c->owed[c->owed_count].label = label;
+    c->owed[c->owed_count].games = ng_check_copy(&c->board, games);
+    return c->owed[c->owed_count++].games ? NG_OK : NG_OUT_OF_MEMORY(c->words.error);
+}
+
+/* Reads a proof that no game of this case beats the ceiling. The case is used up. */
+static ng_status check_tree(checker *c, ng_check_case *games, int32_t depth) {
+    ng_words *const words = &c->words;
+    if (depth > DEEPEST) return NG_REJECT(words, "branches nest more than %d deep", DEEPEST);
+    for (int64_t number = 0;;) {
+        NG_TRY(ng_words_next(words));
+        if (ng_words_saw(words, "conflict")) return check_conflict(c, games);
+        if (ng_words_saw(words, "split")) return check_split(c, games);
+        if (ng_words_saw(words, "later")) {
+            NG_TRY(ng_words_number(words, 0, INT64_MAX, &number));
+            return owe(c, number, games);
+        }
+        const bool pick = ng_words_saw(words, "pick");
+        if (!pick && !ng_words_saw(words, "leave")) return ng_words_unexpected(words, "a branch");
+        NG_TRY(ng_words_number(words, 2, c->board.n, &number));
+        const int32_t m = (int32_t)number;
+        if (games->choices[m] != NG_CHECK_OPEN)
+            return NG_REJECT(words, "%" PRId32 " is already decided", m);
+        ng_check_case *const first = ng_check_copy(&c->board, games);
+        if (!first) return NG_OUT_OF_MEMORY(words->error);
+        ng_check_choose(&c->board, first, m, pick);
+        const ng_status status = check_tree(c, first, depth + 1);
+        free(first);
+        NG_TRY(status);
+        ng_check_choose(&c->board, games, m, !pick);
+    }
+}
+
+static ng_status check_piece(checker *c) {
+    int64_t label = 0;
+    NG_TRY(ng_words_expect(&c->words, "piece"));
+    NG_TRY(ng_words_number(&c->words, 0, INT64_MAX, &label));
+    for (size_t i = c->owed_count; i-- > 0;) {
+        if (c->owed[i].label != label) continue;
+        ng_check_case *const games = c->owed[i].games;
+        c->owed[i] = c->owed[--c->owed_count];
+        memset(c->board.shares, 0, sizeof c->board.shares);
+        const ng_status status = check_tree(c, games, 0);
+        free(games);
+        return status;
+    }
+    return NG_REJECT(&c->words, "no piece %" PRId64 " is owed", label);
+}
+
+/* A game's picks in the layers up to `apart` are bounded by themselves. Piece 0 is owed for the
+ * rest, with what that leaves of the score. */
+static ng_status set_apart(checker *c, int32_t apart) {
+    ng_check_case *const low = ng_check_all_games(&c->board);
+    ng_check_case *const high = ng_check_all_games(&c->board);
+    ng_status status = low && high ? NG_OK : NG_OUT_OF_MEMORY(c->words.error);
+    if (status == NG_OK) {
+        for (int32_t m = 2; m <= c->board.n; m++)
+            ng_check_choose(&c->board, c->board.layers[m] <= apart ? high : low, m, false);
+        c->ceiling -= ng_check_bound(&c->board, low);
+        status = owe(c, 0, high);
+    }
+    free(low);
+    free(high);
+    return status;
+}
+
+static ng_status read_field(checker *c, const char *name, int64_t least, int64_t most,
+                            int64_t *value) {
+    NG_TRY(ng_words_expect(&c->words, name));
+    return ng_words_number(&c->words, least, most, value);
+}
+
+static ng_status check_all(checker *c) {
+    int64_t version = 0, n = 0, apart = 0;
+    NG_TRY(read_field(c, "numgames-taxman-certificate", 1, INT32_MAX, &version));
+    if (version > VERSION)
+        return NG_FAIL(c->words.error, NG_BAD_INPUT,
+                       "its format is version %" PRId64 ", which needs a newer numgames", version);
+    NG_TRY(read_field(c, "board", 1, NG_CHECK_LARGEST, &n));
+    NG_TRY(read_field(c, "score", 0, n * n, &c->ceiling));
+    c->verdict = (ng_taxman_verdict){.n = (uint32_t)n, .score = (uint64_t)c->ceiling};
+    ng_check_lay_out(&c->board, (int32_t)n);
+    NG_TRY(ng_words_expect(&c->words, "game"));
+    NG_TRY(check_game(c));
+    NG_TRY(read_field(c, "apart", 0, NG_CHECK_LAYERS, &apart));
+    NG_TRY(set_apart(c, (int32_t)apart));
+    while (c->owed_count) NG_TRY(check_piece(c));
+    NG_TRY(ng_words_expect(&c->words, "end"));
+    NG_TRY(ng_words_next(&c->words));
+    return *c->words.word ? NG_REJECT(&c->words, "something follows the end") : NG_OK;
+}
+
+ng_status ng_taxman_check(FILE *certificate, const ng_run *run, ng_taxman_verdict *verdict,
+                          ng_error *error) {
+    checker *const c = calloc(1, sizeof *c);
+    if (!c) return NG_OUT_OF_MEMORY(error);
+    ng_status status = ng_words_open(&c->words, certificate, run, error);
+    if (status == NG_OK) status = check_all(c);
+    if (status == NG_OK) *verdict = c->verdict;
+    ng_words_close(&c->words);
+    while (c->owed_count) free(c->owed[--c->owed_count].games);
+    free(c);
+    return status;
+}

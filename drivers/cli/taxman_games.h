@@ -1,0 +1,23 @@
+/* Taxman games, as users give them and as they are shown. */
+#ifndef NG_CLI_TAXMAN_GAMES_H
+#define NG_CLI_TAXMAN_GAMES_H
+
+#include "drivers/cli/request.h"
+#include "numgames/taxman.h"
+
+typedef struct {
+    uint32_t *picks, count;
+} pick_list;
+
+/* Appends the picks in a list, a file, or the JSON of one game. The caller frees them. */
+ng_status read_picks(pick_list *list, const char *text, ng_error *error);
+
+/* Replays a game, with a row for each turn. */
+ng_status print_turns(row_writer *rows, uint32_t n, ng_taxman_moves moves, uint64_t *score,
+                      ng_error *error);
+
+json_t *moves_to_json(ng_taxman_moves moves);
+
+extern const char *const bound_methods[2];
+
+#endif
