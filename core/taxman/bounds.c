@@ -114,16 +114,12 @@ static ng_status matching_bound(const ng_taxman_board *board, ng_runner *runner,
 
 static ng_status parity_bound(const ng_taxman_board *board, ng_runner *runner, uint64_t *bound,
                               ng_error *error) {
-    ng_taxman_relaxation relaxation = {0};
-    ng_taxman_paths paths;
-    const bool ready = ng_taxman_paths_init(&paths, board->n) &&
-                       ng_taxman_relax(&relaxation, board, 1, &paths, runner);
-    for (uint32_t e = 0; ready && e < relaxation.size; e++)
-        if (ng_bit(relaxation.picked, e)) *bound += relaxation.numbers[e];
-    ng_taxman_relaxation_free(&relaxation);
-    ng_taxman_paths_free(&paths);
-    if (!ready) NG_TRY(ng_runner_poll(runner, error));
-    return ready ? NG_OK : NG_OUT_OF_MEMORY(error);
+    bool *const picked = calloc(board->n + 1, sizeof *picked);
+    const ng_status status =
+        picked ? ng_taxman_relaxed_picks(board, runner, picked, error) : NG_OUT_OF_MEMORY(error);
+    if (status == NG_OK) *bound = (uint64_t)ng_taxman_score(picked, board->n);
+    free(picked);
+    return status;
 }
 
 ng_status ng_taxman_bound(uint32_t n, ng_taxman_method method, const ng_run *run, uint64_t *bound,

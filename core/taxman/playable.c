@@ -29,9 +29,9 @@ static inline uint32_t hold(ng_taxman_playable *set, uint32_t pick, uint32_t cou
     return count + 1;
 }
 
-static uint32_t hold_up(ng_taxman_playable *set, uint32_t m, uint32_t most_held) {
+static uint32_t hold_up(ng_taxman_playable *set, uint32_t m) {
     uint32_t count = hold(set, set->entries[m].payer, hold(set, m, 0));
-    for (uint32_t i = 0; i < count && count <= most_held; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         const ng_taxman_factors *const factors = &set->board->factors[set->held[i]];
         for (uint32_t j = 0; j < factors->count; j++) {
             struct ng_taxman_entry *const on = &set->entries[factors->values[j]];
@@ -69,11 +69,11 @@ static uint32_t peel_held(ng_taxman_playable *set, uint32_t count) {
     return (uint32_t)(peeled - set->new_taxes) / 2;
 }
 
-bool ng_taxman_try_pick(ng_taxman_playable *set, uint32_t m, uint32_t most_held) {
+bool ng_taxman_try_pick(ng_taxman_playable *set, uint32_t m) {
     struct ng_taxman_entry *const entries = set->entries;
     set->picked[m] = true;
-    const uint32_t count = hold_up(set, m, most_held);
-    const bool peels = set->picked[m] = count <= most_held && peel_held(set, count) == count;
+    const uint32_t count = hold_up(set, m);
+    const bool peels = set->picked[m] = peel_held(set, count) == count;
     for (uint32_t i = 0; i < count; i++) {
         entries[set->held[i]].tax &= ~held_up;
         if (peels) entries[entries[set->held[i]].tax].payer = 0;
@@ -87,10 +87,4 @@ bool ng_taxman_try_pick(ng_taxman_playable *set, uint32_t m, uint32_t most_held)
         entries[tax].payer = pick;
     }
     return peels;
-}
-
-void ng_taxman_unpick(ng_taxman_playable *set, uint32_t m) {
-    set->picked[m] = false;
-    set->entries[set->entries[m].tax].payer = 0;
-    set->entries[m].tax = 0;
 }

@@ -1,4 +1,4 @@
-/* A playable set that changes one pick at a time. Each pick remembers the factor that it peels by,
+/* A playable set that grows one pick at a time. Each pick remembers the factor that it peels by,
  * its tax. A new pick holds up only those whose tax it claims, and those that they hold up in turn,
  * so only these are peeled again. */
 #ifndef NG_TAXMAN_PLAYABLE_H
@@ -21,8 +21,7 @@ typedef struct {
 bool ng_taxman_playable_init(ng_taxman_playable *set, const ng_taxman_board *board, bool *picked);
 void ng_taxman_playable_free(ng_taxman_playable *set);
 
-/* Picks m if the set stays playable. It gives up if more than `most_held` picks are held up. */
-bool ng_taxman_try_pick(ng_taxman_playable *set, uint32_t m, uint32_t most_held);
-void ng_taxman_unpick(ng_taxman_playable *set, uint32_t m);
+/* Picks m if the set stays playable. */
+bool ng_taxman_try_pick(ng_taxman_playable *set, uint32_t m);
 
 #endif

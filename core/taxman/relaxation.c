@@ -132,6 +132,20 @@ bool ng_taxman_relax(ng_taxman_relaxation *r, const ng_taxman_board *board, uint
     return ready;
 }
 
+ng_status ng_taxman_relaxed_picks(const ng_taxman_board *board, ng_runner *runner, bool *picked,
+                                  ng_error *error) {
+    ng_taxman_relaxation r = {0};
+    ng_taxman_paths paths;
+    const bool ready =
+        ng_taxman_paths_init(&paths, board->n) && ng_taxman_relax(&r, board, 1, &paths, runner);
+    for (uint32_t e = board->n / 2; ready && e < r.size; e++)
+        picked[r.numbers[e]] = ng_bit(r.picked, e);
+    ng_taxman_relaxation_free(&r);
+    ng_taxman_paths_free(&paths);
+    if (!ready) NG_TRY(ng_runner_poll(runner, error));
+    return ready ? NG_OK : NG_OUT_OF_MEMORY(error);
+}
+
 /* Reduces `vector` by those kept so far; returns its first bit that none of them starts with. */
 static uint32_t reduce(uint64_t *vector, const uint64_t *kept, const uint32_t *kept_at,
                        uint32_t words) {

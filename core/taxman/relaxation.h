@@ -54,6 +54,10 @@ bool ng_taxman_relax(ng_taxman_relaxation *relaxation, const ng_taxman_board *bo
                      uint32_t lowest_layer, ng_taxman_paths *paths, const ng_runner *runner);
 void ng_taxman_relaxation_free(ng_taxman_relaxation *relaxation);
 
+/* Marks the picks that give the parity bound. */
+ng_status ng_taxman_relaxed_picks(const ng_taxman_board *board, ng_runner *runner, bool *picked,
+                                  ng_error *error);
+
 /* Fixes the picked, or the unpicked, spares that others of their kind can stand in for; returns how
  * many. That changes nothing for the numbers. */
 uint32_t ng_taxman_drop_spares(ng_taxman_relaxation *relaxation, ng_taxman_paths *paths,

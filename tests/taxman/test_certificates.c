@@ -52,7 +52,9 @@ static char *certificate_text(uint32_t n) {
     ng_bytes file = {0};
     assert_ok(certify(n, &best, (ng_run){.threads = 1}, &file));
     char *const text = allocate(ROOM, 1);
-    ck_assert(!ZSTD_isError(ZSTD_decompress(text, ROOM - 1, file.data, file.size)));
+    const size_t size = ZSTD_decompress(text, ROOM - 1, file.data, file.size);
+    ck_assert(!ZSTD_isError(size));
+    text[size] = 0;
     ng_bytes_free(&file);
     return text;
 }

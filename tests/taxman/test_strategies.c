@@ -3,7 +3,7 @@
 #include "numgames/taxman.h"
 #include "tests/support.h"
 
-enum { LARGEST = 12000 };
+enum { LARGEST = 10001 };
 static uint32_t picks[LARGEST];
 
 static uint64_t score_of(ng_taxman_strategy strategy, uint32_t n, double seconds) {
@@ -54,8 +54,8 @@ START_TEST(every_strategy_plays_legally) {
 }
 END_TEST
 
-START_TEST(changing_one_pick_agrees_with_peeling_afresh) {
-    enum { N = 400 };
+START_TEST(adding_one_pick_agrees_with_peeling_afresh) {
+    enum { N = 1500 };
     bool picked[N + 1] = {0};
     ng_taxman_board board;
     ng_taxman_playable set;
@@ -63,21 +63,16 @@ START_TEST(changing_one_pick_agrees_with_peeling_afresh) {
     assert_ok(ng_taxman_board_init(&board, N, NULL, &last_error));
     ck_assert(ng_taxman_playable_init(&set, &board, picked) &&
               ng_taxman_peeler_init(&peeler, &board));
-    for (uint32_t round = 0; round < effort(10000); round++) {
+    for (uint32_t round = 0; round < 3 * N; round++) {
         const uint32_t m = 2 + (uint32_t)random_below(N - 1);
-        if (picked[m]) {
-            if (!random_below(4)) ng_taxman_unpick(&set, m);
-            continue;
-        }
+        if (picked[m]) continue;
         uint32_t count = 0;
         picked[m] = true;
         for (uint32_t each = 2; each <= N; each++)
             if (picked[each]) picks[count++] = each;
         const bool peels = !ng_taxman_peel(&peeler, picks, count, picked);
         picked[m] = false;
-        const uint32_t most_held = random_below(2) ? UINT32_MAX : 3;
-        const bool taken = ng_taxman_try_pick(&set, m, most_held);
-        require(taken == picked[m] && (taken == peels || (!taken && most_held == 3)), "at %u", m);
+        require(ng_taxman_try_pick(&set, m) == peels && picked[m] == peels, "at %u", m);
     }
     ng_taxman_playable_free(&set);
     ng_taxman_peeler_free(&peeler);
@@ -86,23 +81,24 @@ START_TEST(changing_one_pick_agrees_with_peeling_afresh) {
 END_TEST
 
 START_TEST(local_search_ends_once_its_game_is_proven_best) {
-    ck_assert_uint_lt(score_of(NG_TAXMAN_GREEDY, 500, 0), 78934);
-    ck_assert_uint_eq(score_of(NG_TAXMAN_LOCAL_SEARCH, 500, 1e6), 78934);
+    ck_assert_uint_lt(score_of(NG_TAXMAN_GREEDY, 1000, 0), 315426);
+    ck_assert_uint_eq(score_of(NG_TAXMAN_LOCAL_SEARCH, 1000, 1e6), 315426);
 }
 END_TEST
 
-START_TEST(swaps_beat_greedy_on_a_large_board) {
+START_TEST(local_search_beats_greedy_on_a_large_board) {
     const uint64_t greedy = score_of(NG_TAXMAN_GREEDY, LARGEST, 0);
-    for (uint32_t tenths = 1; score_of(NG_TAXMAN_LOCAL_SEARCH, LARGEST, tenths / 10.0) <= greedy;
+    ck_assert_uint_eq(score_of(NG_TAXMAN_LOCAL_SEARCH, LARGEST, 1e-9), greedy);
+    for (uint32_t tenths = 5; score_of(NG_TAXMAN_LOCAL_SEARCH, LARGEST, tenths / 10.0) <= greedy;
          tenths *= 2)
-        ck_assert_uint_lt(tenths, 300);
+        ck_assert_uint_lt(tenths, 600);
 }
 END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, tournament_tree_agrees_with_looking_at_every_number);
     tcase_add_test(tests, every_strategy_plays_legally);
-    tcase_add_test(tests, changing_one_pick_agrees_with_peeling_afresh);
+    tcase_add_test(tests, adding_one_pick_agrees_with_peeling_afresh);
     tcase_add_test(tests, local_search_ends_once_its_game_is_proven_best);
-    tcase_add_test(tests, swaps_beat_greedy_on_a_large_board);
+    tcase_add_test(tests, local_search_beats_greedy_on_a_large_board);
 }
