@@ -44,7 +44,6 @@ static ng_status search_neighbourhoods(uint32_t n, uint64_t seed, ng_runner *run
                                            (uint32_t)ng_min(runner->run.threads, most_threads),
                                        .seed = seed,
                                        .for_games = true};
-    NG_TRY(ng_runner_has_memory(runner, ng_taxman_search_bytes(n, 1), error));
     ng_taxman_search *search = NULL;
     NG_TRY(ng_taxman_search_open(&search, problem, error));
     ng_taxman_search_offer(search, picked, n);
@@ -58,16 +57,16 @@ static ng_status search_neighbourhoods(uint32_t n, uint64_t seed, ng_runner *run
     return status;
 }
 
-static ng_status follow_bound(const ng_taxman_board *board, uint64_t seed, ng_runner *runner,
-                              bool *best, ng_error *error) {
+static ng_status follow_bound(const ng_taxman_board *board, uint64_t seed, uint64_t rounds,
+                              ng_runner *runner, bool *best, ng_error *error) {
     const uint32_t n = board->n;
     bool *const picked = calloc(n + 1, sizeof *picked), *const favoured =
                                                             calloc(n + 1, sizeof *favoured);
     ng_status status = picked && favoured ? ng_taxman_relaxed_picks(board, runner, favoured, error)
                                           : NG_OUT_OF_MEMORY(error);
-    while (status == NG_OK) {
+    while (status == NG_OK && rounds--) {
         memset(picked, 0, n + 1);
-        status = fill(board, favoured, n / 25 + (uint32_t)(ng_random(&seed) % (n / 6)), runner,
+        status = fill(board, favoured, n / 25 + (uint32_t)(ng_random(&seed) % (n / 6 + 1)), runner,
                       picked, error);
         if (ng_taxman_score(picked, n) > ng_taxman_score(best, n)) memcpy(best, picked, n + 1);
     }
@@ -83,10 +82,14 @@ ng_status ng_taxman_local_search(const ng_taxman_board *board, uint64_t seed, ng
     ng_runner untimed = *runner;
     untimed.run.time_limit = 0;
     NG_TRY(ng_taxman_greedy(board, &untimed, picked, error));
-    if (n <= NG_TAXMAN_SOLVE_LIMIT) return search_neighbourhoods(n, seed, runner, picked, error);
+    if (n <= NG_TAXMAN_SOLVE_LIMIT) {
+        NG_TRY(ng_runner_has_memory(runner, ng_taxman_search_bytes(n, 1), error));
+        NG_TRY(follow_bound(board, seed, 8, runner, picked, error));
+        return search_neighbourhoods(n, seed, runner, picked, error);
+    }
     if (n <= NG_TAXMAN_PARITY_LIMIT &&
         ng_runner_has_memory(runner, ng_taxman_relaxation_bytes(n), NULL) == NG_OK)
-        return follow_bound(board, seed, runner, picked, error);
+        return follow_bound(board, seed, UINT64_MAX, runner, picked, error);
     ng_runner_notice(
         runner, "the parity bound of board %" PRIu32 " is out of reach, so this is the greedy game",
         n);

@@ -39,7 +39,8 @@ static bool plant(ng_taxman_search *search, ng_taxman_problem problem) {
                  ng_taxman_tree_init(&search->base, board, 0);
     for (uint32_t i = 0; ready && i < problem.threads; i++) {
         ng_taxman_worker *const worker = &search->workers[search->worker_count++];
-        *worker = (ng_taxman_worker){0};
+        /* A dive seldom beats the games that local search begins with. */
+        *worker = (ng_taxman_worker){.kept_share = problem.for_games ? 0.9 : 0};
         ready = ng_taxman_tree_init(&worker->tree, board, problem.seed * NG_MOST_THREADS + i + 1);
     }
     if (!ready) return false;

@@ -5,7 +5,14 @@
 
 #define WITH(name) (UINT64_C(1) << OPTION_##name)
 #define BFILE (WITH(TERMS) | WITH(OFFSET))
-#define LONG_RUN (WITH(CHECKPOINT) | WITH(CHECKPOINT_EVERY) | WITH(DOUBLE_CHECK))
+#define SAVED (WITH(CHECKPOINT) | WITH(CHECKPOINT_EVERY))
+#define LONG_RUN (SAVED | WITH(DOUBLE_CHECK))
+#define ALONE (WITH(LEVEL) | WITH(SEED))
+#define PLAYERS (ALONE | WITH(OPPONENT) | WITH(ENGINE_FIRST))
+#define HOUSE_RULES                                                                                \
+    (WITH(WRONG_PICK) | WITH(NAME_FACTORS) | WITH(MISSED_PENALTY) | WITH(WRONG_PENALTY) |          \
+     WITH(STEAL))
+#define FACTOR_RULES (WITH(REMOVE) | WITH(FREE_PICKS) | WITH(PASSES))
 
 const option_facts options[OPTION_COUNT] = {
     [OPTION_LOSERS] = {"losers", 0, NULL, "List the losers, not the winners"},
@@ -17,7 +24,20 @@ const option_facts options[OPTION_COUNT] = {
     [OPTION_START] = {"start", 0, "FILE", "Begin from the game in this list of picks"},
     [OPTION_AFTER] = {"after", 0, "PICKS", "Solve the position after these picks, such as 19,9"},
     [OPTION_CERTIFICATE] = {"certificate", 0, "FILE", "Also write a proof there, for taxman check"},
-    [OPTION_SEED] = {"seed", 0, "K", "Where the random choices start (default: 0)"},
+    [OPTION_REMOVE] = {"remove", 0, "LIST", "Take these numbers off the board first, such as 1,29"},
+    [OPTION_FREE_PICKS] = {"free-picks", 0, NULL,
+                           "A pick needs no factor; play until the board is empty"},
+    [OPTION_PASSES] = {"passes", 0, NULL, "A wrong pick only loses the turn, so a player can pass"},
+    [OPTION_OPENINGS] = {"openings", 0, NULL, "Also the margin after every opening"},
+    [OPTION_WRONG_PICK] = {"wrong-pick", 0, "COST", "retry, lose-turn, keep or keep-and-miss-turn"},
+    [OPTION_NAME_FACTORS] = {"name-factors", 0, NULL, "Score only the factors that you name"},
+    [OPTION_MISSED_PENALTY] = {"missed-penalty", 0, "K", "Points lost for each factor missed"},
+    [OPTION_WRONG_PENALTY] = {"wrong-penalty", 0, "K", "Points lost for each number wrongly named"},
+    [OPTION_STEAL] = {"steal", 0, NULL, "The picker may name and score missed factors"},
+    [OPTION_OPPONENT] = {"opponent", 0, "WHO", "engine (the default) or person"},
+    [OPTION_ENGINE_FIRST] = {"engine-first", 0, NULL, "The engine moves first"},
+    [OPTION_LEVEL] = {"level", 0, "NAME", "perfect (the default) or easy"},
+    [OPTION_SEED] = {"seed", 0, "K", "Where the random choices start"},
     [OPTION_METHOD] = {"method", 0, "NAME", "parity (the default) or matching"},
     [OPTION_MISERE] = {"misere", 0, NULL, "Whoever cannot move wins"},
     [OPTION_RECORDS] = {"records", 0, NULL, "The first heap with each nim-value"},
@@ -43,7 +63,7 @@ const option_facts options[OPTION_COUNT] = {
 };
 
 static const game_names fs = {"fs", "factor-subtractor"}, sub = {"sub", "subtraction"},
-                        taxman = {"taxman", "taxman"};
+                        taxman = {"taxman", "taxman"}, factor_game = {"factor-game", "factor-game"};
 
 const command commands[] = {
     {&fs, "count", "N | A..B", "Count Factor Subtractor's winners", "1e9", 1, 1, LONG_RUN, false,
@@ -55,6 +75,8 @@ const command commands[] = {
      1, LONG_RUN | WITH(MODULUS) | WITH(STEP), false, run_fs_density},
     {&fs, "moves", "N... | A..B | -", "Whether each number wins, and by which moves", "96..100", 1,
      SIZE_MAX, LONG_RUN | WITH(SUMMARY), false, run_fs_moves},
+    {&fs, "play", "[N]", "Play Factor Subtractor at the terminal", "100", 0, 1, PLAYERS, false,
+     run_fs_play},
     {&sub, "sets", "", "List the built-in sets for subtraction games", "--format csv", 0, 0, 0,
      false, run_sub_sets},
     {&sub, "members", "SET N", "List a set: a name, a list like 1,4,10 or a file", "practical 100",
@@ -74,6 +96,8 @@ const command commands[] = {
      WITH(LIMIT) | WITH(DOUBLE_CHECK), false, run_sub_period},
     {&sub, "pairing", "SET N", "Whether cold positions pair up three apart", "practical 1e6", 2, 2,
      LONG_RUN, false, run_sub_pairing},
+    {&sub, "play", "SET HEAP...", "Play a subtraction game at the terminal", "squares 20 33", 2,
+     SIZE_MAX, PLAYERS, false, run_sub_play},
     {&taxman, "solve", "N | A..B", "Prove Taxman's best score (OEIS A019312)",
      "1..100 --format bfile", 0, 1,
      LONG_RUN | BFILE | WITH(START) | WITH(AFTER) | WITH(CERTIFICATE), true, run_taxman_solve},
@@ -85,6 +109,12 @@ const command commands[] = {
      run_taxman_bound},
     {&taxman, "replay", "N PICK...", "Check a game, given as picks or in a file", "10 7 9 6 10 8",
      2, SIZE_MAX, 0, false, run_taxman_replay},
+    {&taxman, "play", "[N]", "Play Taxman at the terminal", "20", 0, 1, ALONE, false,
+     run_taxman_play},
+    {&factor_game, "solve", "N | A..B", "The Factor Game's exact margin and best openings",
+     "30 --openings", 1, 1, SAVED | FACTOR_RULES | WITH(OPENINGS), true, run_factor_game_solve},
+    {&factor_game, "play", "[N]", "Play the Factor Game at the terminal", "30 --level easy", 0, 1,
+     PLAYERS | FACTOR_RULES | HOUSE_RULES, false, run_factor_game_play},
     {NULL, "verify", "", "Recompute the published figures, and compare", "--full", 0, 0, WITH(FULL),
      false, run_verify},
     {NULL, "inspect", "DIR", "Show what a checkpoint holds", "my-run", 1, 1, 0, false, run_inspect},

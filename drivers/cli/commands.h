@@ -18,6 +18,18 @@ typedef enum {
     OPTION_START,
     OPTION_AFTER,
     OPTION_CERTIFICATE,
+    OPTION_REMOVE,
+    OPTION_FREE_PICKS,
+    OPTION_PASSES,
+    OPTION_OPENINGS,
+    OPTION_WRONG_PICK,
+    OPTION_NAME_FACTORS,
+    OPTION_MISSED_PENALTY,
+    OPTION_WRONG_PENALTY,
+    OPTION_STEAL,
+    OPTION_OPPONENT,
+    OPTION_ENGINE_FIRST,
+    OPTION_LEVEL,
     OPTION_SEED,
     OPTION_METHOD,
     OPTION_MISERE,
@@ -84,6 +96,8 @@ command_function run_taxman_solve, run_taxman_check, run_taxman_strategy, run_ta
     run_taxman_replay;
 command_function run_sub_sets, run_sub_members, run_sub_cold, run_sub_count, run_sub_density;
 command_function run_sub_nim, run_sub_moves, run_sub_period, run_sub_pairing;
+command_function run_factor_game_solve;
+command_function run_fs_play, run_sub_play, run_taxman_play, run_factor_game_play;
 command_function run_verify, run_inspect, run_info;
 
 #endif

@@ -20,7 +20,7 @@ static void print_commands(output *out, const game_names *only) {
         if (only && each->game != only) continue;
         char usage[96];
         snprintf(usage, sizeof usage, "%s %s", name_of(each).text, each->arguments);
-        output_print(out, "  %-26s %s\n", usage, each->summary);
+        output_print(out, "  %-31s %s\n", usage, each->summary);
     }
     print_options(out, NULL);
     output_print(

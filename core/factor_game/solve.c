@@ -1,0 +1,210 @@
+/* The engine for a range of boards. It puts a board's questions to minimax one at a time: the
+ * margin, then each opening, then a best line. A checkpoint is a journal of the dearest results. */
+#include "core/factor_game/minimax.h"
+#include "core/runtime/journal.h"
+#include "core/runtime/machine.h"
+#include "core/runtime/memory.h"
+#include "sieve/compiler.h"
+
+enum { SMALLEST_MEMO = 1 << 20, LANDMARK_ROOM = 1 << 20 };
+static const double slice = 0.25; /* seconds */
+
+typedef struct {
+    const ng_factor_game_job *job;
+    ng_runner runner;
+    ng_journal journal;
+    ng_minimax minimax;
+    double deadline;
+
+    ng_factor_game_result result;
+    ng_position board, end_of_line;
+    ng_bounds margin, replies[NG_FACTOR_GAME_LIMIT]; /* the values after each opening */
+    int32_t guess, value_at_end;
+    uint32_t refuted; /* moves at the end of the line that are known not to be best */
+    bool solved;
+} solver;
+
+static bool test(solver *s, ng_position position, int32_t goal, ng_bounds *bounds) {
+    return ng_minimax_test(&s->minimax, position, goal, s->deadline, bounds);
+}
+
+/* Plaat's MTD(f). */
+static bool find_value(solver *s, ng_position position, int32_t guess, ng_bounds *bounds) {
+    while (bounds->lower < bounds->upper) {
+        const int32_t goal = guess <= bounds->lower  ? bounds->lower + 1
+                             : guess > bounds->upper ? bounds->upper
+                                                     : guess;
+        if (!test(s, position, goal, bounds)) return false;
+    }
+    return true;
+}
+
+static bool judge_openings(solver *s) {
+    ng_factor_game_result *const result = &s->result;
+    ng_factor_move moves[NG_FACTOR_GAME_LIMIT];
+    const uint32_t count = ng_factor_all_moves(&s->minimax.game, s->board, moves);
+    result->best_moves.count = result->openings.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const int32_t least_reply = moves[i].gain - result->margin;
+        ng_bounds *const reply = &s->replies[i];
+        if (!test(s, moves[i].after, least_reply + 1, reply)) return false;
+        if (reply->upper <= least_reply)
+            result->best_moves.picks[result->best_moves.count++] = moves[i].pick;
+        if (!s->job->all_openings) continue;
+        if (!find_value(s, moves[i].after, least_reply, reply)) return false;
+        result->opening_margins[i] = moves[i].gain - reply->lower;
+        result->openings.picks[result->openings.count++] = moves[i].pick;
+    }
+    result->pass_is_best = count && s->job->rules.passes && !result->margin;
+    return true;
+}
+
+static bool extend_line(solver *s) {
+    ng_factor_move moves[NG_FACTOR_GAME_LIMIT];
+    while (s->refuted < ng_factor_good_moves(&s->minimax.game, s->end_of_line, moves)) {
+        const ng_factor_move move = moves[s->refuted];
+        const ng_position after = ng_factor_simplify(&s->minimax.game, move.after);
+        const int32_t least_reply = move.gain - s->value_at_end;
+        ng_bounds reply = ng_unbounded;
+        if (!test(s, after, least_reply + 1, &reply)) return false;
+        s->refuted++;
+        if (reply.upper > least_reply) continue;
+        s->result.line.picks[s->result.line.count++] = move.pick;
+        s->end_of_line = after;
+        s->value_at_end = least_reply;
+        s->refuted = 0;
+    }
+    return true;
+}
+
+static ng_status write_landmarks(solver *s, ng_error *error) {
+    ng_bytes *const landmarks = &s->minimax.landmarks;
+    if (landmarks->out_of_memory) return NG_OUT_OF_MEMORY(error);
+    const size_t size = landmarks->size;
+    landmarks->size = 0;
+    return size ? ng_journal_append(&s->journal, s->journal.end + 1, landmarks->data, size, error)
+                : NG_OK;
+}
+
+static void read_landmarks(solver *s) {
+    for (ng_cursor from = {s->journal.bytes, s->journal.length, false};
+         from.left >= 3 * sizeof(uint64_t);) {
+        const uint64_t low = ng_cursor_word(&from), high = ng_cursor_word(&from);
+        ng_memo_put(&s->minimax.memo, (ng_position)high << 64 | low,
+                    ng_unpack_bounds((uint32_t)ng_cursor_word(&from)));
+    }
+}
+
+static ng_status advance(void *state, ng_error *error) {
+    solver *const s = state;
+    bool found = false;
+    NG_TRY(ng_journal_read(&s->journal, &found, error));
+    if (found) {
+        read_landmarks(s);
+        return NG_OK;
+    }
+    s->deadline = ng_seconds() + slice;
+    if (find_value(s, s->board, s->guess, &s->margin)) {
+        s->result.margin = s->margin.lower;
+        if (!s->result.line.count) s->value_at_end = s->margin.lower;
+        s->solved = judge_openings(s) && extend_line(s);
+    }
+    return s->minimax.landmarks.size > LANDMARK_ROOM ? write_landmarks(s, error) : NG_OK;
+}
+
+static bool is_ready(const void *state) { return ((const solver *)state)->solved; }
+
+static ng_status save(void *state, ng_error *error) {
+    NG_TRY(write_landmarks(state, error));
+    return ng_journal_commit(&((solver *)state)->journal, 0, error);
+}
+
+static void describe(const void *state, ng_progress *progress) {
+    const solver *const s = state;
+    snprintf(progress->detail, sizeof progress->detail, "board %" PRIu32 ": %" PRIu64 " nodes",
+             s->result.n, s->minimax.nodes);
+}
+
+static const ng_engine engine = {advance, is_ready, save, describe};
+
+static ng_position starting_position(const ng_factor_game_job *job, uint32_t n) {
+    ng_position board = (ng_only(n) - 1) << 1;
+    for (uint32_t i = 0; i < job->removed_count; i++) board &= ~ng_only(job->removed[i]);
+    return board;
+}
+
+static void begin_board(solver *s, uint32_t n) {
+    s->guess = s->result.margin;
+    s->result = (ng_factor_game_result){.n = n};
+    s->board = s->end_of_line = ng_factor_simplify(&s->minimax.game, starting_position(s->job, n));
+    s->margin = ng_unbounded;
+    for (size_t i = 0; i < NG_LENGTH(s->replies); i++) s->replies[i] = ng_unbounded;
+    s->minimax.nodes = s->refuted = 0;
+    s->solved = false;
+}
+
+static ng_status check_job(const ng_factor_game_job *job, ng_error *error) {
+    if (!job->first)
+        return NG_FAIL(error, NG_BAD_INPUT, "a board holds 1 to N, so N must be at least 1");
+    if (job->first > job->last)
+        return NG_FAIL(error, NG_BAD_INPUT, "the range of boards runs backward");
+    if (job->last > NG_FACTOR_GAME_LIMIT)
+        return NG_FAIL(error, NG_TOO_LARGE,
+                       "that board is too large: a search takes boards up to %d",
+                       NG_FACTOR_GAME_LIMIT);
+    for (uint32_t i = 0; i < job->removed_count; i++)
+        if (!job->removed[i] || job->removed[i] > job->last)
+            return NG_FAIL(error, NG_BAD_INPUT,
+                           "%" PRIu32
+                           " cannot be removed, since it is not on a board of 1 to %" PRIu32,
+                           job->removed[i], job->last);
+    return NG_OK;
+}
+
+/* A table far larger than its search only takes time to clear. */
+static uint64_t memo_bytes(const solver *s, const ng_run *run) {
+    const ng_factor_game_rules rules = s->job->rules;
+    const uint32_t size = ng_position_size(starting_position(s->job, s->job->last));
+    const bool wide = rules.free_picks || rules.keeps_wrong_picks;
+    const uint64_t useful = UINT64_C(1) << ng_min(wide ? 6 + size / 2 : 8 + size / 4, 40);
+    const uint64_t allowed = s->runner.run.memory - NG_BASE_MEMORY - 4 * (uint64_t)LANDMARK_ROOM;
+    return ng_max(SMALLEST_MEMO, ng_min(useful, run && run->memory ? allowed : allowed / 2));
+}
+
+static ng_status set_up(solver *s, const ng_run *run, ng_error *error) {
+    const ng_factor_game_rules rules = s->job->rules;
+    NG_TRY(ng_runner_init(&s->runner, run, &engine, s, error));
+    NG_TRY(ng_runner_has_memory(&s->runner, SMALLEST_MEMO + 4 * LANDMARK_ROOM, error));
+    ng_factor_game_init(&s->minimax.game, rules);
+    s->minimax.threads = s->runner.run.threads;
+    s->minimax.keeps_landmarks = s->runner.run.checkpoint;
+    const uint64_t bytes = memo_bytes(s, run);
+    s->minimax.memo = (ng_memo){ng_pages_alloc(bytes), bytes / sizeof(ng_memo_bucket)};
+    if (!s->minimax.memo.buckets) return NG_OUT_OF_MEMORY(error);
+    char name[80];
+    snprintf(name, sizeof name, "factor-game%s%s%s", rules.free_picks ? " free-picks" : "",
+             rules.passes ? " passes" : "", rules.keeps_wrong_picks ? " keeps-wrong-picks" : "");
+    NG_TRY(ng_runner_attach(&s->runner, name, error));
+    return ng_journal_open(&s->journal, &s->runner, "positions.journal", error);
+}
+
+ng_status ng_factor_game_solve(const ng_factor_game_job *job, const ng_run *run,
+                               ng_factor_game_visitor *visit, void *context, ng_error *error) {
+    NG_TRY(check_job(job, error));
+    solver *const s = calloc(1, sizeof *s);
+    if (!s) return NG_OUT_OF_MEMORY(error);
+    s->job = job;
+    ng_status status = set_up(s, run, error);
+    for (uint32_t n = job->first; status == NG_OK && n <= job->last; n++) {
+        begin_board(s, n);
+        status = ng_runner_drive(&s->runner, error);
+        s->result.nodes = s->minimax.nodes;
+        if (status == NG_OK && !visit(context, &s->result)) break;
+    }
+    status = ng_runner_finish(&s->runner, status, error);
+    ng_journal_close(&s->journal);
+    ng_pages_free(s->minimax.memo.buckets);
+    ng_bytes_free(&s->minimax.landmarks);
+    free(s);
+    return status;
+}

@@ -1,0 +1,131 @@
+#include "numgames/factor_game.h"
+#include "tests/support.h"
+
+static ng_factor_game_rules rules;
+static struct {
+    uint64_t key;
+    int32_t value;
+} * cache;
+static uint32_t cache_bits;
+static uint64_t factors[64];
+
+static uint64_t after_pick(uint64_t board, uint32_t pick, int32_t *gain) {
+    *gain = (int32_t)pick;
+    for (uint64_t tax = board & factors[pick]; tax; tax &= tax - 1) *gain -= __builtin_ctzll(tax);
+    return board & ~factors[pick] & ~(UINT64_C(1) << pick);
+}
+
+static bool is_legal(uint64_t board, uint32_t pick) {
+    int32_t gain = 0;
+    after_pick(board, pick, &gain);
+    return board >> pick & 1 &&
+           (gain < (int32_t)pick || rules.free_picks || rules.keeps_wrong_picks);
+}
+
+/* Plain minimax, with a cache. Bit 0 of the board says that the last move was a pass. */
+static int32_t minimax(uint64_t board) {
+    const size_t slot = board * 0x9e3779b97f4a7c15 >> (64 - cache_bits);
+    if (cache[slot].key == board) return cache[slot].value;
+    int32_t best = INT32_MIN;
+    bool goes_on = false;
+    for (uint64_t picks = board & ~UINT64_C(1); picks; picks &= picks - 1) {
+        const uint32_t pick = (uint32_t)__builtin_ctzll(picks);
+        int32_t gain = 0;
+        const uint64_t after = after_pick(board & ~UINT64_C(1), pick, &gain);
+        const bool counts = gain < (int32_t)pick || rules.free_picks;
+        goes_on |= counts;
+        if (!counts && !rules.keeps_wrong_picks) continue;
+        const int32_t value = gain - minimax(after);
+        if (value > best) best = value;
+    }
+    const int32_t passing = !rules.passes ? INT32_MIN : board & 1 ? 0 : -minimax(board | 1);
+    cache[slot].key = board;
+    return cache[slot].value = !goes_on ? 0 : best > passing ? best : passing;
+}
+
+static void use_rules(ng_factor_game_rules chosen) {
+    rules = chosen;
+    for (uint32_t m = 1; m < 64; m++)
+        for (uint32_t factor = 1; factor < m; factor++)
+            factors[m] |= (uint64_t)(m % factor == 0) << factor;
+    cache_bits = effort(1) > 1 ? 28 : 22;
+    free(cache);
+    cache = allocate((size_t)1 << cache_bits, sizeof *cache);
+}
+
+static bool compare(void *context, const ng_factor_game_result *result) {
+    const ng_factor_game_job *const job = context;
+    uint64_t board = (UINT64_C(2) << result->n) - 2;
+    for (uint32_t i = 0; i < job->removed_count; i++) board &= ~(UINT64_C(1) << job->removed[i]);
+    ck_assert_int_eq(result->margin, minimax(board));
+    uint32_t best = 0;
+    int32_t gain = 0, margin = 0, sign = 1;
+    for (uint32_t pick = 1, seen = 0; result->openings.count && pick <= result->n; pick++) {
+        if (!is_legal(board, pick)) continue;
+        const int32_t reply = minimax(after_pick(board, pick, &gain));
+        require(result->openings.picks[seen] == pick &&
+                    result->opening_margins[seen] == gain - reply,
+                "opening %u", pick);
+        seen++;
+        if (gain - reply == result->margin)
+            require(result->best_moves.picks[best++] == pick, "best move %u", pick);
+    }
+    ck_assert_uint_eq(result->best_moves.count, best);
+    for (uint32_t i = 0; i < result->line.count; i++, sign = -sign) {
+        require(is_legal(board, result->line.picks[i]), "move %u of the line", i);
+        board = after_pick(board, result->line.picks[i], &gain);
+        margin += sign * gain;
+        require(margin - sign * minimax(board) == result->margin, "move %u of the line", i);
+    }
+    ck_assert_int_eq(margin, result->margin);
+    return true;
+}
+
+static const ng_factor_game_rules rule_sets[] = {{0},
+                                                 {.passes = true},
+                                                 {.free_picks = true},
+                                                 {.free_picks = true, .passes = true},
+                                                 {.keeps_wrong_picks = true}};
+
+/* With NG_EFFORT=3, every rule set goes to 36. */
+START_TEST(plain_minimax_agrees) {
+    use_rules(rule_sets[_i]);
+    const uint32_t last = _i < 2 ? 36 : (uint32_t)ng_min(36, 15 + effort(7));
+    ng_factor_game_job job = {1, last, rules, .all_openings = true};
+    assert_ok(ng_factor_game_solve(&job, &(ng_run){.threads = 2}, compare, &job, &last_error));
+    for (uint32_t round = 0, removed[12]; round < effort(20); round++) {
+        job.first = job.last = 1 + (uint32_t)random_below(last);
+        job.removed = removed;
+        job.removed_count = (uint32_t)random_below(NG_LENGTH(removed));
+        for (uint32_t i = 0; i < job.removed_count; i++)
+            removed[i] = 1 + (uint32_t)random_below(job.last);
+        assert_ok(ng_factor_game_solve(&job, &(ng_run){.threads = 1}, compare, &job, &last_error));
+    }
+}
+END_TEST
+
+static bool keep(void *kept, const ng_factor_game_result *result) {
+    *(ng_factor_game_result *)kept = *result;
+    return true;
+}
+
+START_TEST(threads_and_resumes_change_nothing) {
+    const ng_factor_game_job job = {.first = 66, .last = 66};
+    ng_factor_game_result alone, other;
+    assert_ok(ng_factor_game_solve(&job, &(ng_run){.threads = 1}, keep, &alone, &last_error));
+    ng_run run = {.threads = 3, .checkpoint = fresh_folder(), .time_limit = 0.01};
+    for (ng_status status;
+         (status = ng_factor_game_solve(&job, &run, keep, &other, &last_error)) != NG_OK;
+         run.time_limit *= 1.5)
+        ck_assert_int_eq(status, NG_STOPPED);
+    ck_assert(alone.margin == other.margin && !memcmp(&alone.line, &other.line, sizeof alone.line));
+    run.time_limit = 0;
+    assert_ok(ng_factor_game_solve(&job, &run, keep, &other, &last_error));
+    ck_assert_uint_lt(other.nodes, alone.nodes / 10);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, plain_minimax_agrees, 0, NG_LENGTH(rule_sets));
+    tcase_add_test(tests, threads_and_resumes_change_nothing);
+}
