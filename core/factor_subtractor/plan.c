@@ -21,6 +21,12 @@ static uint64_t bytes_beside_slots(uint64_t limit, const ng_run *run) {
 }
 
 static uint64_t fewest_slots(uint64_t limit, const ng_run *run) {
+    if (run->team) {
+        /* Its own stripe, and what it borrows for the rows or for a long walk. */
+        const uint64_t slots =
+            ng_fs_most_slots(limit) / run->team->size + ng_fs_fewest_slots(limit, true);
+        return ng_min(slots, ng_fs_most_slots(limit));
+    }
     return run->checkpoint ? ng_fs_fewest_slots(limit, run->double_check) : ng_fs_most_slots(limit);
 }
 
@@ -38,7 +44,8 @@ static ng_status refuse(uint64_t limit, const ng_run *run, ng_error *error) {
                 snprintf(advice, sizeof advice,
                          "Try a limit up to %" PRIu32 ".%" PRIu32 "e%" PRIu32 "%s.", digits / 10,
                          digits % 10, exponent,
-                         run->checkpoint
+                         run->team ? ", or more ranks"
+                         : run->checkpoint
                              ? ""
                              : ", or add a checkpoint folder, which lets the table live on disk");
     return NG_FAIL(error, NG_TOO_LARGE,
@@ -52,7 +59,7 @@ ng_status ng_fs_plan(uint64_t limit, const ng_run *run, uint64_t *slots, ng_erro
     if (least > run->memory) return refuse(limit, run, error);
     limit = ng_fs_rounded_limit(limit, run);
     /* A margin, since the budget may be all the memory that the machine has left. */
-    const uint64_t spare = (run->memory - least) / 8 * 7 / NG_FS_SEGMENT_BYTES;
+    const uint64_t spare = run->team ? 0 : (run->memory - least) / 8 * 7 / NG_FS_SEGMENT_BYTES;
     *slots = ng_min(ng_fs_most_slots(limit), fewest_slots(limit, run) + spare);
     return NG_OK;
 }

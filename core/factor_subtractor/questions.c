@@ -80,7 +80,7 @@ ng_status ng_fs_outcomes(ng_fs_table *table, uint64_t word, const uint64_t **out
 /* A long walk loads all its rows at once, where memory allows; a short one loads what it meets. */
 static ng_status walk_on(ng_fs_table *table, ng_fs_walk *walk, ng_error *error) {
     ng_fs_store *const store = &table->store;
-    if (walk->last - walk->next > NG_FS_WINDOW && store->archive) {
+    if (walk->last - walk->next > NG_FS_WINDOW && ng_fs_store_can_reload(store)) {
         if (store->slots < ng_fs_fewest_slots(store->limit, true))
             return NG_FAIL(error, NG_TOO_LARGE,
                            "the moves of a long range need more memory than this table has");

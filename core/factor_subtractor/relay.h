@@ -1,5 +1,6 @@
 /* Decides a run of blocks on several threads. Each thread prepares a block on its own, and then
- * waits for the baton: blocks are decided one at a time, in order. */
+ * waits for the baton: blocks are decided one at a time, in order. Ranks take the blocks in
+ * rotation, and pass the baton as a message. */
 #ifndef NG_FS_RELAY_H
 #define NG_FS_RELAY_H
 
@@ -12,6 +13,7 @@ enum { NG_FS_MOST_WORKERS = 8 };
 typedef struct {
     const ng_fs_kernel *kernel;
     uint32_t workers;
+    uint64_t *message; /* room for a block, and the marks ahead of it */
     ng_fs_block blocks[NG_FS_MOST_WORKERS];
 } ng_fs_relay;
 

@@ -1,5 +1,6 @@
 #include "core/factor_subtractor/store.h"
 
+#include "core/factor_subtractor/stripes.h"
 #include "core/runtime/digest.h"
 #include "core/runtime/memory.h"
 
@@ -67,20 +68,9 @@ void ng_fs_store_cut(ng_fs_store *store, uint64_t count) {
     }
 }
 
-typedef struct {
-    uint64_t first, last;
-} span;
-
-/* The segments with the far numbers of row h, for the numbers in the segments `from`. Row 64 stands
- * for all long pairs. */
-static span far_span(span from, uint64_t h) {
-    const uint64_t last = h == NG_FS_SHORT ? from.last : ((from.last + 1) * (h - 1) - 1) / h;
-    return (span){from.first * (h - 1) / h, last};
-}
-
-static bool is_read_by(uint64_t segment, span readers, bool deep) {
+static bool is_read_by(uint64_t segment, ng_fs_span readers, bool deep) {
     for (uint64_t h = 2; h < NG_FS_SHORT + (uint64_t)deep; h++) {
-        const span far = far_span(readers, h);
+        const ng_fs_span far = ng_fs_far_span(readers, h);
         if (segment < far.first) return false;
         if (segment <= far.last) return true;
     }
@@ -93,22 +83,30 @@ static void vacate(ng_fs_store *store, uint64_t slot) {
     store->free_slots[store->free_count++] = slot;
 }
 
+static bool must_stay(const ng_fs_store *store, uint64_t segment) {
+    if (!store->team) return !store->archive;
+    const ng_fs_span to_come = {store->count - 1, store->limit / NG_FS_SEGMENT};
+    return ng_fs_keeper(store->team, segment) == store->team->rank &&
+           is_read_by(segment, to_come, true);
+}
+
 /* Of the segments that can go, the oldest is the one that the fewest rows will read again. */
 static void make_room(ng_fs_store *store) {
     const uint64_t from = store->archive ? store->focus : store->count - 1;
-    const span to_come = {from, store->limit / NG_FS_SEGMENT}, focus = {store->focus, store->focus};
+    const ng_fs_span to_come = {from, store->limit / NG_FS_SEGMENT},
+                     focus = {store->focus, store->focus};
     uint64_t oldest = nobody;
     for (uint64_t slot = 0; slot < store->slots; slot++) {
         const uint64_t segment = store->tenants[slot];
         if (!is_read_by(segment, to_come, true)) vacate(store, slot);
-        else if (store->archive && (oldest == nobody || segment < store->tenants[oldest]) &&
-                 !is_read_by(segment, focus, store->deep))
+        else if ((oldest == nobody || segment < store->tenants[oldest]) &&
+                 !must_stay(store, segment) && !is_read_by(segment, focus, store->deep))
             oldest = slot;
     }
     if (!store->free_count && oldest != nobody) vacate(store, oldest);
 }
 
-static ng_status move_to_pool(ng_fs_store *store, uint64_t segment, ng_error *error) {
+ng_status ng_fs_store_make_place(ng_fs_store *store, uint64_t segment, ng_error *error) {
     if (!store->free_count) make_room(store);
     if (!store->free_count) return NG_FAIL(error, NG_NO_MEMORY, "the table outgrew its memory");
     const uint64_t slot = store->free_slots[--store->free_count];
@@ -125,13 +123,16 @@ static void leave_pool(ng_fs_store *store, uint64_t segment) {
 static ng_status load(ng_fs_store *store, const uint64_t *segments, size_t count, uint32_t threads,
                       ng_error *error) {
     ng_status status = NG_OK;
-#pragma omp parallel for schedule(dynamic) num_threads(ng_min(threads, NG_FS_CODECS)) if (count > 1)
+#pragma omp parallel for schedule(dynamic)                                                         \
+    num_threads(ng_min(threads, NG_FS_CODECS)) if (count > 1 && store->archive)
     for (size_t i = 0; i < count; i++) {
         ng_error problem;
         const uint64_t segment = segments[i];
         const ng_status outcome =
-            ng_fs_archive_read(store->archive, (uint32_t)omp_get_thread_num(),
-                               &store->records[segment], store->words[segment], &problem);
+            !store->archive
+                ? ng_fs_borrow(store, segment, &problem)
+                : ng_fs_archive_read(store->archive, (uint32_t)omp_get_thread_num(),
+                                     &store->records[segment], store->words[segment], &problem);
         if (outcome == NG_OK) continue;
 #pragma omp critical(ng_fs_load)
         {
@@ -146,13 +147,10 @@ static ng_status load(ng_fs_store *store, const uint64_t *segments, size_t count
 
 ng_status ng_fs_store_fetch(ng_fs_store *store, uint64_t segment, ng_error *error) {
     if (store->words[segment]) return NG_OK;
-    if (!store->archive)
-        return NG_FAIL(
-            error, NG_BAD_INPUT,
-            "that part of the table has been forgotten; ask in rising order, or use a checkpoint");
+    if (!ng_fs_store_can_reload(store)) return ng_fs_forgotten(error);
     store->focus = 0;
     store->deep = false;
-    NG_TRY(move_to_pool(store, segment, error));
+    NG_TRY(ng_fs_store_make_place(store, segment, error));
     return load(store, &segment, 1, 1, error);
 }
 
@@ -163,17 +161,17 @@ ng_status ng_fs_store_focus(ng_fs_store *store, uint64_t segment, bool deep, uin
     uint64_t wanted[NG_FS_SHORT];
     size_t count = 0;
     ng_status status = NG_OK;
-    for (uint64_t h = 2; store->archive && h < NG_FS_SHORT + (uint64_t)deep; h++) {
-        const span far = far_span((span){segment, segment}, h);
+    for (uint64_t h = 2; ng_fs_store_can_reload(store) && h < NG_FS_SHORT + (uint64_t)deep; h++) {
+        const ng_fs_span far = ng_fs_far_span((ng_fs_span){segment, segment}, h);
         for (uint64_t i = far.first; status == NG_OK && i <= far.last; i++) {
             if (store->words[i]) continue;
-            status = move_to_pool(store, i, error);
+            status = ng_fs_store_make_place(store, i, error);
             if (status == NG_OK) wanted[count++] = i;
             if (count < NG_LENGTH(wanted)) continue;
             status = load(store, wanted, count, threads, error);
             count = 0;
         }
-        if (far.last + 1 < store->archive->count && !store->words[far.last + 1])
+        if (store->archive && far.last + 1 < store->archive->count && !store->words[far.last + 1])
             ng_fs_archive_expect(store->archive, &store->records[far.last + 1]);
     }
     NG_TRY(load(store, wanted, count, threads, error));
@@ -188,12 +186,12 @@ ng_status ng_fs_store_enter_tail(ng_fs_store *store, uint64_t segment, ng_error 
     if (!store->tail.words) return NG_OUT_OF_MEMORY(error);
     uint64_t *const place = ng_fs_tail_word(store->tail, segment * NG_FS_SEGMENT);
     if (segment >= length && store->words[segment - length] == place) {
-        NG_TRY(move_to_pool(store, segment - length, error));
+        NG_TRY(ng_fs_store_make_place(store, segment - length, error));
         memcpy(store->words[segment - length], place, NG_FS_SEGMENT_BYTES);
     }
     if (store->words[segment]) leave_pool(store, segment);
     store->words[segment] = place;
-    if (segment < store->count) return load(store, &segment, 1, 1, error);
+    if (segment < store->count && store->archive) return load(store, &segment, 1, 1, error);
     memset(place, 0, NG_FS_SEGMENT_BYTES);
     return NG_OK;
 }

@@ -4,6 +4,7 @@
 #include "core/factor_subtractor/check.h"
 #include "core/factor_subtractor/moves.h"
 #include "core/factor_subtractor/plan.h"
+#include "core/factor_subtractor/stripes.h"
 #include "core/runtime/digest.h"
 
 #include <inttypes.h>
@@ -83,19 +84,36 @@ static ng_status check_next(ng_fs_table *table, ng_error *error) {
     return NG_OK;
 }
 
-static ng_status refill_tail(ng_fs_table *table, ng_error *error) {
+ng_status ng_fs_refill(ng_fs_table *table, uint64_t segment, ng_error *error) {
     ng_fs_store *const store = &table->store;
-    if (*table->too_large.message)
-        return NG_FAIL(error, NG_TOO_LARGE, "%s", table->too_large.message);
-    const uint64_t behind = ng_min(store->count, ng_fs_tail_segments(store->limit) - 2);
-    const uint64_t segment = ng_max(table->in_tail, store->count - behind);
-    NG_TRY(ng_fs_store_enter_tail(store, segment, error));
+    ng_team *const team = store->team;
+    NG_TRY(ng_team_agree(team, ng_fs_store_enter_tail(store, segment, error), error));
     table->in_tail = segment + 1;
     if (segment == store->count) ng_fs_push_across(store->tail, segment * NG_FS_SEGMENT);
+    else if (team && team->rank) team->receive(team, 0, store->words[segment], NG_FS_SEGMENT_BYTES);
+    else if (team) {
+        for (uint32_t rank = 1; rank < team->size; rank++)
+            team->send(team, rank, store->words[segment], NG_FS_SEGMENT_BYTES, false);
+        team->settle(team);
+    }
     return NG_OK;
 }
 
-static ng_status decide_next(ng_fs_table *table, ng_error *error) {
+/* Ranks get their stripes as the segments pass through the tail, so they start from the oldest that
+ * a row reads. */
+static ng_status refill_tail(ng_fs_table *table, ng_error *error) {
+    const ng_fs_store *const store = &table->store;
+    if (*table->too_large.message)
+        return NG_FAIL(error, NG_TOO_LARGE, "%s", table->too_large.message);
+    const uint64_t behind =
+        ng_max(ng_fs_tail_segments(store->limit) - 2, store->team ? store->count / 2 + 2 : 0);
+    const uint64_t segment = ng_max(table->in_tail, store->count - ng_min(store->count, behind));
+    if (!table->in_tail) ng_team_order(store->team, NG_FS_ORDER_START, store->count);
+    ng_team_order(store->team, NG_FS_ORDER_ENTER, segment);
+    return ng_fs_refill(table, segment, error);
+}
+
+static ng_status make_way(ng_fs_table *table, ng_error *error) {
     ng_fs_store *const store = &table->store;
     const uint64_t segment = store->count;
     if (!table->relay.workers)
@@ -104,11 +122,24 @@ static ng_status decide_next(ng_fs_table *table, ng_error *error) {
     store->deep = false;
     if (table->in_tail == segment + 1) NG_TRY(ng_fs_store_enter_tail(store, segment + 1, error));
     table->in_tail = segment + 2;
-    NG_TRY(ng_fs_store_focus(store, segment, false, table->runner.run.threads, error));
-    const ng_status archived = ng_fs_relay_run(&table->relay, store, error);
-    ng_fs_store_finish(store);
-    NG_TRY(check_sample(table, segment, error));
-    return archived;
+    return store->team ? NG_OK
+                       : ng_fs_store_focus(store, segment, false, table->runner.run.threads, error);
+}
+
+ng_status ng_fs_decide(ng_fs_table *table, ng_error *error) {
+    ng_fs_store *const store = &table->store;
+    NG_TRY(ng_team_agree(store->team, make_way(table, error), error));
+    if (store->team) NG_TRY(ng_fs_trade_rows(store, error));
+    table->archived = ng_fs_relay_run(&table->relay, store, error);
+    return NG_OK;
+}
+
+static ng_status decide_next(ng_fs_table *table, ng_error *error) {
+    ng_team_order(table->store.team, NG_FS_ORDER_DECIDE, 0);
+    NG_TRY(ng_fs_decide(table, error));
+    ng_fs_store_finish(&table->store);
+    NG_TRY(check_sample(table, table->store.count - 1, error));
+    return table->archived;
 }
 
 static bool check_is_behind(const ng_fs_table *table) {
@@ -173,6 +204,7 @@ static ng_status open_table(ng_fs_table *table, const ng_run *run, ng_error *err
                                         NG_FS_LIMIT + NG_FS_SEGMENT) /
                                      NG_FS_SEGMENT
                                : 0;
+    if (saved >= all_segments(table) || !ng_team_is_free(runner->run.team)) runner->run.team = NULL;
     uint64_t slots = SLOTS_TO_READ;
     if (ng_fs_plan(table->limit, &runner->run, &slots, &table->too_large) != NG_OK &&
         (saved < all_segments(table) || runner->run.double_check))
@@ -182,7 +214,10 @@ static ng_status open_table(ng_fs_table *table, const ng_run *run, ng_error *err
     if (!ng_primes_init(&table->primes, (uint32_t)ng_isqrt(last) + 64))
         return NG_OUT_OF_MEMORY(error);
     table->sample_seed = (uint64_t)(ng_seconds() * 1e9);
-    return runner->checkpoint ? resume(table, saved, error) : NG_OK;
+    if (runner->checkpoint) NG_TRY(resume(table, saved, error));
+    table->store.team = ng_runner_enlist(runner, NG_HELP_FS_TABLE);
+    if (table->store.team) ng_team_tell_others(table->store.team, &last, sizeof last);
+    return ng_team_agree(table->store.team, NG_OK, error);
 }
 
 ng_status ng_fs_open(ng_fs_table **table, uint64_t limit, const ng_run *run, ng_error *error) {
@@ -202,6 +237,7 @@ ng_status ng_fs_open(ng_fs_table **table, uint64_t limit, const ng_run *run, ng_
 ng_status ng_fs_close(ng_fs_table *table, ng_error *error) {
     if (!table) return NG_OK;
     const ng_status status = ng_runner_finish(&table->runner, NG_OK, error);
+    if (table->store.team && !table->store.team->rank) ng_team_release(table->store.team);
     if (table->store.archive) ng_fs_archive_close(&table->archive);
     ng_fs_relay_free(&table->relay);
     ng_fs_store_free(&table->store);

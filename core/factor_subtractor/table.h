@@ -18,8 +18,14 @@ struct ng_fs_table {
     uint64_t in_tail; /* the next segment to enter the tail; 0 until it is first filled */
     uint64_t sample_seed;
     uint32_t repairs;
+    ng_status archived; /* how writing went, beside the last segment to be decided */
     ng_error too_large; /* not empty if there is memory only to read the archive */
 };
+
+/* The steps that all ranks take together. One puts a segment in the tail, on the way to the first
+ * that is not finished. The other decides that one, but does not record it. */
+ng_status ng_fs_refill(ng_fs_table *table, uint64_t segment, ng_error *error);
+ng_status ng_fs_decide(ng_fs_table *table, ng_error *error);
 
 /* Computes, and checks if asked to, until the segment is finished. */
 ng_status ng_fs_reach(ng_fs_table *table, uint64_t segment, ng_error *error);

@@ -91,17 +91,24 @@ uint64_t ng_available_memory(void) {
     return ng_min(system, ng_min(tightest_cgroup(cgroup_memory), ulimit_memory()));
 }
 
-uint64_t ng_memory_budget(uint64_t asked, uint32_t threads) {
+uint64_t ng_memory_budget(uint64_t asked, uint32_t threads, uint32_t neighbours) {
     /* ulimit counts each thread's stack in full, and OpenMP aborts if one does not fit. */
     const uint64_t stacks = (uint64_t)(threads - 1) * (9 << 20);
     const uint64_t available = ng_min(ng_available_memory(), remaining(ulimit_memory(), stacks));
-    return asked ? ng_min(asked, available) : available;
+    return asked ? ng_min(asked, available) : available / neighbours;
 }
 
 uint32_t ng_default_threads(void) {
     const uint64_t threads = ng_min((uint64_t)omp_get_max_threads(), NG_MOST_THREADS);
     if (getenv("OMP_NUM_THREADS")) return (uint32_t)threads;
     return (uint32_t)ng_max(1, ng_min(threads, tightest_cgroup(cgroup_cpus)));
+}
+
+uint32_t ng_share_of_threads(uint32_t neighbours) {
+    if (neighbours == 1 || getenv("OMP_NUM_THREADS")) return ng_default_threads();
+    const uint64_t cpus =
+        ng_min((uint64_t)sysconf(_SC_NPROCESSORS_ONLN), tightest_cgroup(cgroup_cpus));
+    return (uint32_t)ng_max(1, ng_min(ng_default_threads(), cpus / neighbours));
 }
 
 const char *ng_version(void) { return NG_VERSION; }

@@ -23,10 +23,12 @@ ng_status ng_runner_init(ng_runner *runner, const ng_run *run, const ng_engine *
     if (!ng_kernel_runs_here(own->kernel))
         return NG_FAIL(error, NG_BAD_INPUT, "this processor cannot run the %s kernel; try %s",
                        ng_kernel_name(own->kernel), ng_kernel_name(ng_best_kernel()));
-    if (!own->threads) own->threads = ng_default_threads();
+    runner->asked = (ng_summons){0, own->threads, own->kernel, own->memory};
+    const uint32_t neighbours = own->team ? own->team->neighbours : 1;
+    if (!own->threads) own->threads = ng_share_of_threads(neighbours);
     if (own->kernel == NG_KERNEL_AUTO) own->kernel = ng_best_kernel();
     if (own->checkpoint_every <= 0) own->checkpoint_every = 600;
-    own->memory = ng_memory_budget(own->memory, own->threads);
+    own->memory = ng_memory_budget(own->memory, own->threads, neighbours);
     return NG_OK;
 }
 
@@ -37,6 +39,16 @@ ng_status ng_runner_attach(ng_runner *runner, const char *job, ng_error *error) 
     const char *const damage = runner->checkpoint->damage.message;
     if (*damage) ng_runner_notice(runner, "%s; using its copy", damage);
     return NG_OK;
+}
+
+ng_team *ng_runner_enlist(const ng_runner *runner, ng_duty duty) {
+    ng_team *const team = runner->run.team;
+    if (!ng_team_is_free(team)) return NULL;
+    ng_summons summons = runner->asked;
+    summons.duty = duty;
+    ng_team_tell_others(team, &summons, sizeof summons);
+    team->is_enlisted = true;
+    return team;
 }
 
 ng_status ng_runner_finish(ng_runner *runner, ng_status status, ng_error *error) {
@@ -56,7 +68,8 @@ ng_status ng_runner_save(ng_runner *runner, ng_error *error) {
 }
 
 static bool stop_requested(const ng_runner *runner) {
-    return runner->run.stop && atomic_load(runner->run.stop);
+    const ng_run *const run = &runner->run;
+    return (run->stop && *run->stop) || (run->team && run->team->was_asked_to_stop);
 }
 
 bool ng_runner_should_stop(const ng_runner *runner) {

@@ -4,7 +4,7 @@
 #define NG_RUNTIME_RUNNER_H
 
 #include "core/runtime/checkpoint.h"
-#include "numgames/run.h"
+#include "core/runtime/team.h"
 
 typedef struct {
     /* Does a fraction of a second's work. */
@@ -17,7 +17,8 @@ typedef struct {
 } ng_engine;
 
 typedef struct {
-    ng_run run; /* with every default filled in */
+    ng_run run;       /* with every default filled in */
+    ng_summons asked; /* the settings before that, for other ranks */
     const ng_engine *engine;
     void *state;
     ng_checkpoint *checkpoint; /* NULL if none was asked for */
@@ -32,6 +33,10 @@ ng_status ng_runner_init(ng_runner *runner, const ng_run *run, const ng_engine *
 
 /* Opens the checkpoint folder, if there is to be one. */
 ng_status ng_runner_attach(ng_runner *runner, const char *job, ng_error *error);
+
+/* Calls the other ranks to a duty, until ng_team_release. NULL if there are none, or they have one.
+ */
+ng_team *ng_runner_enlist(const ng_runner *runner, ng_duty duty);
 
 /* Saves what is unsaved, and lets go of the folder. Returns `status`, or else how saving went. */
 ng_status ng_runner_finish(ng_runner *runner, ng_status status, ng_error *error);

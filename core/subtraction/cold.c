@@ -2,7 +2,7 @@
  * double-checks if asked to, and only then hands each batch over. */
 #include "core/runtime/journal.h"
 #include "core/subtraction/check.h"
-#include "core/subtraction/engines.h"
+#include "core/subtraction/helper.h"
 #include "sieve/compiler.h"
 
 #include <string.h>
@@ -49,6 +49,9 @@ static void read_batch(cold_run *run) {
     }
     run->done = run->journal.end;
     run->engine->learn(run->state, &run->found);
+    if (!run->task.team) return;
+    ng_team_order(run->task.team, NG_SUB_ORDER_LEARN, 0);
+    ng_team_tell_others(run->task.team, run->found.items, run->found.count * sizeof(uint64_t));
 }
 
 static uint64_t batch_end(const cold_run *run) { return ng_min(run->done, run->task.limit + 1); }
@@ -97,7 +100,9 @@ static ng_status advance(void *state, ng_error *error) {
         read_batch(run);
     } else {
         run->checker.checked = ng_min(run->checker.checked, run->done);
-        NG_TRY(run->engine->step(run->state, &run->done, &run->found, error));
+        ng_team_order(run->task.team, NG_SUB_ORDER_STEP, run->done);
+        const ng_status status = run->engine->step(run->state, &run->done, &run->found, error);
+        NG_TRY(ng_team_agree(run->task.team, status, error));
         if (!run->found.out_of_memory) NG_TRY(write_batch(run, error));
     }
     make_batch(run);
@@ -136,14 +141,15 @@ static ng_status set_up(cold_run *run, const ng_run *settings, ng_error *error) 
         NG_TRY(ng_sub_checker_init(&run->checker, task->set, task->misere, task->limit, error));
     if (run->runner.checkpoint)
         run->checker.checked = ng_checkpoint_number(run->runner.checkpoint, "double_checked_below");
-    return run->engine->open(&run->state, task, &run->runner.run, error);
+    run->task.team = ng_runner_enlist(&run->runner, NG_HELP_SUB_COLD);
+    if (task->team) ng_sub_send_task(task);
+    return ng_team_agree(task->team, run->engine->open(&run->state, task, &run->runner.run, error),
+                         error);
 }
 
 ng_status ng_sub_compute_cold(ng_sub_task task, const ng_run *settings, ng_sub_cold_visitor *visit,
                               void *context, ng_error *error) {
-    cold_run run = {.task = task,
-                    .engine =
-                        ng_sub_is_dense(task.set) ? &ng_sub_dense_engine : &ng_sub_sparse_engine};
+    cold_run run = {.task = task, .engine = ng_sub_engine_for(task.set)};
     ng_status status = set_up(&run, settings, error);
     for (bool more = true; status == NG_OK && more && run.done <= task.limit;
          run.has_batch = false) {
@@ -152,6 +158,7 @@ ng_status ng_sub_compute_cold(ng_sub_task task, const ng_run *settings, ng_sub_c
             more = visit(context, run.batch.items, run.batch.count);
     }
     status = ng_runner_finish(&run.runner, status, error);
+    ng_team_release(run.task.team);
     run.engine->close(run.state);
     ng_journal_close(&run.journal);
     ng_sub_checker_free(&run.checker);

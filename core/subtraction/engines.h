@@ -10,6 +10,7 @@ typedef struct {
     uint64_t limit;
     bool misere, paired;
     uint32_t modulus; /* of the sparse engine's planes; 0 to choose it */
+    ng_team *team;    /* NULL unless other ranks take each step too */
 } ng_sub_task;
 
 typedef struct {
@@ -25,6 +26,10 @@ typedef struct {
 } ng_sub_engine;
 
 extern const ng_sub_engine ng_sub_sparse_engine, ng_sub_dense_engine;
+
+static inline const ng_sub_engine *ng_sub_engine_for(const ng_sub_set *set) {
+    return ng_sub_is_dense(set) ? &ng_sub_dense_engine : &ng_sub_sparse_engine;
+}
 
 /* ng_sub_cold with no period, and with the task spelt out. */
 ng_status ng_sub_compute_cold(ng_sub_task task, const ng_run *run, ng_sub_cold_visitor *visit,

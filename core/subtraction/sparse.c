@@ -21,6 +21,7 @@ enum {
 typedef struct {
     ng_sub_tile_kernel *kernel;
     uint32_t threads;
+    ng_team *team;
     uint64_t scale, limit, first_cold; /* all else is in units of `scale` */
     ng_list moves;
     uint64_t planes, plane_tiles, round; /* tiles of a plane in a round; heaps in a round */
@@ -130,21 +131,44 @@ static void find_in_round(sparse *s, uint64_t first, uint64_t from, ng_list *fou
         }
 }
 
+/* A round's first unit of work is the pushing, and the rest are its tiles. Ranks take them in
+ * rotation. Returns whether the leader's time is up. */
+static bool share_units(sparse *s, uint64_t units, bool time_is_up) {
+    ng_team *const team = s->team;
+    const uint64_t each = (units - 1) / team->size + 1;
+    struct {
+        uint64_t time_is_up, tiles[ROUND_TILES + 1][NG_SUB_TILE_WORDS];
+    } mine;
+    mine.time_is_up = time_is_up;
+    for (uint64_t i = team->rank ? team->rank : team->size; i < units; i += team->size)
+        memcpy(mine.tiles[i / team->size], s->hot[i - 1], sizeof *s->hot);
+    if (!team->rank) ng_team_tell_others(team, s->pushed, sizeof s->pushed);
+    else team->receive(team, 0, s->pushed, sizeof s->pushed);
+    const size_t words = 1 + each * NG_SUB_TILE_WORDS;
+    const uint64_t *const all = ng_team_gather(team, &mine, words * sizeof *all);
+    for (uint64_t i = 1; i < units; i++)
+        memcpy(s->hot[i - 1], all + i % team->size * words + 1 + i / team->size * NG_SUB_TILE_WORDS,
+               sizeof *s->hot);
+    return *all;
+}
+
 static ng_status step(void *state, uint64_t *done, ng_list *cold, ng_error *error) {
     sparse *const s = state;
     const uint64_t from = *done, tiles = s->planes * s->plane_tiles;
+    const uint64_t rank = s->team ? s->team->rank : 0, ranks = s->team ? s->team->size : 1;
     uint64_t first = from / s->scale / s->round * s->round;
     const double deadline = ng_seconds() + 0.05;
-    do {
+    for (bool enough = false; !enough && first <= s->limit; first += s->round) {
         sort_planes(s, first);
 #pragma omp parallel for schedule(dynamic)                                                         \
     num_threads(ng_min(s->threads, tiles)) if (s->moves.count > 100)
-        for (uint64_t i = 0; i <= tiles; i++)
+        for (uint64_t i = rank; i <= tiles; i += ranks)
             if (i) shift_into_tile(s, first, i - 1);
             else push_scattered(s, first);
+        enough = cold->count >= 1 << 18 || ng_seconds() >= deadline;
+        if (s->team) enough = share_units(s, tiles + 1, enough);
         find_in_round(s, first, from, cold);
-        first += s->round;
-    } while (first <= s->limit && cold->count < 1 << 18 && ng_seconds() < deadline);
+    }
     *done = ng_min(first, s->limit + 1) * s->scale;
     return s->scattered.out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
 }
@@ -188,6 +212,7 @@ static ng_status open_sparse(void **state, const ng_sub_task *task, const ng_run
     if (!s) return NG_OUT_OF_MEMORY(error);
     s->kernel = ng_sub_kernel_for(run->kernel);
     s->threads = run->threads;
+    s->team = task->team;
     s->scale = 1 + task->paired;
     s->limit = task->limit / s->scale;
     NG_TRY(ng_sub_list_members(task->set, task->limit, &s->moves, error));

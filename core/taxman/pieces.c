@@ -21,7 +21,7 @@ static void add_frame(ng_bytes *to, const void *text, size_t size) {
 static bool add_debt(ng_taxman_prover *prover, size_t place, ng_cursor *from) {
     const uint64_t label = ng_cursor_word(from), count = ng_cursor_word(from);
     const uint8_t *const choices =
-        count <= prover->board.n ? ng_cursor_take(from, count * sizeof(int32_t)) : NULL;
+        count <= NG_TAXMAN_SOLVE_LIMIT ? ng_cursor_take(from, count * sizeof(int32_t)) : NULL;
     if (!choices) return false;
     const ng_taxman_subtree subtree = {calloc(count + 1, sizeof(int32_t)), (uint32_t)count};
     prover->debts[place] = (ng_taxman_debt){label, subtree};
@@ -33,9 +33,8 @@ static bool add_debt(ng_taxman_prover *prover, size_t place, ng_cursor *from) {
     return true;
 }
 
-/* The deepest comes first, and goes on top, so that few are ever owed. Returns whether they make
- * sense. */
-static bool add_debts(ng_taxman_prover *prover, ng_cursor *from) {
+/* The deepest comes first, and goes on top, so that few are ever owed. */
+bool ng_taxman_add_debts(ng_taxman_prover *prover, ng_cursor *from) {
     const uint64_t count = ng_cursor_word(from);
     ng_cursor list = {.left = ng_cursor_word(from)};
     list.data = ng_cursor_take(from, list.left);
@@ -55,6 +54,13 @@ static bool add_debts(ng_taxman_prover *prover, ng_cursor *from) {
     return sensible;
 }
 
+void ng_taxman_write_debt(ng_bytes *list, const ng_taxman_debt *debt) {
+    const size_t size = debt->subtree.count * sizeof(int32_t);
+    const uint64_t words[] = {1, 2 * sizeof(uint64_t) + size, debt->label, debt->subtree.count};
+    ng_bytes_add(list, words, sizeof words);
+    ng_bytes_add(list, debt->subtree.choices, size);
+}
+
 void ng_taxman_finish_piece(ng_taxman_prover *prover, ng_taxman_scribe *scribe) {
     ng_taxman_proof *const proof = &scribe->proof;
     if (!scribe->tree.out_of_memory) ng_taxman_tree_postpone(&scribe->tree);
@@ -71,12 +77,18 @@ void ng_taxman_finish_piece(ng_taxman_prover *prover, ng_taxman_scribe *scribe) 
     ng_cursor from = {piece.data, piece.size, false};
     ng_cursor_word(&from);
     if (piece.out_of_memory || proof->text.out_of_memory || proof->debts.out_of_memory ||
-        scribe->tree.out_of_memory || prover->finished.out_of_memory || !add_debts(prover, &from))
+        scribe->tree.out_of_memory || prover->finished.out_of_memory ||
+        !ng_taxman_add_debts(prover, &from))
         prover->out_of_memory = true;
     prover->busy_count -= scribe->busy;
     omp_unset_lock(&prover->lock);
     scribe->busy = false;
     ng_bytes_free(&piece);
+}
+
+void ng_taxman_finish_pieces(ng_taxman_prover *prover) {
+    for (uint32_t i = 0; i < prover->scribe_count; i++)
+        if (prover->scribes[i].busy) ng_taxman_finish_piece(prover, &prover->scribes[i]);
 }
 
 static ng_status write_out(ng_taxman_prover *prover, const void *bytes, size_t size,
@@ -96,7 +108,7 @@ ng_status ng_taxman_reuse_piece(ng_taxman_prover *prover, ng_cursor piece, ng_er
         memmove(&prover->debts[place - 1], &prover->debts[place],
                 (prover->debt_count-- - place) * sizeof *prover->debts);
     }
-    if ((prover->bytes_written ? !place : label != 0) || !add_debts(prover, &piece))
+    if ((prover->bytes_written ? !place : label != 0) || !ng_taxman_add_debts(prover, &piece))
         return NG_FAIL(error, NG_DAMAGED, "%s holds a piece that makes no sense",
                        prover->journal.file.path);
     if (prover->out_of_memory) return NG_OUT_OF_MEMORY(error);

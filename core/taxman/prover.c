@@ -42,7 +42,7 @@ static bool all_is_paid(ng_taxman_prover *prover) {
     return paid;
 }
 
-static void pay_debts(ng_taxman_prover *prover, ng_taxman_scribe *scribe, double deadline) {
+static void work(ng_taxman_prover *prover, ng_taxman_scribe *scribe, double deadline) {
     do {
         if (scribe->busy) {
             if (ng_taxman_tree_step(&scribe->tree)) prover->beaten = true;
@@ -54,8 +54,18 @@ static void pay_debts(ng_taxman_prover *prover, ng_taxman_scribe *scribe, double
     } while (!prover->out_of_memory && !prover->beaten && ng_seconds() < deadline);
 }
 
-/* Piece 0 fixes most of the board and leaves one debt, whose choices all later pieces share. */
-static ng_status make_base(ng_taxman_prover *prover, ng_error *error) {
+ng_status ng_taxman_pay_debts(ng_taxman_prover *prover, double deadline, ng_error *error) {
+#pragma omp parallel for schedule(static, 1) num_threads(prover->scribe_count)
+    for (uint32_t i = 0; i < prover->scribe_count; i++) work(prover, &prover->scribes[i], deadline);
+    if (prover->out_of_memory) return NG_OUT_OF_MEMORY(error);
+    if (!prover->beaten) return NG_OK;
+    return NG_FAIL(error, NG_MISMATCH,
+                   "there is no certificate, since a game on board %" PRIu32
+                   " scores more than %" PRId64,
+                   prover->board.n, prover->score);
+}
+
+ng_status ng_taxman_make_base(ng_taxman_prover *prover, ng_error *error) {
     if (prover->has_base || !prover->debt_count) return NG_OK;
     ng_taxman_tree *const base = &prover->base;
     int32_t *const none = calloc(1, sizeof *none);
@@ -82,7 +92,7 @@ static ng_status write_first_piece(ng_taxman_prover *prover, ng_error *error) {
 static ng_status advance(void *state, ng_error *error) {
     ng_taxman_prover *const prover = state;
     bool found = false;
-    NG_TRY(make_base(prover, error));
+    NG_TRY(ng_taxman_make_base(prover, error));
     NG_TRY(ng_journal_read(&prover->journal, &found, error));
     if (found) {
         prover->scribes[0].proof.text.size = 0; /* the stored header stands */
@@ -90,27 +100,22 @@ static ng_status advance(void *state, ng_error *error) {
             prover, (ng_cursor){prover->journal.bytes, prover->journal.length, false}, error);
     }
     if (!prover->bytes_written) return write_first_piece(prover, error);
-    const double deadline = ng_seconds() + slice;
-#pragma omp parallel for schedule(static, 1) num_threads(prover->scribe_count)
-    for (uint32_t i = 0; i < prover->scribe_count; i++)
-        pay_debts(prover, &prover->scribes[i], deadline);
-    if (prover->beaten)
-        return NG_FAIL(error, NG_MISMATCH,
-                       "there is no certificate, since a game on board %" PRIu32
-                       " scores more than %" PRId64,
-                       prover->board.n, prover->score);
+    if (!prover->team) NG_TRY(ng_taxman_share_proof(prover, error));
+    NG_TRY(prover->team ? ng_taxman_prove_jointly(prover, false, error)
+                        : ng_taxman_pay_debts(prover, ng_seconds() + slice, error));
     return ng_taxman_write_pieces(prover, error);
 }
 
 static bool is_ready(const void *state) {
     const ng_taxman_prover *const prover = state;
-    return prover->bytes_written && !prover->debt_count && !prover->busy_count;
+    return prover->bytes_written && !prover->debt_count && !prover->busy_count &&
+           !prover->others_have_work;
 }
 
 static ng_status save(void *state, ng_error *error) {
     ng_taxman_prover *const prover = state;
-    for (uint32_t i = 0; i < prover->scribe_count; i++)
-        if (prover->scribes[i].busy) ng_taxman_finish_piece(prover, &prover->scribes[i]);
+    if (prover->team) NG_TRY(ng_taxman_prove_jointly(prover, true, error));
+    else ng_taxman_finish_pieces(prover);
     NG_TRY(ng_taxman_write_pieces(prover, error));
     return ng_journal_commit(&prover->journal, 0, error);
 }

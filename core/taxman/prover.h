@@ -32,9 +32,13 @@ typedef struct {
 
     ng_taxman_board board;
     ng_taxman_tree root, base; /* `base` is piece 0's debt, and other debts start from it */
-    bool has_base;
+    bool has_base, is_settled; /* whether the lowest layers are */
     ng_taxman_scribe *scribes;
     uint32_t scribe_count;
+
+    ng_team *team; /* NULL unless other ranks take part */
+    uint64_t rounds;
+    bool others_have_work;
 
     omp_lock_t lock; /* for `debts` and `finished` */
     ng_taxman_debt *debts;
@@ -47,9 +51,30 @@ typedef struct {
 
 extern const ng_engine ng_taxman_prover_engine;
 
+/* Sets up all but the checkpoint, for the prover's score. Free it even if this fails. */
+ng_status ng_taxman_prover_init(ng_taxman_prover *prover, uint32_t n, const ng_run *run,
+                                ng_error *error);
+void ng_taxman_prover_free(ng_taxman_prover *prover);
+
+/* Piece 0 fixes most of the board and leaves one debt, whose choices all later pieces share. */
+ng_status ng_taxman_make_base(ng_taxman_prover *prover, ng_error *error);
+
+ng_status ng_taxman_pay_debts(ng_taxman_prover *prover, double deadline, ng_error *error);
+
+/* Brings in the other ranks, if there are any. Then each call is a round of work for all, or with
+ * `finish` ends all their pieces. */
+ng_status ng_taxman_share_proof(ng_taxman_prover *prover, ng_error *error);
+ng_status ng_taxman_prove_jointly(ng_taxman_prover *prover, bool finish, ng_error *error);
+
+/* A list of debts is their count, its size, and then each. Adding says whether they make sense. */
+void ng_taxman_write_debt(ng_bytes *list, const ng_taxman_debt *debt);
+bool ng_taxman_add_debts(ng_taxman_prover *prover, ng_cursor *list);
+
 /* Ends the scribe's piece where it is, and queues it. A queued piece is its label, its debts and
  * its zstd frame; docs/formats.md has the layout. */
 void ng_taxman_finish_piece(ng_taxman_prover *prover, ng_taxman_scribe *scribe);
+
+void ng_taxman_finish_pieces(ng_taxman_prover *prover);
 
 /* Writes out a piece from an earlier run, and takes over its debts. */
 ng_status ng_taxman_reuse_piece(ng_taxman_prover *prover, ng_cursor piece, ng_error *error);

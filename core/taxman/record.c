@@ -21,7 +21,7 @@ ng_status ng_taxman_keep_game(ng_taxman_record *record, uint32_t n, const bool *
     return NG_OK;
 }
 
-static json_t *record_to_json(const ng_taxman_record *record, uint32_t n) {
+json_t *ng_taxman_record_to_json(const ng_taxman_record *record, uint32_t n) {
     char picks[NG_TAXMAN_SOLVE_LIMIT / 4 + 2] = {0};
     for (uint32_t m = 0; m <= n; m++)
         picks[m / 4] = (char)(picks[m / 4] | record->picks[m] << m % 4);
@@ -38,7 +38,8 @@ json_t *ng_taxman_records_to_json(const ng_taxman_record *records) {
     bool whole = true;
     for (uint32_t n = 1; n <= NG_TAXMAN_SOLVE_LIMIT; n++) {
         const ng_taxman_record *const record = &records[n];
-        if (record->picks) whole &= !json_array_append_new(boards, record_to_json(record, n));
+        if (record->picks)
+            whole &= !json_array_append_new(boards, ng_taxman_record_to_json(record, n));
         proven += ng_taxman_is_proven(record);
         checked += record->double_checked;
         if (record->picks && !ng_taxman_is_proven(record) &&
@@ -55,7 +56,7 @@ json_t *ng_taxman_records_to_json(const ng_taxman_record *records) {
     return whole ? state : NULL;
 }
 
-static ng_status record_from_json(ng_taxman_record *records, json_t *board, ng_error *error) {
+ng_status ng_taxman_record_from_json(ng_taxman_record *records, json_t *board, ng_error *error) {
     json_int_t n = 0, upper_bound = 0, target = 0;
     int checked = 0;
     const char *picks = NULL;
@@ -85,14 +86,18 @@ ng_status ng_taxman_records_from_json(ng_taxman_record *records, const json_t *s
                                       ng_error *error) {
     const json_t *const boards = json_object_get(state, "boards");
     for (size_t i = 0; i < json_array_size(boards); i++)
-        NG_TRY(record_from_json(records, json_array_get(boards, i), error));
+        NG_TRY(ng_taxman_record_from_json(records, json_array_get(boards, i), error));
     return NG_OK;
 }
 
+void ng_taxman_record_clear(ng_taxman_record *record) {
+    free(record->picks);
+    json_decref(record->open);
+    *record = (ng_taxman_record){0};
+}
+
 void ng_taxman_records_free(ng_taxman_record *records) {
-    for (uint32_t n = 0; records && n <= NG_TAXMAN_SOLVE_LIMIT; n++) {
-        free(records[n].picks);
-        json_decref(records[n].open);
-    }
+    for (uint32_t n = 0; records && n <= NG_TAXMAN_SOLVE_LIMIT; n++)
+        if (records[n].picks) ng_taxman_record_clear(&records[n]);
     free(records);
 }

@@ -25,6 +25,10 @@ static inline bool ng_taxman_is_proven(const ng_taxman_record *record) {
 ng_status ng_taxman_keep_game(ng_taxman_record *record, uint32_t n, const bool *picks,
                               int64_t upper_bound, ng_error *error);
 
+json_t *ng_taxman_record_to_json(const ng_taxman_record *record, uint32_t n);
+ng_status ng_taxman_record_from_json(ng_taxman_record *records, json_t *board, ng_error *error);
+void ng_taxman_record_clear(ng_taxman_record *record);
+
 /* `records` has one for each of 0..NG_TAXMAN_SOLVE_LIMIT. Gives NULL if memory runs out. */
 json_t *ng_taxman_records_to_json(const ng_taxman_record *records);
 ng_status ng_taxman_records_from_json(ng_taxman_record *records, const json_t *state,

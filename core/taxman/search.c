@@ -76,6 +76,7 @@ ng_status ng_taxman_search_open(ng_taxman_search **search, ng_taxman_problem pro
 
 void ng_taxman_search_close(ng_taxman_search *search) {
     if (!search) return;
+    if (search->team && !search->team->rank) ng_team_release(search->team);
     for (uint32_t i = 0; i < search->worker_count; i++)
         ng_taxman_tree_free(&search->workers[i].tree);
     for (size_t i = 0; i < search->open_count; i++) free(search->open[i].choices);
@@ -94,7 +95,7 @@ static int64_t threshold(const ng_taxman_search *search) {
     return search->phase == NG_TAXMAN_PROVING && search->target > score ? search->target : score;
 }
 
-static void add_open(ng_taxman_search *search, ng_taxman_subtree subtree) {
+void ng_taxman_search_add(ng_taxman_search *search, ng_taxman_subtree subtree) {
     omp_set_lock(&search->lock);
     if (search->open_count == search->open_room) {
         ng_taxman_subtree *const grown =
@@ -132,8 +133,18 @@ static void give_work_away(ng_taxman_search *search, ng_taxman_tree *tree) {
     uint32_t depth = 0;
     while (depth < tree->depth && !ng_taxman_tree_has_rest(tree, depth)) depth++;
     if (depth + 2 >= tree->depth) return;
-    add_open(search, ng_taxman_tree_rest(tree, depth));
+    ng_taxman_search_add(search, ng_taxman_tree_rest(tree, depth));
     tree->stack[depth].member_count = tree->stack[depth].next;
+}
+
+ng_taxman_subtree ng_taxman_search_spare(ng_taxman_search *search) {
+    for (uint32_t i = 0; !search->open_count && i < search->worker_count; i++)
+        if (search->workers[i].busy) give_work_away(search, &search->workers[i].tree);
+    if (!search->open_count || search->open_count + search->busy_count < 2)
+        return (ng_taxman_subtree){0};
+    const ng_taxman_subtree oldest = search->open[0];
+    memmove(search->open, search->open + 1, --search->open_count * sizeof *search->open);
+    return oldest;
 }
 
 static bool step(ng_taxman_search *search, ng_taxman_tree *tree) {
@@ -219,10 +230,12 @@ static void begin_phase(ng_taxman_search *search, ng_taxman_phase phase) {
 void ng_taxman_search_begin_pass(ng_taxman_search *search, int64_t target) {
     search->target = target;
     begin_phase(search, NG_TAXMAN_PROVING);
-    add_open(search, (ng_taxman_subtree){calloc(1, sizeof(int32_t)), 0});
+    if (!search->team || !search->team->rank)
+        ng_taxman_search_add(search, (ng_taxman_subtree){calloc(1, sizeof(int32_t)), 0});
 }
 
-static void begin_next_phase(ng_taxman_search *search) {
+void ng_taxman_search_begin_phase(ng_taxman_search *search) {
+    if (search->phase != NG_TAXMAN_BETWEEN) return;
     if (search->last_pass_nodes > WORTH_IMPROVING) {
         search->nodes_to_improve =
             (int64_t)(search->last_pass_nodes * (search->for_games ? 60 : 2) / 3);
@@ -235,12 +248,13 @@ static void begin_next_phase(ng_taxman_search *search) {
     ng_taxman_search_begin_pass(search, close ? search->score : search->upper_bound - TARGET_STEP);
 }
 
-static void end_phase_if_over(ng_taxman_search *search) {
-    search->nodes = 0;
-    for (uint32_t i = 0; i < search->worker_count; i++)
-        search->nodes += search->workers[i].tree.nodes;
-    if (search->phase == NG_TAXMAN_IMPROVING ? search->nodes_to_improve > 0 : !pass_is_over(search))
-        return;
+uint64_t ng_taxman_search_own_nodes(const ng_taxman_search *search) {
+    uint64_t nodes = 0;
+    for (uint32_t i = 0; i < search->worker_count; i++) nodes += search->workers[i].tree.nodes;
+    return nodes;
+}
+
+void ng_taxman_search_end_phase(ng_taxman_search *search) {
     if (search->phase == NG_TAXMAN_PROVING) {
         ng_taxman_search_limit(search, threshold(search));
         search->last_pass_nodes = search->nodes - search->nodes_before_phase;
@@ -248,16 +262,23 @@ static void end_phase_if_over(ng_taxman_search *search) {
     search->phase = NG_TAXMAN_BETWEEN;
 }
 
-ng_status ng_taxman_search_run(ng_taxman_search *search, double deadline, ng_error *error) {
-    while (may_go_on(search, deadline)) {
-        if (search->phase == NG_TAXMAN_BETWEEN) begin_next_phase(search);
-        if (search->out_of_memory) break;
+void ng_taxman_search_work(ng_taxman_search *search, double deadline) {
+    if (search->out_of_memory) return;
 #pragma omp parallel for schedule(static, 1)                                                       \
     num_threads(search->worker_count) if (search->worker_count > 1)
-        for (uint32_t i = 0; i < search->worker_count; i++)
-            (search->phase == NG_TAXMAN_PROVING ? prove : improve)(search, &search->workers[i],
-                                                                   deadline);
-        if (!search->out_of_memory) end_phase_if_over(search);
+    for (uint32_t i = 0; i < search->worker_count; i++)
+        (search->phase == NG_TAXMAN_PROVING ? prove : improve)(search, &search->workers[i],
+                                                               deadline);
+}
+
+ng_status ng_taxman_search_run(ng_taxman_search *search, double deadline, ng_error *error) {
+    while (may_go_on(search, deadline)) {
+        ng_taxman_search_begin_phase(search);
+        ng_taxman_search_work(search, deadline);
+        search->nodes = ng_taxman_search_own_nodes(search);
+        const bool over = search->phase == NG_TAXMAN_PROVING ? pass_is_over(search)
+                                                             : search->nodes_to_improve <= 0;
+        if (over && !search->out_of_memory) ng_taxman_search_end_phase(search);
     }
     return search->out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
 }
@@ -301,7 +322,7 @@ ng_status ng_taxman_search_resume(ng_taxman_search *search, int64_t target, cons
             valid = choice && choice <= search->board.n && choice >= -(json_int_t)search->board.n;
             subtree.choices[subtree.count++] = (int32_t)choice;
         }
-        add_open(search, subtree);
+        ng_taxman_search_add(search, subtree);
         if (!valid)
             return NG_FAIL(error, NG_DAMAGED,
                            "the checkpoint has a branch that is not on its board");

@@ -35,6 +35,7 @@ typedef struct {
     _Atomic uint32_t busy_count;
     _Atomic bool out_of_memory;
 
+    ng_team *team; /* NULL unless other ranks take part */
     bool plain, for_games;
     ng_taxman_phase phase;
     uint64_t nodes, nodes_before_phase, last_pass_nodes;
@@ -74,6 +75,16 @@ static inline bool ng_taxman_search_is_done(const ng_taxman_search *search) {
 
 /* Works until it is done, or ng_seconds() reaches `deadline`. */
 ng_status ng_taxman_search_run(ng_taxman_search *search, double deadline, ng_error *error);
+
+/* Its steps, for a search across ranks. The first does nothing during a phase. */
+void ng_taxman_search_begin_phase(ng_taxman_search *search);
+void ng_taxman_search_work(ng_taxman_search *search, double deadline);
+void ng_taxman_search_end_phase(ng_taxman_search *search);
+uint64_t ng_taxman_search_own_nodes(const ng_taxman_search *search);
+
+/* Moves a subtree out of a pass, or into one. If none can be spared, it has no choices. */
+ng_taxman_subtree ng_taxman_search_spare(ng_taxman_search *search);
+void ng_taxman_search_add(ng_taxman_search *search, ng_taxman_subtree subtree);
 
 /* The subtrees that the pass under way has yet to search, as lists of choices; NULL if memory ran
  * out. */

@@ -45,7 +45,7 @@ static ng_status take_start(ng_taxman_solver *solver, ng_error *error) {
                                record->picks ? record->upper_bound : (int64_t)n * n, error);
 }
 
-static ng_status set_up(ng_taxman_solver *solver, const ng_run *run, ng_error *error) {
+ng_status ng_taxman_solver_init(ng_taxman_solver *solver, const ng_run *run, ng_error *error) {
     const ng_taxman_job *const job = &solver->job;
     ng_runner *const runner = &solver->runner;
     NG_TRY(ng_runner_init(runner, run, &ng_taxman_engine, solver, error));
@@ -55,18 +55,29 @@ static ng_status set_up(ng_taxman_solver *solver, const ng_run *run, ng_error *e
     solver->threads = (uint32_t)ng_min(runner->run.threads, (runner->run.memory - records) / alone);
     if (solver->threads < runner->run.threads)
         ng_runner_notice(runner, "there is memory for only %" PRIu32 " threads", solver->threads);
-    char name[80] = "taxman";
-    if (job->after.count) {
-        NG_TRY(play_opening(solver, error));
-        snprintf(name, sizeof name, "taxman %" PRIu32 " from position %016" PRIx64, job->first,
-                 ng_hash(solver->gone, job->first + 1));
-    }
+    if (job->after.count) NG_TRY(play_opening(solver, error));
     ng_taxman_board board;
     const ng_status status = ng_taxman_board_init(&board, job->last, solver->gone, error);
     solver->board = board;
     NG_TRY(status);
     solver->records = calloc(NG_TAXMAN_SOLVE_LIMIT + 1, sizeof *solver->records);
-    if (!solver->records) return NG_OUT_OF_MEMORY(error);
+    return solver->records ? NG_OK : NG_OUT_OF_MEMORY(error);
+}
+
+void ng_taxman_solver_free(ng_taxman_solver *solver) {
+    ng_taxman_records_free(solver->records);
+    ng_taxman_board_free(&solver->board);
+    free(solver->gone);
+}
+
+static ng_status set_up(ng_taxman_solver *solver, const ng_run *run, ng_error *error) {
+    NG_TRY(ng_taxman_solver_init(solver, run, error));
+    ng_runner *const runner = &solver->runner;
+    const uint32_t n = solver->job.first;
+    char name[80] = "taxman";
+    if (solver->gone)
+        snprintf(name, sizeof name, "taxman %" PRIu32 " from position %016" PRIx64, n,
+                 ng_hash(solver->gone, n + 1));
     NG_TRY(ng_runner_attach(runner, name, error));
     if (runner->checkpoint)
         NG_TRY(ng_taxman_records_from_json(solver->records, ng_checkpoint_state(runner->checkpoint),
@@ -128,8 +139,6 @@ ng_status ng_taxman_solve(const ng_taxman_job *job, const ng_run *run, ng_taxman
     ng_taxman_search_close(solver.search);
     solver.search = NULL;
     status = ng_runner_finish(&solver.runner, status, error);
-    ng_taxman_records_free(solver.records);
-    ng_taxman_board_free(&solver.board);
-    free(solver.gone);
+    ng_taxman_solver_free(&solver);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "core/taxman/solver.h"
 
+#include "core/taxman/joint_search.h"
 #include "core/taxman/reductions.h"
 
 #include <stdlib.h>
@@ -7,7 +8,7 @@
 
 static const double slice = 0.1; /* seconds: one step, and the most that an easy board may take */
 
-static bool is_finished(const ng_taxman_solver *solver, uint32_t n) {
+bool ng_taxman_is_finished(const ng_taxman_solver *solver, uint32_t n) {
     const ng_taxman_record *const record = &solver->records[n];
     return ng_taxman_is_proven(record) &&
            (record->double_checked || !solver->runner.run.double_check);
@@ -48,7 +49,7 @@ static ng_status open_search(const ng_taxman_solver *solver, ng_taxman_problem p
 /* Searches until the deadline, and brings the record up to date. */
 static ng_status work_on(ng_taxman_record *record, ng_taxman_search *search, double deadline,
                          ng_error *error) {
-    NG_TRY(ng_taxman_search_run(search, deadline, error));
+    NG_TRY(ng_taxman_run_jointly(search, deadline, error));
     json_decref(record->open); /* outdated, and listed afresh for each save */
     record->open = NULL;
     record->nodes += search->nodes - search->nodes_counted;
@@ -71,26 +72,44 @@ static ng_status work_on(ng_taxman_record *record, ng_taxman_search *search, dou
 }
 
 /* No shortcut leads to an odd board with three or more prime factors. */
-static bool starts_chain(const ng_taxman_solver *solver, uint32_t n) {
+bool ng_taxman_starts_chain(const ng_taxman_solver *solver, uint32_t n) {
     return n == solver->next || (n % 2 && solver->board.layers[n] > 2);
 }
 
+static ng_status keep_open_branches(ng_taxman_record *record, const ng_taxman_search *search,
+                                    ng_error *error) {
+    if (search->phase != NG_TAXMAN_PROVING || ng_taxman_search_is_done(search)) return NG_OK;
+    json_decref(record->open);
+    record->target = search->target;
+    record->open = ng_taxman_list_open_jointly(search);
+    return record->open ? NG_OK : NG_OUT_OF_MEMORY(error);
+}
+
 /* Finishes a board on this thread alone, unless that takes too long. */
-static ng_status try_alone(const ng_taxman_solver *solver, uint32_t n, ng_error *error) {
-    const bool follows = n == solver->next || !starts_chain(solver, n);
+static ng_status try_alone(const ng_taxman_solver *solver, uint32_t n, double deadline,
+                           ng_error *error) {
+    const bool follows = n == solver->next || !ng_taxman_starts_chain(solver, n);
     if (follows) NG_TRY(try_shortcut(solver, n, error));
+    ng_taxman_record *const record = &solver->records[n];
     ng_status status = NG_OK;
-    const double deadline = ng_seconds() + slice;
-    while (status == NG_OK && !is_finished(solver, n) && !solver->records[n].open &&
-           ng_seconds() < deadline) {
+    while (status == NG_OK && !ng_taxman_is_finished(solver, n) && ng_seconds() < deadline) {
         ng_taxman_search *search = NULL;
         status =
             open_search(solver, (ng_taxman_problem){.n = n, .threads = 1}, follows, &search, error);
-        if (status == NG_OK && search)
-            status = work_on(&solver->records[n], search, deadline, error);
+        if (status == NG_OK && search) status = work_on(record, search, deadline, error);
+        if (status == NG_OK && search) status = keep_open_branches(record, search, error);
         ng_taxman_search_close(search);
     }
     return status;
+}
+
+ng_status ng_taxman_work_on_chain(const ng_taxman_solver *solver, uint32_t first, double deadline,
+                                  ng_error *error) {
+    for (uint32_t n = first; ng_seconds() < deadline; n++) {
+        NG_TRY(try_alone(solver, n, deadline, error));
+        if (n == solver->job.last || ng_taxman_starts_chain(solver, n + 1)) break;
+    }
+    return NG_OK;
 }
 
 static ng_status deal_out_chains(ng_taxman_solver *solver, ng_error *error) {
@@ -101,17 +120,17 @@ static ng_status deal_out_chains(ng_taxman_solver *solver, ng_error *error) {
 #pragma omp parallel num_threads(solver->threads)
     for (uint32_t n;
          !met_hard_board && ng_seconds() < deadline && (n = cursor++) <= solver->job.last;) {
-        if (!starts_chain(solver, n)) continue;
+        if (!ng_taxman_starts_chain(solver, n)) continue;
         do {
             ng_error problem;
-            const ng_status outcome = try_alone(solver, n, &problem);
+            const ng_status outcome = try_alone(solver, n, ng_seconds() + slice, &problem);
             if (outcome != NG_OK) {
 #pragma omp critical(ng_taxman_failure)
                 status = NG_FAIL(error, outcome, "%s", problem.message);
             }
-            if (outcome != NG_OK || !is_finished(solver, n)) met_hard_board = true;
-        } while (is_finished(solver, n) && ++n <= solver->job.last && !starts_chain(solver, n) &&
-                 !ng_runner_should_stop(&solver->runner));
+            if (outcome != NG_OK || !ng_taxman_is_finished(solver, n)) met_hard_board = true;
+        } while (ng_taxman_is_finished(solver, n) && ++n <= solver->job.last &&
+                 !ng_taxman_starts_chain(solver, n) && !ng_runner_should_stop(&solver->runner));
     }
     solver->boards_are_hard = met_hard_board;
     return status;
@@ -122,7 +141,8 @@ static ng_status advance(void *state, ng_error *error) {
     const uint32_t n = solver->next;
     if (!solver->search) {
         NG_TRY(try_shortcut(solver, n, error));
-        if (is_finished(solver, n)) return NG_OK;
+        if (ng_taxman_is_finished(solver, n)) return NG_OK;
+        if (ng_taxman_has_chains_for_all(solver)) return ng_taxman_deal_to_ranks(solver, error);
         if (solver->threads > 1 && n < solver->job.last && !solver->boards_are_hard &&
             !solver->records[n].picks)
             return deal_out_chains(solver, error);
@@ -132,6 +152,7 @@ static ng_status advance(void *state, ng_error *error) {
             solver, (ng_taxman_problem){.n = n, .threads = solver->threads}, true, &search, error);
         solver->search = search;
         NG_TRY(status);
+        NG_TRY(ng_taxman_share_search(search, solver->gone, &solver->runner, error));
     }
     NG_TRY(work_on(&solver->records[n], solver->search, ng_seconds() + slice, error));
     if (!ng_taxman_search_is_done(solver->search)) return NG_OK;
@@ -143,19 +164,13 @@ static ng_status advance(void *state, ng_error *error) {
 
 static bool is_ready(const void *state) {
     const ng_taxman_solver *const solver = state;
-    return is_finished(solver, solver->next);
+    return ng_taxman_is_finished(solver, solver->next);
 }
 
 static ng_status save(void *state, ng_error *error) {
     const ng_taxman_solver *const solver = state;
-    const ng_taxman_search *const search = solver->search;
-    if (search && search->phase == NG_TAXMAN_PROVING) {
-        ng_taxman_record *const record = &solver->records[solver->next];
-        json_decref(record->open);
-        record->target = search->target;
-        record->open = ng_taxman_search_list_open(search);
-        if (!record->open) return NG_OUT_OF_MEMORY(error);
-    }
+    if (solver->search)
+        NG_TRY(keep_open_branches(&solver->records[solver->next], solver->search, error));
     return ng_checkpoint_commit(solver->runner.checkpoint,
                                 ng_taxman_records_to_json(solver->records), error);
 }

@@ -1,10 +1,11 @@
 #include "drivers/cli/cli.h"
 
 #include "core/runtime/memory.h"
-
+#include "core/runtime/team.h"
 #include "drivers/cli/console.h"
 #include "drivers/cli/help.h"
 
+#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -33,17 +34,26 @@ static ng_status perform(request *asked, command_function *function, const char 
     return output_close(&asked->rows.out, function(asked, error), error);
 }
 
+static void warn_if_bound_too_tightly(const request *asked) {
+    const uint32_t threads = asked->run.threads ? asked->run.threads : ng_default_threads();
+    if (asked->run.team && !asked->values[OPTION_QUIET] && threads > (uint32_t)omp_get_num_procs())
+        console_message("this rank has fewer CPUs than threads; try mpirun --bind-to none, or srun "
+                        "--cpus-per-task");
+}
+
 static ng_status answer(request *asked, int argc, char **argv, ng_error *error) {
     asked->run = (ng_run){.started = ng_seconds(),
                           .stop = console_catch_signals(),
                           .progress = on_progress,
                           .notice = on_notice,
-                          .context = asked};
+                          .context = asked,
+                          .team = asked->run.team};
     NG_TRY(request_read(asked, argc, argv, error));
     if (asked->values[OPTION_HELP]) return perform(asked, run_help, NULL, error);
     if (asked->values[OPTION_VERSION]) return perform(asked, run_version, NULL, error);
     if (!asked->command) return unknown_command(asked, error);
     NG_TRY(request_check(asked, error));
+    warn_if_bound_too_tightly(asked);
     return perform(asked, asked->command->run, asked->values[OPTION_OUTPUT], error);
 }
 
@@ -64,9 +74,9 @@ static void print_time(double started) {
             ng_format_size((uint64_t)usage.ru_maxrss * 1024).text);
 }
 
-int cli_main(int argc, char **argv) {
+int cli_main(int argc, char **argv, ng_team *team) {
     const double started = ng_seconds();
-    request asked = {.words = calloc((size_t)argc + 1, sizeof *asked.words)};
+    request asked = {.words = calloc((size_t)argc + 1, sizeof *asked.words), .run.team = team};
     ng_error error = {0};
     const ng_status status =
         asked.words ? answer(&asked, argc, argv, &error) : NG_OUT_OF_MEMORY(&error);

@@ -1,3 +1,5 @@
 #include "drivers/cli/cli.h"
 
-int main(int argc, char **argv) { return cli_main(argc, argv); }
+#include <stddef.h>
+
+int main(int argc, char **argv) { return cli_main(argc, argv, NULL); }

@@ -33,6 +33,7 @@ typedef struct {
     void (*progress)(void *context, const ng_progress *progress);
     void (*notice)(void *context, const char *message);
     void *context;
+    struct ng_team *team; /* for numgames-mpi; leave it NULL */
 } ng_run;
 
 const char *ng_version(void);

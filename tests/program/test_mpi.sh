@@ -1,0 +1,74 @@
+# shellcheck shell=bash
+
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+launch=(mpirun --quiet --oversubscribe --bind-to none --mca pml ob1 --mca btl "self,vader")
+
+need_mpi() { [ -x "$(dirname "$(command -v numgames)")/numgames-mpi" ] || exit 77; }
+
+# ranks COUNT ARGUMENT...
+ranks() { "${launch[@]}" -n "$1" numgames-mpi -q -t 1 "${@:2}" </dev/null; }
+
+# agrees "COUNT..." ARGUMENT... wants the serial output from each number of ranks.
+agrees() {
+    local expected count
+    expected=$(numgames "${@:2}")
+    for count in $1; do same "$(ranks "$count" "${@:2}")" "$expected"; done
+}
+
+test_ranks_give_the_serial_factor_subtractor_table() {
+    need_mpi
+    agrees "1 2 3 4" fs count 2e7 --format json
+    agrees 3 fs count 9000 --format json -t 2
+}
+
+# Past 2^28, segments leave the tail and are striped.
+test_striped_table_resumes_after_a_rank_is_killed() {
+    need_mpi
+    "${launch[@]}" -n 3 numgames-mpi fs count 1e10 -q -t 1 --checkpoint run --checkpoint-every 0.1s >/dev/null 2>&1 &
+    local launcher=$!
+    wait_until grep -Eq '"decided_below":[0-9]{9}' run/numgames.backup
+    kill -9 "$(pgrep -P "$launcher" | tail -1)"
+    if wait "$launcher"; then fail "the run outlived a rank"; fi
+    local n=$(($(saved run "decided below") + 30000000))
+    same "$(ranks 2 fs count "$n" --checkpoint run --format json)" "$(numgames fs count "$n" --format json)"
+    agrees 2 fs moves 250000000..250000100 -t 2
+}
+
+test_ranks_give_the_serial_cold_positions() {
+    need_mpi
+    agrees "1 2 3 4" sub count practical 1e8 --format json
+    agrees "2 3 4" sub count squares 5e6 --format json
+    seq 3 7 9000 >members
+    agrees 2 sub count members 1e4 --misere --format json
+    numgames sub count primes-minus-1 1e6 --checkpoint run >/dev/null
+    same "$(ranks 3 sub count primes-minus-1 1e7 --checkpoint run)" "$(numgames sub count primes-minus-1 1e7)"
+}
+
+test_ranks_give_the_serial_taxman_scores() {
+    need_mpi
+    agrees "1 2 3 4" taxman solve 900..930 --format bfile
+    agrees 3 taxman solve 1000 --format bfile --double-check
+    exits 75 "time limit" ranks 3 taxman solve 1800 --checkpoint run --time-limit 0.2s
+    same "$(ranks 2 taxman solve 1800 --checkpoint run --certificate proof --format bfile)" "1800 1020499"
+    numgames taxman check proof | grep -q "score 1020499"
+}
+
+test_ranks_fail_with_one_message() {
+    need_mpi
+    exits 2 "more ranks" ranks 3 fs count 1e13
+    same "$(grep -c "^numgames:" stderr)" 1
+    exits 2 "rank 1: " "${launch[@]}" -n 1 numgames-mpi fs count 1e10 -t 1 : \
+        -n 1 bash -c 'ulimit -d 200000; exec numgames-mpi'
+}
+
+test_taxman_merge_finds_holes() {
+    local merge=$FORMATS/../../drivers/slurm/taxman-merge
+    mkdir -p out/task-{0,1,10}
+    numgames taxman solve 1..4 --format bfile -o out/task-0/scores.txt
+    numgames taxman solve 9..12 --format bfile -o out/task-10/scores.txt
+    exits 1 "no score for 5..8" "$merge" out 1 12
+    numgames taxman solve 4..8 --format bfile -o out/task-1/scores.txt
+    same "$("$merge" out 1 12)" "$(numgames taxman solve 1..12 --format bfile)"
+    echo "3 4" >>out/task-1/scores.txt
+    exits 1 "differ on board 3" "$merge" out 1 12
+}
