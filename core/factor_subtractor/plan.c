@@ -22,9 +22,9 @@ static uint64_t bytes_beside_slots(uint64_t limit, const ng_run *run) {
 
 static uint64_t fewest_slots(uint64_t limit, const ng_run *run) {
     if (run->team) {
-        /* Its own stripe, and what it borrows for the rows or for a long walk. */
-        const uint64_t slots =
-            ng_fs_most_slots(limit) / run->team->size + ng_fs_fewest_slots(limit, true);
+        /* Its own stripe, and what it borrows for the rows. */
+        const uint64_t slots = ng_fs_most_slots(limit) / run->team->size +
+                               ng_fs_fewest_slots(limit, run->double_check) + 1;
         return ng_min(slots, ng_fs_most_slots(limit));
     }
     return run->checkpoint ? ng_fs_fewest_slots(limit, run->double_check) : ng_fs_most_slots(limit);

@@ -34,7 +34,8 @@ json_t *ng_taxman_record_to_json(const ng_taxman_record *record, uint32_t n) {
 
 json_t *ng_taxman_records_to_json(const ng_taxman_record *records) {
     json_t *const boards = json_array(), *const state = json_object();
-    uint64_t proven = 0, checked = 0;
+    uint64_t proven = 0, checked = 0, from = 0,
+             to = 0; /* the first unbroken run of proven boards */
     bool whole = true;
     for (uint32_t n = 1; n <= NG_TAXMAN_SOLVE_LIMIT; n++) {
         const ng_taxman_record *const record = &records[n];
@@ -42,6 +43,8 @@ json_t *ng_taxman_records_to_json(const ng_taxman_record *records) {
             whole &= !json_array_append_new(boards, ng_taxman_record_to_json(record, n));
         proven += ng_taxman_is_proven(record);
         checked += record->double_checked;
+        if (ng_taxman_is_proven(record) && !from) from = n;
+        if (ng_taxman_is_proven(record) && (n == from || n == to + 1)) to = n;
         if (record->picks && !ng_taxman_is_proven(record) &&
             !json_object_get(state, "first_unproven"))
             json_object_set_new(state, "first_unproven",
@@ -49,9 +52,10 @@ json_t *ng_taxman_records_to_json(const ng_taxman_record *records) {
                                              " to %" PRId64,
                                              n, record->score, record->upper_bound));
     }
-    whole &= !json_object_update_new(state, json_pack("{sososo}", "boards_proven",
-                                                      json_count(proven), "boards_double_checked",
-                                                      json_count(checked), "boards", boards));
+    whole &= !json_object_update_new(
+        state, json_pack("{sososososo}", "proven_from", json_count(from), "proven_to",
+                         json_count(to), "boards_proven", json_count(proven),
+                         "boards_double_checked", json_count(checked), "boards", boards));
     if (!whole) json_decref(state);
     return whole ? state : NULL;
 }

@@ -36,6 +36,9 @@ typedef enum {
     OPTION_RECORDS,
     OPTION_LIMIT,
     OPTION_FULL,
+    OPTION_AS,
+    OPTION_LIST,
+    OPTION_TITLE,
     OPTION_TERMS,
     OPTION_OFFSET,
     OPTION_CHECKPOINT,
@@ -98,6 +101,9 @@ command_function run_sub_sets, run_sub_members, run_sub_cold, run_sub_count, run
 command_function run_sub_nim, run_sub_moves, run_sub_period, run_sub_pairing;
 command_function run_factor_game_solve;
 command_function run_fs_play, run_sub_play, run_taxman_play, run_factor_game_play;
-command_function run_verify, run_inspect, run_info;
+command_function run_verify, run_plot, run_inspect, run_info;
+
+/* NULL past the last. */
+const char *plot_kind_name(size_t index);
 
 #endif

@@ -1,5 +1,7 @@
 #include "drivers/cli/help.h"
 
+#include "drivers/cli/suggest.h"
+
 #include <string.h>
 
 static void print_options(output *out, const command *which) {
@@ -49,9 +51,16 @@ ng_status unknown_command(const request *asked, ng_error *error) {
     if (!asked->word_count)
         return NG_FAIL(error, NG_BAD_INPUT, "no command was given; see numgames --help");
     const game_names *const named = find_game(asked->words[0]);
+    suggestion nearest = {.word = asked->words[named && asked->word_count > 1]};
+    for (const command *each = commands; each->name; each++) {
+        if (!named || each->game == named) suggest(&nearest, each->name, name_of(each).text);
+        if (named || !each->game) continue;
+        suggest(&nearest, each->game->name, each->game->name);
+        suggest(&nearest, each->game->long_name, each->game->long_name);
+    }
     if (!named)
-        return NG_FAIL(error, NG_BAD_INPUT, "there is no command '%s'; see numgames --help",
-                       asked->words[0]);
+        return NG_FAIL(error, NG_BAD_INPUT, "there is no command '%s'; see numgames --help.%s",
+                       asked->words[0], nearest.text);
     char list[256] = {0};
     for (const command *each = commands; each->name; each++)
         if (each->game == named)
@@ -60,6 +69,6 @@ ng_status unknown_command(const request *asked, ng_error *error) {
     if (asked->word_count == 1)
         return NG_FAIL(error, NG_BAD_INPUT, "%s needs one of these after it: %s", asked->words[0],
                        list);
-    return NG_FAIL(error, NG_BAD_INPUT, "%s has no command '%s'; it has %s", asked->words[0],
-                   asked->words[1], list);
+    return NG_FAIL(error, NG_BAD_INPUT, "%s has no command '%s'; it has %s.%s", asked->words[0],
+                   asked->words[1], list, nearest.text);
 }

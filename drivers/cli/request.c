@@ -1,5 +1,6 @@
 #include "drivers/cli/request.h"
 
+#include "drivers/cli/suggest.h"
 #include "sieve/compiler.h"
 
 #include <getopt.h>
@@ -38,7 +39,14 @@ static ng_status misused_option(int code, const char *word, ng_error *error) {
                        code == ':' ? "needs a value" : "takes no value");
     if (optopt)
         return NG_FAIL(error, NG_BAD_INPUT, "there is no option -%c; see numgames --help", optopt);
-    return NG_FAIL(error, NG_BAD_INPUT, "there is no option %s; see numgames --help", word);
+    suggestion nearest = {.word = word};
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "--%s", options[i].name);
+        suggest(&nearest, name, name);
+    }
+    return NG_FAIL(error, NG_BAD_INPUT, "there is no option %s; see numgames --help.%s", word,
+                   nearest.text);
 }
 
 ng_status request_read(request *asked, int argc, char **argv, ng_error *error) {
@@ -95,16 +103,19 @@ ng_status option_offset(const request *asked, int64_t *offset, ng_error *error) 
 ng_status choose_name(const char *what, const char *text, const char *const *names, size_t count,
                       size_t *choice, ng_error *error) {
     char list[256] = {0};
+    suggestion nearest = {.word = text};
     for (size_t i = 0; i < count; i++) {
         if (!names[i]) continue;
         if (!strcasecmp(text, names[i])) {
             *choice = i;
             return NG_OK;
         }
+        suggest(&nearest, names[i], names[i]);
         snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", *list ? ", " : "",
                  names[i]);
     }
-    return NG_FAIL(error, NG_BAD_INPUT, "%s cannot be '%s' here; choose from %s", what, text, list);
+    return NG_FAIL(error, NG_BAD_INPUT, "%s cannot be '%s' here; choose from %s.%s", what, text,
+                   list, nearest.text);
 }
 
 ng_status option_choice(const request *asked, option_id option, const char *const *names,

@@ -3,6 +3,7 @@
 #include "core/runtime/list.h"
 #include "drivers/cli/console.h"
 #include "drivers/cli/sequence.h"
+#include "drivers/cli/suggest.h"
 #include "sieve/compiler.h"
 
 #include <string.h>
@@ -30,12 +31,16 @@ static ng_status set_from_terms(sequence *terms, ng_sub_set **set, named_game *n
 }
 
 static ng_status find_set(const char *text, ng_sub_set **set, named_game *named, ng_error *error) {
-    for (size_t i = 0; (named->info = ng_sub_built_in(i)); i++)
+    suggestion nearest = {.word = text};
+    for (size_t i = 0; (named->info = ng_sub_built_in(i)); i++) {
         if (!strcasecmp(text, named->info->name)) return ng_sub_set_named(set, text, error);
+        suggest(&nearest, named->info->name, named->info->name);
+    }
     const bool is_list = looks_like_list(text);
     if (!is_list && strcmp(text, "-") != 0 && !strpbrk(text, "./") && access(text, F_OK) != 0)
         return NG_FAIL(error, NG_BAD_INPUT,
-                       "'%s' is not a built-in set, a list or a file; see numgames sub sets", text);
+                       "'%s' is not a built-in set, a list or a file; see numgames sub sets.%s",
+                       text, nearest.text);
     sequence terms;
     ng_status status =
         is_list ? sequence_from_list(&terms, text, error) : sequence_read(&terms, text, error);

@@ -45,7 +45,7 @@ static ng_status try_claim(request *asked, const claim *what, uint64_t *differen
     return NG_OK;
 }
 
-ng_status run_verify(request *asked, ng_error *error) {
+static ng_status verify_claims(request *asked, ng_error *error) {
     const claim *const games[] = {fs_claims, sub_claims, taxman_claims,
                                   asked->values[OPTION_FULL] ? slow_sub_claims : NULL, NULL};
     const bool text = asked->rows.format == FORMAT_TEXT;
@@ -61,5 +61,16 @@ ng_status run_verify(request *asked, ng_error *error) {
     if (text)
         output_print(&asked->rows.out, "All %" PRIu64 " published figures are confirmed.\n",
                      claims);
+    return NG_OK;
+}
+
+ng_status run_verify(request *asked, ng_error *error) {
+    const char *const *const given = asked->values;
+    if (!!given[OPTION_FULL] + !!given[OPTION_LIST] + !!asked->argument_count > 1)
+        return NG_FAIL(error, NG_BAD_INPUT, "verify takes only one of a file, --full and --list");
+    if (asked->argument_count) return verify_file(asked, error);
+    if (given[OPTION_AS]) return NG_FAIL(error, NG_BAD_INPUT, "--as needs a file to verify");
+    if (!given[OPTION_LIST]) return verify_claims(asked, error);
+    list_sequences(&asked->rows);
     return NG_OK;
 }

@@ -6,6 +6,8 @@
 
 #include "numgames/run.h"
 
+NG_BEGIN_API
+
 enum { NG_FACTOR_GAME_LIMIT = 127 };
 
 typedef struct {
@@ -43,5 +45,7 @@ typedef bool ng_factor_game_visitor(void *context, const ng_factor_game_result *
 /* Visits each board's exact result, in order. */
 ng_status ng_factor_game_solve(const ng_factor_game_job *job, const ng_run *run,
                                ng_factor_game_visitor *visit, void *context, ng_error *error);
+
+NG_END_API
 
 #endif

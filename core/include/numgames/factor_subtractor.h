@@ -9,6 +9,8 @@
 
 #include "numgames/run.h"
 
+NG_BEGIN_API
+
 #define NG_FS_LIMIT UINT64_C(100000000000000)
 
 typedef struct ng_fs_table ng_fs_table;
@@ -38,5 +40,7 @@ typedef bool ng_fs_visitor(void *context, uint64_t n, const uint32_t *factors, u
 /* Visits first..last in order. */
 ng_status ng_fs_moves(ng_fs_table *table, uint64_t first, uint64_t last, ng_fs_visitor *visit,
                       void *context, ng_error *error);
+
+NG_END_API
 
 #endif

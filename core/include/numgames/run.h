@@ -4,9 +4,18 @@
 
 #include "numgames/status.h"
 
-#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+#ifdef __cplusplus
+#include <atomic>
+typedef std::atomic<int> ng_flag;
+#else
+#include <stdatomic.h>
+typedef atomic_int ng_flag;
+#endif
+
+NG_BEGIN_API
 
 enum { NG_MOST_THREADS = 1024 };
 
@@ -28,12 +37,12 @@ typedef struct {
     double
         started; /* when the time limit began, by ng_seconds(); the default is each call's start */
     bool double_check;
-    const atomic_int
-        *stop; /* set it to anything but 0 to get NG_STOPPED; safe in a signal handler */
+    const ng_flag *stop; /* set it to anything but 0 to get NG_STOPPED; safe in a signal handler */
     void (*progress)(void *context, const ng_progress *progress);
     void (*notice)(void *context, const char *message);
     void *context;
     struct ng_team *team; /* for numgames-mpi; leave it NULL */
+    uint64_t reserved[4]; /* for later settings; leave them 0 */
 } ng_run;
 
 const char *ng_version(void);
@@ -54,5 +63,7 @@ ng_kernel ng_best_kernel(void);
 /* Describes a checkpoint folder as one JSON object, without changing it. The caller frees `*json`.
  */
 ng_status ng_inspect(const char *folder, char **json, ng_error *error);
+
+NG_END_API
 
 #endif

@@ -2,6 +2,19 @@
 #ifndef NUMGAMES_STATUS_H
 #define NUMGAMES_STATUS_H
 
+/* What is declared between these is all that the library exports. */
+#ifdef __cplusplus
+#define NG_BEGIN_API                                                                               \
+    extern "C" {                                                                                   \
+    _Pragma("GCC visibility push(default)")
+#define NG_END_API                                                                                 \
+    _Pragma("GCC visibility pop")                                                                  \
+    }
+#else
+#define NG_BEGIN_API _Pragma("GCC visibility push(default)")
+#define NG_END_API _Pragma("GCC visibility pop")
+#endif
+
 typedef enum {
     NG_OK,
     NG_STOPPED,   /* a stop request or the time limit; what was done is still valid */

@@ -7,6 +7,8 @@
 
 #include <stddef.h>
 
+NG_BEGIN_API
+
 #define NG_SUB_LIMIT UINT64_C(1000000000000000000) /* for an answer from a period */
 #define NG_SUB_ENGINE_LIMIT UINT64_C(100000000000000)
 #define NG_SUB_NIM_LIMIT UINT64_C(4000000000)
@@ -86,5 +88,7 @@ typedef bool ng_sub_move_visitor(void *context, size_t heap, uint64_t amount);
 ng_status ng_sub_moves(const ng_sub_set *set, const uint64_t *heaps, size_t count,
                        const ng_run *run, ng_sub_move_visitor *visit, void *context,
                        ng_error *error);
+
+NG_END_API
 
 #endif

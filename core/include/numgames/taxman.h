@@ -7,6 +7,8 @@
 
 #include <stdio.h>
 
+NG_BEGIN_API
+
 /* The largest board for each function. */
 enum {
     NG_TAXMAN_SOLVE_LIMIT = 10000,
@@ -92,5 +94,7 @@ ng_status ng_taxman_bound(uint32_t n, ng_taxman_method method, const ng_run *run
  * to the move (from 1) that took m off the board, or 0. The first illegal move is NG_BAD_INPUT. */
 ng_status ng_taxman_replay(uint32_t n, ng_taxman_moves moves, uint32_t *taken_by, uint64_t *score,
                            ng_error *error);
+
+NG_END_API
 
 #endif
