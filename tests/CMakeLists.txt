@@ -23,5 +23,14 @@ foreach(script ${scripts})
                                   $<TARGET_FILE:numgames> ${script} test_${name})
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
                                             ENVIRONMENT NG_SANITIZED=$<BOOL:${NG_SANITIZE}>)
+    if(script MATCHES "test_mpi")
+      # Ranks that wait for each other crawl beside a busy test.
+      set_tests_properties(${name} PROPERTIES PROCESSORS 2)
+    endif()
   endforeach()
 endforeach()
+
+# So that the linters know how to compile them. scripts/test-install builds and runs them.
+file(GLOB examples CONFIGURE_DEPENDS ../examples/*.c)
+add_library(examples OBJECT EXCLUDE_FROM_ALL ${examples})
+target_include_directories(examples PRIVATE ../core/include)

@@ -14,6 +14,7 @@ enum {
 };
 
 static inline uint32_t ng_fs_keeper(const ng_team *team, uint64_t segment) {
+    if (!team->size) __builtin_unreachable();
     return (uint32_t)(segment % team->size);
 }
 

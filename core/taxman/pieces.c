@@ -25,7 +25,10 @@ static bool add_debt(ng_taxman_prover *prover, size_t place, ng_cursor *from) {
     if (!choices) return false;
     const ng_taxman_subtree subtree = {calloc(count + 1, sizeof(int32_t)), (uint32_t)count};
     prover->debts[place] = (ng_taxman_debt){label, subtree};
-    if (!subtree.choices) return prover->out_of_memory = true;
+    if (!subtree.choices) {
+        prover->out_of_memory = true;
+        return true;
+    }
     memcpy(subtree.choices, choices, count * sizeof(int32_t));
     for (uint32_t i = 0; i < count; i++)
         if (llabs(subtree.choices[i]) < 2 || llabs(subtree.choices[i]) > prover->board.n)
@@ -42,7 +45,10 @@ bool ng_taxman_add_debts(ng_taxman_prover *prover, ng_cursor *from) {
     if (prover->debt_count + count > prover->debt_room) {
         const size_t room = 2 * (prover->debt_count + count);
         ng_taxman_debt *const grown = realloc(prover->debts, room * sizeof *grown);
-        if (!grown) return prover->out_of_memory = true;
+        if (!grown) {
+            prover->out_of_memory = true;
+            return true;
+        }
         prover->debts = grown, prover->debt_room = room;
     }
     bool sensible = true;

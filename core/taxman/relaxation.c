@@ -14,7 +14,7 @@ size_t ng_taxman_relaxation_bytes(uint32_t n) { return bytes_for(n + n / 2, n); 
 
 static bool lay_out(ng_taxman_relaxation *r, uint32_t size, uint32_t n) {
     const size_t bytes = bytes_for(size, n), words = size / 64 + 1;
-    if (bytes > r->room) {
+    if (!r->memory || bytes > r->room) {
         ng_taxman_relaxation_free(r);
         /* On a large board most pages are never written, and so take no memory. */
         r->memory = calloc(1, bytes);

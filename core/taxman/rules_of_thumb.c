@@ -77,12 +77,13 @@ static uint32_t prefer_multiple(const game *g, uint32_t pick) {
 }
 
 /* `tax` lists the factors that `pick` has left. */
-static bool is_freebie(const game *g, uint32_t m, uint32_t pick, const uint32_t *tax) {
+static bool is_freebie(const game *g, uint32_t m, uint32_t pick, const uint32_t *tax,
+                       uint32_t count) {
     const struct number it = g->numbers[m];
     if (it.gone || !it.factor_count || !(it.is_leftover || pick % m == 0)) return false;
     uint32_t taken = 0;
-    for (uint32_t i = 0; i < g->numbers[pick].factor_count; i++) taken += m % tax[i] == 0;
-    return taken == it.factor_count + (pick % m == 0) && taken < g->numbers[pick].factor_count;
+    for (uint32_t i = 0; i < count; i++) taken += m % tax[i] == 0;
+    return taken == it.factor_count + (pick % m == 0) && taken < count;
 }
 
 static uint32_t largest_freebie(const game *g, uint32_t pick) {
@@ -95,7 +96,7 @@ static uint32_t largest_freebie(const game *g, uint32_t pick) {
     }
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t m = g->n / tax[i] * tax[i]; m > best; m -= tax[i])
-            if (m != pick && is_freebie(g, m, pick, tax)) best = m;
+            if (m != pick && is_freebie(g, m, pick, tax, count)) best = m;
     return best;
 }
 

@@ -63,13 +63,13 @@ static ng_status compute(plot_job *job, const plot_kind *kind, request *inner, n
     if (kind->draw == plot_nim && parse_number(inner->arguments[1], &n, NULL) == NG_OK &&
         n > LARGEST_NIM_PLOT)
         return NG_FAIL(error, NG_TOO_LARGE, "plot nim takes heaps up to 10^7");
-    char boards[32];
-    if (kind->draw == plot_taxman && parse_number(inner->arguments[0], &n, NULL) == NG_OK) {
-        snprintf(boards, sizeof boards, "1..%" PRIu64, n);
-        inner->arguments = (const char *[]){boards};
+    if (kind->draw != plot_taxman || parse_number(inner->arguments[0], &n, NULL) != NG_OK)
         return run_to_file(inner, &job->file, error);
-    }
-    return run_to_file(inner, &job->file, error);
+    char boards[32];
+    snprintf(boards, sizeof boards, "1..%" PRIu64, n);
+    request from_the_first = *inner;
+    from_the_first.arguments = (const char *[]){boards};
+    return run_to_file(&from_the_first, &job->file, error);
 }
 
 typedef struct {

@@ -57,7 +57,7 @@ static void send_bytes(ng_team *team, uint32_t to, const void *bytes, size_t siz
     if (copy && size && !sent->copy) end_all(team, "out of memory");
     if (sent->copy) bytes = memcpy(sent->copy, bytes, size);
     MPI_Isend(bytes, as_count(team, size), MPI_BYTE, (int)to, 0, MPI_COMM_WORLD, &sent->request);
-    parcels->size += sizeof *sent;
+    parcels->size += sizeof *sent; /* NOLINT(clang-analyzer-optin.mpi.*): tidy() completes it */
 }
 
 static void settle(ng_team *team) {

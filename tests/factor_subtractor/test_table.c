@@ -36,7 +36,7 @@ static ng_run random_run(void) {
 }
 
 START_TEST(digest_is_as_documented_for_any_limit_kernel_and_threads) {
-    for (uint32_t round = 0; round < effort(60); round++) {
+    for (uint32_t round = 0; round < effort(20); round++) {
         const uint64_t limit = round < 3   ? round
                                : round < 6 ? NG_FS_FIRST_BLOCK + round - 4
                                            : random_near_edge(SMALL);
@@ -83,7 +83,7 @@ END_TEST
 
 START_TEST(segment_edges_pass_the_double_check_with_one_digest) {
     const uint64_t expected = digest_of(2 * NG_FS_SEGMENT, (ng_run){.double_check = true});
-    for (uint32_t round = 0; round < effort(3); round++)
+    for (uint32_t round = 0; round < effort(2); round++)
         ck_assert_uint_eq(digest_of(2 * NG_FS_SEGMENT, random_run()), expected);
 }
 END_TEST

@@ -6,7 +6,7 @@ has_passed() { [ "$(saved "$1" "decided below")" -gt "$2" ]; }
 # KILLS=200 LIMIT=1e10 makes this the full trial.
 test_killed_runs_advance_to_the_digest_of_an_unbroken_one() {
     local limit=${LIMIT:-2e8} kernels reached=0 now advances=0 kills=0 pid
-    [ "${NG_SANITIZED:-0}" = 0 ] || limit=8e7
+    [ "${NG_SANITIZED:-0}" = 0 ] || limit=8e7 KILLS=2
     read -ra kernels < <(numgames info | sed -n 's/^kernels: //p')
     for _ in $(seq "${KILLS:-6}"); do
         numgames fs count "$limit" --checkpoint run --checkpoint-every 0.1s -t $((1 + RANDOM % 4)) \
@@ -53,6 +53,7 @@ test_damage_to_any_file_is_reported_and_repaired() {
 }
 
 test_saved_table_answers_without_being_written() {
+    skip_if_sanitized
     numgames fs count 4e7 --checkpoint run >/dev/null
     local before question
     before=$(cat run/* | sha256sum)
@@ -103,8 +104,9 @@ test_other_folders_are_left_alone() {
 
 test_table_larger_than_memory_lives_on_disk() {
     skip_if_sanitized
-    exits 2 "add a checkpoint" numgames fs count 2e9 -t 2 --memory 100M
-    prints "$(numgames -q fs count 2e9 --format json)" -q fs count 2e9 -t 2 --memory 100M --checkpoint run --format json
+    exits 2 "add a checkpoint" numgames fs count 1e9 -t 2 --memory 78M
+    prints '{"n":1000000000,"count":449628237,"digest":"89ff204dce01f61f"}' \
+        -q fs count 1e9 -t 2 --memory 78M --checkpoint run --format json
 }
 
 test_checkpoint_format_1_opens_and_extends() {

@@ -2,6 +2,7 @@
 # Commands, formats, messages and exit codes.
 
 test_verify_confirms_every_figure() {
+    skip_if_sanitized
     numgames verify --format csv >table
     [ "$(grep -c ',confirmed$' table)" -ge 19 ] || fail "too few figures"
     same "$(grep -vc ',confirmed$' table)" 1

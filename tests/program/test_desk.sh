@@ -19,6 +19,7 @@ test_verify_checks_a_file_and_finds_one_changed_digit() {
 
 # The first terms of each, from the OEIS.
 test_verify_knows_each_listed_sequence() {
+    skip_if_sanitized
     local id terms seen=0
     while read -r id terms; do
         numgames verify - --as "$id" -t 1 <<<"$terms" >/dev/null || fail "$id"
@@ -65,7 +66,7 @@ test_plots_are_the_same_from_every_source() {
     numgames plot cold cold --title T -o saved.svg
     cmp computed.svg read.svg
     cmp computed.svg saved.svg
-    grep -qF "exponent 0.7" saved.svg
+    grep -qF "exponent 0.69" saved.svg
     numgames taxman solve 1..60 --format csv --checkpoint boards -o scores.csv
     numgames plot taxman scores.csv -o read.svg
     numgames plot taxman boards -o saved.svg

@@ -21,17 +21,17 @@ test_ranks_give_the_serial_factor_subtractor_table() {
     agrees 3 fs count 9000 --format json -t 2
 }
 
-# Past 2^28, segments leave the tail and are striped.
+# Past 2^26, segments leave the tail and are striped.
 test_striped_table_resumes_after_a_rank_is_killed() {
     need_mpi
-    "${launch[@]}" -n 3 numgames-mpi fs count 1e10 -q -t 1 --checkpoint run --checkpoint-every 0.1s >/dev/null 2>&1 &
+    "${launch[@]}" -n 3 numgames-mpi fs count 2.5e8 -q -t 1 --checkpoint run --checkpoint-every 0.1s >/dev/null 2>&1 &
     local launcher=$!
     wait_until grep -Eq '"decided_below":[0-9]{9}' run/numgames.backup
     kill -9 "$(pgrep -P "$launcher" | tail -1)"
     if wait "$launcher"; then fail "the run outlived a rank"; fi
     local n=$(($(saved run "decided below") + 30000000))
     same "$(ranks 2 fs count "$n" --checkpoint run --format json)" "$(numgames fs count "$n" --format json)"
-    agrees 2 fs moves 250000000..250000100 -t 2
+    agrees 2 fs moves 120000000..120000100 -t 2
 }
 
 test_ranks_give_the_serial_cold_positions() {
