@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 static bool print_margin(void *stream, const ng_factor_game_result *result) {
-    fprintf(stream, "margin %" PRId32 ", opening %" PRIu32 "\n", result->margin,
+    fprintf((FILE *)stream, "margin %" PRId32 ", opening %" PRIu32 "\n", result->margin,
             result->best_moves.picks[0]);
     return true;
 }
