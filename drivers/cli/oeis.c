@@ -168,10 +168,14 @@ static ng_status period_of(const oeis_reader *reader, uint64_t largest, uint64_t
     ng_sub_set *set = NULL;
     ng_sub_period outcomes, values;
     NG_TRY(ng_sub_set_of(&set, moves, count, error));
-    const ng_status status = ng_sub_periods(set, 10000000, reader->run, &outcomes, &values, error);
+    ng_status status = NG_OK;
+    *period = 0;
+    for (uint64_t limit = 1000; status == NG_OK && !*period && limit <= 10000000; limit *= 100) {
+        status = ng_sub_periods(set, limit, reader->run, &outcomes, &values, error);
+        if (status == NG_OK) *period = of_values ? values.period : outcomes.period;
+    }
     ng_sub_set_free(set);
     NG_TRY(status);
-    *period = of_values ? values.period : outcomes.period;
     return *period ? NG_OK
                    : NG_FAIL(error, NG_TOO_LARGE, "one set has no period within 10^7 heaps");
 }
