@@ -84,7 +84,7 @@ static bool moves_to_cold(const dense *d, uint64_t half, uint64_t parity, size_t
     const ng_list *const cold = &d->halves[source];
     for (size_t i = from; i < cold->count && cold->items[i] + (source > parity) <= half; i++) {
         const uint64_t bit = position - cold->items[i];
-        if (bit >= d->oldest && set->kind != NG_SUB_PRACTICAL
+        if (bit >= d->oldest && bit < d->filled && set->kind != NG_SUB_PRACTICAL
                 ? ng_bit(d->ring, bit & d->mask)
                 : ng_sub_dense_has(set, 2 * bit + ng_sub_parity(set)))
             return true;

@@ -20,9 +20,10 @@ void ng_check_lay_out(ng_check_board *board, int32_t n) {
 
 static ng_check_case *new_case(const ng_check_board *board, size_t parts) {
     const size_t part_size = board->words * sizeof(uint64_t) + sizeof(ng_check_part);
-    ng_check_case *const games =
-        calloc(1, sizeof *games + parts * part_size + (size_t)board->n + 1);
+    const size_t bytes = sizeof(ng_check_case) + parts * part_size + (size_t)board->n + 1;
+    ng_check_case *const games = calloc(1, bytes);
     if (!games) return NULL;
+    games->bytes = bytes;
     games->parts = (ng_check_part *)(games->vectors + parts * board->words);
     games->choices = (uint8_t *)(games->parts + parts);
     return games;

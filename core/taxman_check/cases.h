@@ -38,6 +38,7 @@ typedef struct {
 } ng_check_part;
 
 typedef struct {
+    size_t bytes;
     uint8_t *choices; /* for each number */
     int64_t picked_sum;
     bool impossible; /* the picks' parts are dependent */

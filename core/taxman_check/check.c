@@ -19,7 +19,7 @@ typedef struct {
         int64_t label;
         ng_check_case *games;
     } owed[MOST_OWED]; /* the cases whose proofs are yet to come */
-    size_t owed_count;
+    size_t owed_count, bytes;
 } checker;
 
 /* Lists of numbers end with 0. */
@@ -86,12 +86,28 @@ static ng_status check_split(checker *c, const ng_check_case *games) {
     return NG_REJECT(&c->words, "this split's bound is %" PRId64 " above the score", excess);
 }
 
+static ng_status copy_case(checker *c, const ng_check_case *games, ng_check_case **copy) {
+    NG_TRY(ng_runner_has_memory(&c->words.runner, c->bytes + games->bytes, c->words.error));
+    *copy = ng_check_copy(&c->board, games);
+    if (!*copy) return NG_OUT_OF_MEMORY(c->words.error);
+    c->bytes += (*copy)->bytes;
+    return NG_OK;
+}
+
+static void drop_case(checker *c, ng_check_case *games) {
+    c->bytes -= games->bytes;
+    free(games);
+}
+
 static ng_status owe(checker *c, int64_t label, const ng_check_case *games) {
     if (c->owed_count == MOST_OWED)
         return NG_REJECT(&c->words, "more than %d pieces are owed at once", MOST_OWED);
-    c->owed[c->owed_count].label = label;
-    c->owed[c->owed_count].games = ng_check_copy(&c->board, games);
-    return c->owed[c->owed_count++].games ? NG_OK : NG_OUT_OF_MEMORY(c->words.error);
+    for (size_t i = 0; i < c->owed_count; i++)
+        if (c->owed[i].label == label)
+            return NG_REJECT(&c->words, "piece %" PRId64 " is already owed", label);
+    NG_TRY(copy_case(c, games, &c->owed[c->owed_count].games));
+    c->owed[c->owed_count++].label = label;
+    return NG_OK;
 }
 
 /* Reads a proof that no game of this case beats the ceiling. The case is used up. */
@@ -112,11 +128,11 @@ static ng_status check_tree(checker *c, ng_check_case *games, int32_t depth) {
         const int32_t m = (int32_t)number;
         if (games->choices[m] != NG_CHECK_OPEN)
             return NG_REJECT(words, "%" PRId32 " is already decided", m);
-        ng_check_case *const first = ng_check_copy(&c->board, games);
-        if (!first) return NG_OUT_OF_MEMORY(words->error);
+        ng_check_case *first = NULL;
+        NG_TRY(copy_case(c, games, &first));
         ng_check_choose(&c->board, first, m, pick);
         const ng_status status = check_tree(c, first, depth + 1);
-        free(first);
+        drop_case(c, first);
         NG_TRY(status);
         ng_check_choose(&c->board, games, m, !pick);
     }
@@ -132,7 +148,7 @@ static ng_status check_piece(checker *c) {
         c->owed[i] = c->owed[--c->owed_count];
         memset(c->board.shares, 0, sizeof c->board.shares);
         const ng_status status = check_tree(c, games, 0);
-        free(games);
+        drop_case(c, games);
         return status;
     }
     return NG_REJECT(&c->words, "no piece %" PRId64 " is owed", label);

@@ -157,7 +157,7 @@ static ng_status choose_best(match *game, const ng_run *run, play_move *move, ng
     choose_simply(game, move, false);
     if (at->phase != PICKING) return NG_OK;
     if (house->wrong_pick == KEEP_AND_MISS_TURN)
-        return NG_FAIL(error, NG_TOO_LARGE, "no search covers missed turns");
+        return NG_FAIL(error, NG_TOO_LARGE, "at any size, since no search covers missed turns");
     const ng_factor_game_rules rules = {house->free_picks, house->wrong_pick == LOSE_TURN,
                                         house->wrong_pick == KEEP};
     uint32_t removed[LARGEST_BOARD], count = 0, n = at->board.n;

@@ -65,6 +65,12 @@ ng_status output_open(output *out, const char *path, ng_error *error) {
     return out->descriptor < 0 ? cannot_write(out, errno, error) : NG_OK;
 }
 
+bool is_same_file(const char *one, const char *other) {
+    struct stat a, b;
+    return one && other && stat(one, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 bool output_clashes(const output *one, const output *other) {
     return one->descriptor == other->descriptor ||
            (*one->target && !strcmp(one->target, other->target));

@@ -35,6 +35,8 @@ void output_pair(output *out, const char *before, int64_t a, const char *between
 
 static inline bool output_ok(const output *out) { return !out->failure; }
 
+bool is_same_file(const char *one, const char *other);
+
 /* Whether the two would end up in one place. */
 bool output_clashes(const output *one, const output *other);
 

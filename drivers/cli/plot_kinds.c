@@ -37,7 +37,7 @@ static ng_status with_columns(plot_job *job, const char *const *names, size_t co
 
 static ng_status with_sequence(plot_job *job, uint64_t first_index, table_plotter *draw,
                                ng_error *error) {
-    sequence terms = {.file = job->file};
+    sequence terms = {.file = job->file, .is_bfile = true};
     job->file.text = NULL;
     ng_list columns[3] = {0};
     ng_status status = sequence_parse(&terms, error);
@@ -83,7 +83,16 @@ static ng_status draw_density(plot_job *job, const ng_list *columns, ng_error *e
     return NG_OK;
 }
 
+/* Two commands print `n` and `count`, and each has a column that the other lacks. */
+static ng_status refuse_if_it_has(const plot_job *job, const char *column, const char *source,
+                                  ng_error *error) {
+    if (!has_column(&job->file, column)) return NG_OK;
+    return NG_FAIL(error, NG_BAD_INPUT, "%s is from %s, which this kind of plot does not draw",
+                   job->file.name, source);
+}
+
 ng_status plot_fs_density(plot_job *job, ng_error *error) {
+    NG_TRY(refuse_if_it_has(job, "exponent", "sub density", error));
     return with_columns(job, (const char *[]){"n", "count"}, 2, draw_density, error);
 }
 
@@ -110,6 +119,7 @@ static ng_status draw_residues(plot_job *job, const ng_list *columns, ng_error *
 }
 
 ng_status plot_fs_residues(plot_job *job, ng_error *error) {
+    NG_TRY(refuse_if_it_has(job, "exponent", "sub density", error));
     char counts[MOST_SERIES + 1][16];
     const char *names[MOST_SERIES + 2] = {"n"};
     for (size_t i = 0; i <= MOST_SERIES; i++) {
@@ -146,6 +156,7 @@ static ng_status draw_cold(plot_job *job, const ng_list *columns, ng_error *erro
 }
 
 ng_status plot_cold(plot_job *job, ng_error *error) {
+    NG_TRY(refuse_if_it_has(job, "interval_density", "fs density", error));
     return with_columns(job, (const char *[]){"n", "count"}, 2, draw_cold, error);
 }
 
@@ -177,7 +188,7 @@ static void add_share(struct series *series, uint64_t n, uint64_t score) {
 }
 
 /* The bounds and the strategies take milliseconds, so they are computed here. */
-static ng_status add_comparisons(plot_job *job, uint32_t n, ng_error *error) {
+static ng_status add_comparisons(plot_job *job, uint32_t n, uint64_t best, ng_error *error) {
     static const ng_taxman_strategy shown[] = {NG_TAXMAN_GREEDY, NG_TAXMAN_ONE_TAX,
                                                NG_TAXMAN_MAX_TURN_PLUS, NG_TAXMAN_MAX_TURN,
                                                NG_TAXMAN_BORN_FREE};
@@ -189,16 +200,22 @@ static ng_status add_comparisons(plot_job *job, uint32_t n, ng_error *error) {
             chart_add(picture, STYLE_MARKED_LINE, "%s", ng_taxman_strategy_name(shown[i]));
     }
     uint64_t score = 0;
+    bool plausible = true;
     for (ng_taxman_method method = NG_TAXMAN_PARITY; method <= NG_TAXMAN_MATCHING; method++) {
         NG_TRY(ng_taxman_bound(n, method, &job->asked->run, &score, error));
         add_share(&picture->series[1 + method], n, score);
+        plausible &= best <= score;
     }
     for (uint32_t i = 0, picks[NG_TAXMAN_SOLVE_LIMIT], count = 0; i < NG_LENGTH(shown); i++) {
         NG_TRY(ng_taxman_play(shown[i], n, 0, &job->asked->run, picks, &count, error));
         NG_TRY(ng_taxman_replay(n, (ng_taxman_moves){picks, count}, NULL, &score, error));
         add_share(&picture->series[3 + i], n, score);
+        plausible &= best >= score;
     }
-    return NG_OK;
+    if (plausible) return NG_OK;
+    return NG_FAIL(error, NG_BAD_INPUT,
+                   "%s has %" PRIu64 " for board %" PRIu32 ", which cannot be its best score",
+                   job->file.name, best, n);
 }
 
 /* The smallest boards swing too widely to share an axis with large ones. All series sample the same
@@ -215,17 +232,15 @@ static ng_status draw_taxman(plot_job *job, const ng_list *columns, ng_error *er
     for (size_t i = 0; i < rows; i++) {
         const uint64_t n = columns[0].items[i];
         if ((n <= last / 40 && rows > SAMPLED_BOARDS) || (rows - 1 - i) % stride) continue;
-        if (!columns[2].count || columns[2].items[i]) add_share(best, n, columns[1].items[i]);
-        NG_TRY(add_comparisons(job, (uint32_t)n, error));
+        if (columns[2].count && !columns[2].items[i]) continue;
+        add_share(best, n, columns[1].items[i]);
+        NG_TRY(add_comparisons(job, (uint32_t)n, columns[1].items[i], error));
     }
     return NG_OK;
 }
 
 ng_status plot_taxman(plot_job *job, ng_error *error) {
-    if (has_column(&job->file, "share_of_board"))
-        return NG_FAIL(error, NG_BAD_INPUT,
-                       "%s holds a strategy's scores; plot taxman needs those of taxman solve",
-                       job->file.name);
+    NG_TRY(refuse_if_it_has(job, "share_of_board", "taxman strategy", error));
     if (!has_column(&job->file, "score")) return with_sequence(job, 1, draw_taxman, error);
     return with_columns(job, (const char *[]){"n", "score", "proven"}, 3, draw_taxman, error);
 }

@@ -1,6 +1,7 @@
 #include "drivers/cli/request.h"
 
 #include "drivers/cli/suggest.h"
+#include "numgames/subtraction.h"
 #include "sieve/compiler.h"
 
 #include <getopt.h>
@@ -155,6 +156,27 @@ static ng_status read_run(request *asked, ng_error *error) {
     return option_duration(asked, OPTION_TIME_LIMIT, &run->time_limit, error);
 }
 
+static bool may_name_a_file(const command *chosen, const char *argument) {
+    for (size_t i = 0; strstr(chosen->arguments, "SET") && ng_sub_built_in(i); i++)
+        if (!strcasecmp(argument, ng_sub_built_in(i)->name)) return false;
+    return !strstr(chosen->arguments, "NAME") && parse_range(argument, &(range){0}, NULL) != NG_OK;
+}
+
+/* Only a game may replace the game that it started from. */
+static ng_status protect_inputs(const request *asked, ng_error *error) {
+    const char *const *const given = asked->values, *const out = given[OPTION_OUTPUT];
+    bool clash = is_same_file(out, given[OPTION_REMOVE]) ||
+                 is_same_file(out, given[OPTION_AFTER]) ||
+                 is_same_file(given[OPTION_CERTIFICATE], given[OPTION_START]) ||
+                 (is_same_file(out, given[OPTION_START]) && asked->rows.format != FORMAT_JSON);
+    for (size_t i = 0; i < asked->argument_count; i++)
+        clash |= is_same_file(out, asked->arguments[i]) &&
+                 may_name_a_file(asked->command, asked->arguments[i]);
+    return clash ? NG_FAIL(error, NG_BAD_INPUT,
+                           "the output would replace a file that this command reads; name another")
+                 : NG_OK;
+}
+
 ng_status request_check(request *asked, ng_error *error) {
     const command *const chosen = asked->command;
     const command_name name = name_of(chosen);
@@ -174,5 +196,6 @@ ng_status request_check(request *asked, ng_error *error) {
     size_t format_choice = FORMAT_TEXT;
     NG_TRY(option_choice(asked, OPTION_FORMAT, formats, FORMAT_COUNT, &format_choice, error));
     asked->rows.format = (format)format_choice;
+    NG_TRY(protect_inputs(asked, error));
     return read_run(asked, error);
 }

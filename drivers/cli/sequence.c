@@ -179,6 +179,7 @@ static ng_status check_title(sequence *terms, shape found, ng_error *error) {
 static ng_status read_shape(sequence *terms, shape found, ng_error *error) {
     const size_t width = found.first_width, odd = first_odd_row(terms, width);
     const bool is_table = odd == terms->count;
+    if (found.rows == 1 && width == 2 && terms->is_bfile) return pair_with_indices(terms, error);
     if (found.rows == 1 && (width != 2 || (found.has_commas && !found.title.first))) return NG_OK;
     if (found.rows == 1)
         return blame(

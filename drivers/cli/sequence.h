@@ -20,6 +20,7 @@ typedef struct {
     term *terms;
     size_t count, room;
     bool has_indices;
+    bool is_bfile; /* set by a caller who knows, so that a lone row is an index and a value */
 } sequence;
 
 /* Reads a file, or standard input for "-". Free it even if this fails. */

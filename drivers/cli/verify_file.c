@@ -1,4 +1,5 @@
 /* verify FILE and verify --list. */
+#include "drivers/cli/columns.h"
 #include "drivers/cli/oeis.h"
 #include "drivers/cli/sequence.h"
 #include "drivers/cli/verify.h"
@@ -136,6 +137,11 @@ static ng_status report(row_writer *rows, const comparison *c, ng_status status,
 static ng_status check_terms(request *asked, sequence *terms, comparison *c, ng_error *error) {
     NG_TRY(text_file_open(&terms->file, asked->arguments[0], error));
     NG_TRY(identify(asked, &terms->file, &c->reader.entry, error));
+    if (has_column(&terms->file, "upper_bound"))
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "%s is a table of whole results; make it with --format bfile",
+                       terms->file.name);
+    terms->is_bfile = find_a_number(asked->arguments[0], "b") && !strchr(terms->file.text, ',');
     NG_TRY(sequence_parse(terms, error));
     NG_TRY(prepare(c, terms, error));
     if (asked->run.time_limit <= 0) asked->run.time_limit = default_seconds;

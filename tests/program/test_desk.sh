@@ -8,6 +8,9 @@ test_verify_checks_a_file_and_finds_one_changed_digit() {
     prints "A275432: all 5 terms agree, from index 25 to 29." verify part
     sed 's/^4 44$/4 45/' b275432.txt >wrong
     exits 1 "line 5: at index 4 the file has 45, but A275432 has 44" numgames verify wrong --as 275432
+    exits 2 "would replace" numgames verify b275432.txt -o ./b275432.txt
+    echo "4 7" >b019312.txt
+    prints "A019312: all 1 terms agree, from index 4 to 4." verify b019312.txt
     exits 2 "--as" numgames verify wrong
     exits 2 "cannot compute A000001" numgames verify wrong --as A1
     exits 2 "A025043 starts at 1" numgames verify wrong --as A025043
@@ -75,6 +78,8 @@ test_plots_are_the_same_from_every_source() {
     grep -qF "5 mod 6" residues.svg
     numgames plot nim 1,4,10 50 -o nim.png
     same "$(head -c 4 nim.png | tail -c 3)" PNG
+    exits 2 "is from sub density" numgames plot fs-density counts.csv -o no.svg
+    numgames sub members squares 400 | exits 2 "cannot be its best" numgames plot taxman - -o no.svg
     exits 2 "cannot draw" numgames plot nim boards -o no.svg
     exits 2 "'n' and 'count'" numgames plot fs-density scores.csv -o no.svg
     exits 1 "gnuplot-nox" env PATH=/nowhere "$(command -v numgames)" plot fs-density 1000 -o no.svg

@@ -38,6 +38,9 @@ test_ranks_give_the_serial_cold_positions() {
     need_mpi
     agrees "1 2 3 4" sub count practical 1e8 --format json
     agrees "2 3 4" sub count squares 5e6 --format json
+    agrees "2 3" sub count primes 1e6 --format json
+    agrees 2 sub count primes 1e4 --misere --format json
+    agrees 4 sub count primes-minus-1 1e8 --format json
     seq 3 7 9000 >members
     agrees 2 sub count members 1e4 --misere --format json
     numgames sub count primes-minus-1 1e6 --checkpoint run >/dev/null

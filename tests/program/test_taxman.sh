@@ -65,6 +65,8 @@ test_certificate_is_written_whole_or_not_at_all() {
     exits 1 "No space left" numgames taxman solve 5 --certificate /dev/full
     exits 75 "time limit" numgames taxman solve 3500 --certificate new --time-limit 0.2s
     [ ! -e new ] || fail "a stopped run left a certificate"
+    { echo "numgames-taxman-certificate 1 board 9999 score 0 game 0 apart 0 piece 0" &&
+        seq 2 99 | sed 's/.*/leave & later &/'; } | exits 2 "of memory" numgames taxman check - --memory 30M
     echo "numgames-taxman-certificate 2" | exits 2 "newer numgames" numgames taxman check -
 }
 

@@ -154,6 +154,7 @@ START_TEST(small_proofs_and_their_faults) {
     assert_fails(check_tree(best, "pick 3 split 0"), NG_MISMATCH, "where a branch should");
     assert_fails(check_tree(best, "later 7"), NG_MISMATCH, "where piece should");
     assert_fails(check_tree(best, "later 7 piece 8 split 0"), NG_MISMATCH, "no piece 8");
+    assert_fails(check_tree(best, "pick 3 later 1 later 1"), NG_MISMATCH, "already owed");
     assert_fails(check_tree(best, "pick 3 leave 3"), NG_MISMATCH, "already decided");
     assert_fails(check_tree(worse, "pick 3 pick 4 conflict 4 3 0"), NG_MISMATCH, "no conflict");
     assert_fails(check_tree(worse, "pick 3 conflict 3 3 0"), NG_MISMATCH, "out of order");
