@@ -7,9 +7,6 @@
 
 static inline bool ng_bit(const uint64_t *bits, uint64_t i) { return bits[i / 64] >> i % 64 & 1; }
 static inline void ng_set_bit(uint64_t *bits, uint64_t i) { bits[i / 64] |= UINT64_C(1) << i % 64; }
-static inline void ng_flip_bit(uint64_t *bits, uint64_t i) {
-    bits[i / 64] ^= UINT64_C(1) << i % 64;
-}
 static inline void ng_clear_bit(uint64_t *bits, uint64_t i) {
     bits[i / 64] &= ~(UINT64_C(1) << i % 64);
 }

@@ -21,14 +21,8 @@ static ng_status play_hand(ng_taxman_solver *solver, const json_t *hand, double 
     return status;
 }
 
-static uint32_t end_of_chain(const ng_taxman_solver *solver, uint32_t n) {
-    do n++;
-    while (n <= solver->job.last && !ng_taxman_starts_chain(solver, n));
-    return n;
-}
-
 static bool chain_is_finished(const ng_taxman_solver *solver, uint32_t first) {
-    for (uint32_t n = first, end = end_of_chain(solver, first); n < end; n++)
+    for (uint32_t n = first, end = ng_taxman_end_of_chain(solver, first); n < end; n++)
         if (!ng_taxman_is_finished(solver, n)) return false;
     return true;
 }
@@ -38,7 +32,7 @@ bool ng_taxman_has_chains_for_all(const ng_taxman_solver *solver) {
     const uint64_t threads = (uint64_t)solver->threads * solver->runner.run.team->size;
     uint64_t chains = 0;
     for (uint32_t n = solver->next; n <= solver->job.last && chains < threads;
-         n = end_of_chain(solver, n))
+         n = ng_taxman_end_of_chain(solver, n))
         chains += !chain_is_finished(solver, n);
     return chains == threads;
 }
@@ -47,10 +41,11 @@ bool ng_taxman_has_chains_for_all(const ng_taxman_solver *solver) {
 static json_t *deal(const ng_taxman_solver *solver, uint32_t rank, uint32_t ranks) {
     json_t *const hand = json_array(), *const boards = json_array();
     bool whole = true;
-    for (uint32_t n = solver->next, dealt = 0; n <= solver->job.last; n = end_of_chain(solver, n)) {
+    for (uint32_t n = solver->next, dealt = 0; n <= solver->job.last;
+         n = ng_taxman_end_of_chain(solver, n)) {
         if (chain_is_finished(solver, n) || dealt++ % ranks != rank) continue;
         whole &= !json_array_append_new(hand, json_count(n));
-        for (uint32_t m = n, end = end_of_chain(solver, n); rank && m < end; m++)
+        for (uint32_t m = n, end = ng_taxman_end_of_chain(solver, n); rank && m < end; m++)
             if (solver->records[m].picks)
                 whole &= !json_array_append_new(boards,
                                                 ng_taxman_record_to_json(&solver->records[m], m));

@@ -76,6 +76,12 @@ bool ng_taxman_starts_chain(const ng_taxman_solver *solver, uint32_t n) {
     return n == solver->next || (n % 2 && solver->board.layers[n] > 2);
 }
 
+uint32_t ng_taxman_end_of_chain(const ng_taxman_solver *solver, uint32_t n) {
+    do n++;
+    while (n <= solver->job.last && !ng_taxman_starts_chain(solver, n));
+    return n;
+}
+
 static ng_status keep_open_branches(ng_taxman_record *record, const ng_taxman_search *search,
                                     ng_error *error) {
     if (search->phase != NG_TAXMAN_PROVING || ng_taxman_search_is_done(search)) return NG_OK;
@@ -105,10 +111,9 @@ static ng_status try_alone(const ng_taxman_solver *solver, uint32_t n, double de
 
 ng_status ng_taxman_work_on_chain(const ng_taxman_solver *solver, uint32_t first, double deadline,
                                   ng_error *error) {
-    for (uint32_t n = first; ng_seconds() < deadline; n++) {
+    const uint32_t end = ng_taxman_end_of_chain(solver, first);
+    for (uint32_t n = first; n < end && ng_seconds() < deadline; n++)
         NG_TRY(try_alone(solver, n, deadline, error));
-        if (n == solver->job.last || ng_taxman_starts_chain(solver, n + 1)) break;
-    }
     return NG_OK;
 }
 

@@ -32,6 +32,9 @@ bool ng_taxman_is_finished(const ng_taxman_solver *solver, uint32_t n);
 /* A chain is a run of boards, each of which may follow from the one before. */
 bool ng_taxman_starts_chain(const ng_taxman_solver *solver, uint32_t n);
 
+/* The first board after n's chain. */
+uint32_t ng_taxman_end_of_chain(const ng_taxman_solver *solver, uint32_t n);
+
 /* Works on this thread alone. A board that is cut off by the deadline keeps its open branches. */
 ng_status ng_taxman_work_on_chain(const ng_taxman_solver *solver, uint32_t first, double deadline,
                                   ng_error *error);
