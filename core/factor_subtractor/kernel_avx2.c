@@ -1,7 +1,5 @@
 /* The kernel's steps for AVX2 with BMI2 (Haswell, Zen 3 and later). */
-#include "core/factor_subtractor/kernel_plain_lists.h"
-
-#include <immintrin.h>
+#include "core/factor_subtractor/kernel_avx2_lists.h"
 
 NG_INLINE uint64_t stretch(uint64_t bits, uint32_t h) {
     return _pdep_u64(_pext_u64(bits, comb(h - 1)), comb(h));
@@ -10,11 +8,6 @@ NG_INLINE uint64_t stretch(uint64_t bits, uint32_t h) {
 #include "core/factor_subtractor/kernel_plain_rows.h"
 
 static inline __m256i all(uint64_t value) { return _mm256_set1_epi64x((int64_t)value); }
-
-static inline uint64_t or_lanes(__m256i bits) {
-    const __m128i half = _mm256_castsi256_si128(bits) | _mm256_extracti128_si256(bits, 1);
-    return (uint64_t)(half[0] | half[1]);
-}
 
 static inline uint64_t settle_short_pairs(const ng_fs_block *block, uint32_t word, uint64_t before,
                                           uint64_t given, uint64_t guess) {
