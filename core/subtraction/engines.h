@@ -9,8 +9,9 @@ typedef struct {
     const ng_sub_set *set;
     uint64_t limit;
     bool misere, paired;
-    uint32_t modulus; /* of the sparse engine's planes; 0 to choose it */
-    ng_team *team;    /* NULL unless other ranks take each step too */
+    uint32_t modulus;     /* of the sparse engine's planes; 0 to choose it */
+    ng_team *team;        /* NULL unless other ranks take each step too */
+    uint32_t strip_tiles; /* with a modulus, the width of that engine's strips; 0 for one tile */
 } ng_sub_task;
 
 typedef struct {

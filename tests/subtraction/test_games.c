@@ -97,7 +97,7 @@ START_TEST(random_sets_follow_the_rule_for_any_planes) {
     for (uint32_t round = 0; round < effort(80); round++) {
         ng_sub_set *const set = random_set(round % 3 ? 2000 : 5, UINT64_C(8) << round % 16, false);
         compare_cold((ng_sub_task){set, random_near_edge(round % 8 ? 250000 : 100), round % 2,
-                                   false, 1 + round % 12});
+                                   false, round % 13 ? round % 13 : 65, .strip_tiles = round % 5});
         ng_sub_set_free(set);
     }
 }
@@ -109,7 +109,8 @@ START_TEST(built_in_sets_follow_the_rule_with_and_without_pairing) {
         for (uint32_t round = 0; round < effort(6); round++) {
             const uint64_t most = round < 3 ? 20 : set->kind == NG_SUB_PRIMES ? 70000 : 1500000;
             compare_cold((ng_sub_task){set, random_near_edge(most), round % 3 == 1,
-                                       round % 3 == 2 && ng_sub_pairs_up(set), 1 + round % 6});
+                                       round % 3 == 2 && ng_sub_pairs_up(set), 1 + round % 6,
+                                       .strip_tiles = round});
         }
         ng_sub_set_free(set);
     }
