@@ -169,9 +169,4 @@ static inline uint64_t bucket_winners(const ng_fs_block *block, uint32_t word) {
     return or_lanes(bits);
 }
 
-static inline uint32_t list_long_divisors(const ng_fs_block *block, uint32_t *out, uint64_t n,
-                                          uint64_t entry) {
-    return list_long_divisors_plainly(block, out, n, entry);
-}
-
 #endif

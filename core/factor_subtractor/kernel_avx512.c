@@ -1,5 +1,6 @@
 /* The kernel's steps for AVX-512 with VBMI2 (Ice Lake, Zen 4 and later). */
 #include "core/factor_subtractor/kernel_steps.h"
+#include "core/factor_subtractor/kernel_trial.h"
 
 #include <immintrin.h>
 
@@ -115,26 +116,10 @@ NG_INLINE void mask_group(const ng_fs_block *block, uint32_t first_h) {
     }
 }
 
-/* A number's factors below 64 are found by trying 32 moduli at once. The first 16 are primes. The
- * rest are powers that each stand for one more factor of their prime; those of 2 and 3 go on from
- * where smooth_grid ends. */
-static const uint32_t trial_moduli[2][16] = {
-    {5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61},
-    {25, 125, 625, 49, 343, 2401, 32, 64, 128, 256, 27, 81, 243, 729, 2187, 6561}};
-static const uint32_t trial_primes[33] = {5,  7,  11, 13, 17, 19, 23, 29, 31, 37, 41,
-                                          43, 47, 53, 59, 61, 5,  5,  5,  7,  7,  7,
-                                          2,  2,  2,  2,  3,  3,  3,  3,  3,  3,  0};
-enum { LAST_POWERS = 1 << 2 | 1 << 5 | 1 << 9 | 1 << 15 /* after these, there may be more */ };
-static const uint32_t smooth_grid[16] = {1, 2, 4, 8, 16, 3, 6, 12, 24, 48, 9, 18, 36, 72, 144, 1};
-
 static inline void mask_short_pairs(ng_fs_block *block) {
 #pragma GCC unroll 8
     for (uint32_t h = 0; h < NG_FS_SHORT; h += 8) mask_group(block, h);
-    for (uint32_t i = 0; i < 16; i++) {
-        const uint64_t p = trial_moduli[0][i];
-        block->trial_residues[0][i] = (uint32_t)(block->start % (p * p));
-        block->trial_residues[1][i] = (uint32_t)(block->start % trial_moduli[1][i]);
-    }
+    find_trial_residues(block);
 }
 
 static inline void append_chosen(ng_fs_pairs *to, __mmask16 chosen, vector far, vector offset,
@@ -294,8 +279,6 @@ static inline uint32_t dividing(__m512 values, __m512 moduli) {
                                                   _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
     return _mm512_cmp_ps_mask(quotients * moduli, values, _CMP_EQ_OQ);
 }
-
-static inline bool square_divides(uint64_t p, uint64_t n) { return n % (p * p - !p) == 0; }
 
 /* Appends those of the products that are from `least` to the block's root. */
 static inline uint32_t append_divisors(const ng_fs_block *block, uint32_t *out, __m512 products,

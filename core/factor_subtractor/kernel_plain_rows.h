@@ -38,7 +38,7 @@ NG_INLINE void mask_group(const ng_fs_block *block, uint32_t first_h) {
             if (h >= 2) mask_chunk(block, first, h);
 }
 
-static inline void mask_short_pairs(ng_fs_block *block) {
+static inline void mask_rows(const ng_fs_block *block) {
 #pragma GCC unroll 8
     for (uint32_t h = 0; h < NG_FS_SHORT; h += 8) mask_group(block, h);
 }

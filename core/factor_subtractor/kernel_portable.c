@@ -13,6 +13,8 @@ NG_INLINE uint64_t stretch(uint64_t bits, uint32_t h) {
 
 #include "core/factor_subtractor/kernel_plain_rows.h"
 
+static inline void mask_short_pairs(ng_fs_block *block) { mask_rows(block); }
+
 static inline uint64_t settle_short_pairs(const ng_fs_block *block, uint32_t word, uint64_t before,
                                           uint64_t given, uint64_t guess) {
     for (;;) {
