@@ -30,7 +30,7 @@ if(NG_STATIC)
   set(NG_MPI OFF)
 endif()
 
-file(GLOB library_sources CONFIGURE_DEPENDS sieve/*.c core/*/*.c)
+file(GLOB library_sources CONFIGURE_DEPENDS sieve/*.c core/*/*.c core/*/*/*.c)
 ng_choose_kernels(library_sources)
 add_library(objects OBJECT ${library_sources})
 set_target_properties(objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)

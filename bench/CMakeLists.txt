@@ -1,5 +1,6 @@
-add_executable(serial_share serial_share.c)
-target_link_libraries(serial_share PRIVATE libnumgames)
+# Loaded ahead of libgomp, to predict a run on more cores than there are.
+add_library(span MODULE span.c)
+target_link_libraries(span PRIVATE OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 
 # The plain programs that every ratio is measured against. Their algorithms and flags are fixed.
 set_directory_properties(PROPERTIES COMPILE_OPTIONS "-O3;-march=native")
@@ -7,7 +8,7 @@ foreach(name factor_subtractor squares subpract)
   add_executable(baseline_${name} baselines/${name}.c)
 endforeach()
 
-add_custom_target(bench DEPENDS numgames serial_share baseline_factor_subtractor baseline_squares
+add_custom_target(bench DEPENDS numgames span baseline_factor_subtractor baseline_squares
                                 baseline_subpract)
 
 # One baseline is C++, which nothing else needs.

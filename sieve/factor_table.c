@@ -34,13 +34,23 @@ static void cross_off(uint64_t *entries, uint32_t count, uint32_t p, uint32_t hi
     }
 }
 
+/* The steps that are sure to land inside need no such care. */
+static void cross_off_many(uint64_t *entries, uint32_t count, uint32_t p, uint32_t hit,
+                           uint32_t steps) {
+    uint64_t *entry = entries + hit;
+#pragma GCC unroll 4
+    for (uint32_t step = 1; step < steps; step++, entry += p)
+        *entry = *entry << NG_FACTOR_SLOT_BITS | p;
+    cross_off(entries, count, p, hit + (steps - 1) * p, 1);
+}
+
 static void cross_off_batch(uint64_t *entries, uint32_t count, const uint32_t *values,
                             const uint32_t *hits, size_t size) {
     if (values[0] < count) {
         uint32_t steps = count / values[0] + 1;
         for (size_t i = 0; i < size; i++) {
             while ((steps - 1) * values[i] >= count) steps--;
-            cross_off(entries, count, values[i], hits[i], steps);
+            cross_off_many(entries, count, values[i], hits[i], steps);
         }
         return;
     }

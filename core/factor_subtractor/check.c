@@ -1,5 +1,7 @@
 #include "core/factor_subtractor/check.h"
 
+#include "sieve/compiler.h"
+
 #include <inttypes.h>
 
 enum { PIECE = 1 << 18 };
@@ -9,12 +11,12 @@ static uint64_t first_wrong(const ng_fs_store *store, uint64_t first, uint64_t e
     uint64_t winners[PIECE / 64] = {0};
     for (uint64_t h = 2; h * h < end; h++)
         for (uint64_t k = ng_max(h, (first + h - 1) / h), n = h * k; n < end; k++, n += h) {
-            const uint64_t lost =
-                (uint64_t)ng_fs_store_wins(store, n - h) | (uint64_t)ng_fs_store_wins(store, n - k);
+            const uint64_t lost = (uint64_t)ng_fs_wins(store->words, n - h) |
+                                  (uint64_t)ng_fs_wins(store->words, n - k);
             winners[(n - first) / 64] |= (lost ^ 1) << n % 64;
         }
     for (uint64_t n = first; n < end; n++)
-        if ((winners[(n - first) / 64] >> n % 64 & 1) != ng_fs_store_wins(store, n)) return n;
+        if ((winners[(n - first) / 64] >> n % 64 & 1) != ng_fs_wins(store->words, n)) return n;
     return UINT64_MAX;
 }
 
@@ -36,7 +38,7 @@ ng_status ng_fs_check_segment(const ng_fs_store *store, uint64_t segment, const 
 }
 
 ng_status ng_fs_wrong_outcome(const ng_fs_store *store, uint64_t n, ng_error *error) {
-    const bool wins = ng_fs_store_wins(store, n);
+    const bool wins = ng_fs_wins(store->words, n);
     return NG_FAIL(error, NG_MISMATCH,
                    "the table has %" PRIu64
                    " as a %s, but by the rule it is a %s.\nThat is a fault in the hardware or in "

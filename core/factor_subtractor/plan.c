@@ -1,46 +1,84 @@
 #include "core/factor_subtractor/plan.h"
 
-#include "core/factor_subtractor/relay.h"
 #include "core/runtime/machine.h"
 #include "core/runtime/memory.h"
+#include "core/runtime/team.h"
+#include "sieve/compiler.h"
 
 #include <inttypes.h>
 
+enum { SLOTS_TO_READ = 4, MOST_BORROWED_ROWS = 64 };
+
+/* The segments that a window and the next can touch. */
+static uint64_t window_width(const ng_fs_plan *plan) {
+    return 2 * ng_fs_longest_window(plan->sharing, plan->last) / NG_FS_SEGMENT + 2;
+}
+
+/* A step's last window may run past it, and the segment before it can still be asked about. */
+static uint64_t recent_segments(const ng_fs_plan *plan) {
+    return ng_fs_step_segments(plan->sharing) + window_width(plan);
+}
+
+static uint64_t most_slots(const ng_fs_plan *plan) {
+    return ng_min(ng_fs_most_to_be_read(plan->last) + recent_segments(plan),
+                  plan->last / NG_FS_SEGMENT + 1);
+}
+
+/* Each rank keeps so many of the newest segments that it borrows only for the rows below twice the
+ * number of ranks. That makes the bytes that it receives for each number about constant. */
+static uint64_t borrowed_rows(ng_fs_sharing sharing) {
+    return ng_min(2 * (uint64_t)sharing.shares, MOST_BORROWED_ROWS);
+}
+
+static ng_fs_stripe stripe_for(const ng_fs_plan *plan, const ng_run *run) {
+    const ng_fs_sharing sharing = plan->sharing;
+    if (sharing.shares == 1) return (ng_fs_stripe){.every = !run->checkpoint};
+    return (ng_fs_stripe){sharing.shares, sharing.share,
+                          plan->last / NG_FS_SEGMENT / borrowed_rows(sharing) + 2};
+}
+
+static uint64_t fewest_slots(const ng_fs_plan *plan, const ng_run *run) {
+    const uint64_t width = window_width(plan), shares = plan->sharing.shares;
+    uint64_t slots = ng_fs_most_read_by(width, plan->last);
+    if (shares > 1) {
+        /* For a question, and for its share of three windows. */
+        const uint64_t borrowed = borrowed_rows(plan->sharing) * (2 + 3 * (width / 2 / shares + 2));
+        slots = ng_max(slots,
+                       plan->stripe.newest + ng_fs_most_to_be_read(plan->last) / shares + borrowed);
+    } else if (!run->checkpoint) return most_slots(plan);
+    return ng_min(slots + recent_segments(plan), most_slots(plan));
+}
+
 /* Only whole segments are archived. */
-uint64_t ng_fs_rounded_limit(uint64_t limit, const ng_run *run) {
-    return run->checkpoint ? limit | (NG_FS_SEGMENT - 1)
-                           : ng_max(limit | 63, NG_FS_FIRST_BLOCK - 1);
+static ng_fs_plan least_plan(uint64_t limit, const ng_run *run, uint32_t workers, bool compresses) {
+    const ng_team *const team = run->team;
+    ng_fs_plan plan = {.last = compresses ? limit | (NG_FS_SEGMENT - 1)
+                                          : ng_max(limit | 63, NG_FS_FIRST_WINDOW - 1),
+                       .sharing = {workers, team ? team->size : 1, team ? team->rank : 0}};
+    plan.stripe = stripe_for(&plan, run);
+    plan.slots = fewest_slots(&plan, run);
+    return plan;
 }
 
-static uint64_t bytes_beside_slots(uint64_t limit, const ng_run *run) {
-    const uint64_t per_segment = sizeof(ng_fs_record) + 3 * sizeof(uint64_t);
-    return NG_BASE_MEMORY + ng_fs_tail_segments(limit) * NG_FS_SEGMENT_BYTES +
-           ng_min(run->threads, NG_FS_MOST_WORKERS) * ng_max(ng_fs_block_bytes(limit), 2 << 20) +
-           limit / NG_FS_SEGMENT * per_segment + 2 * ng_isqrt(limit) +
-           (run->checkpoint ? NG_FS_CODECS * NG_FS_CODEC_BYTES : 0);
+static uint64_t bytes_for(ng_fs_plan plan, bool compresses) {
+    const uint64_t per_segment = sizeof(ng_fs_record) + 2 * sizeof(uint64_t *);
+    return NG_BASE_MEMORY + plan.slots * NG_FS_SEGMENT_BYTES +
+           plan.last / NG_FS_SEGMENT * per_segment + 2 * ng_isqrt(plan.last) +
+           ng_fs_window_bytes(plan.sharing, plan.last) +
+           (compresses ? plan.sharing.workers * (uint64_t)NG_FS_CODEC_BYTES : 0);
 }
 
-static uint64_t fewest_slots(uint64_t limit, const ng_run *run) {
-    if (run->team) {
-        /* Its own stripe, and what it borrows for the rows. */
-        const uint64_t slots = ng_fs_most_slots(limit) / run->team->size +
-                               ng_fs_fewest_slots(limit, run->double_check) + 1;
-        return ng_min(slots, ng_fs_most_slots(limit));
-    }
-    return run->checkpoint ? ng_fs_fewest_slots(limit, run->double_check) : ng_fs_most_slots(limit);
+static uint64_t least_bytes(uint64_t limit, const ng_run *run, uint32_t workers, bool compresses) {
+    return bytes_for(least_plan(limit, run, workers, compresses), compresses);
 }
 
-static uint64_t least_bytes(uint64_t limit, const ng_run *run) {
-    limit = ng_fs_rounded_limit(limit, run);
-    return bytes_beside_slots(limit, run) + fewest_slots(limit, run) * NG_FS_SEGMENT_BYTES;
-}
-
-static ng_status refuse(uint64_t limit, const ng_run *run, ng_error *error) {
+static ng_status refuse(uint64_t limit, const ng_run *run, bool compresses, ng_error *error) {
     char advice[160] = "Allow it more memory.";
     uint64_t scale = 1;
     for (uint32_t exponent = 1; 10 * scale < limit; exponent++, scale *= 10)
         for (uint32_t digits = 10; digits < 100; digits++)
-            if (digits * scale < limit && least_bytes(digits * scale, run) <= run->memory)
+            if (digits * scale < limit &&
+                least_bytes(digits * scale, run, 1, compresses) <= run->memory)
                 snprintf(advice, sizeof advice,
                          "Try a limit up to %" PRIu32 ".%" PRIu32 "e%" PRIu32 "%s.", digits / 10,
                          digits % 10, exponent,
@@ -50,16 +88,22 @@ static ng_status refuse(uint64_t limit, const ng_run *run, ng_error *error) {
                              : ", or add a checkpoint folder, which lets the table live on disk");
     return NG_FAIL(error, NG_TOO_LARGE,
                    "a table up to %" PRIu64 " needs %s of memory; %s is available.\n%s", limit,
-                   ng_format_size(least_bytes(limit, run)).text, ng_format_size(run->memory).text,
-                   advice);
+                   ng_format_size(least_bytes(limit, run, 1, compresses)).text,
+                   ng_format_size(run->memory).text, advice);
 }
 
-ng_status ng_fs_plan(uint64_t limit, const ng_run *run, uint64_t *slots, ng_error *error) {
-    const uint64_t least = least_bytes(limit, run);
-    if (least > run->memory) return refuse(limit, run, error);
-    limit = ng_fs_rounded_limit(limit, run);
+ng_status ng_fs_make_plan(ng_fs_plan *plan, uint64_t limit, const ng_run *run, bool compresses,
+                          ng_error *error) {
+    uint32_t workers = run->threads;
+    while (workers > 1 && least_bytes(limit, run, workers, compresses) > run->memory) workers--;
+    *plan = least_plan(limit, run, workers, compresses);
+    const uint64_t least = bytes_for(*plan, compresses);
+    if (least > run->memory) {
+        plan->slots = SLOTS_TO_READ;
+        return refuse(limit, run, compresses, error);
+    }
     /* A margin, since the budget may be all the memory that the machine has left. */
     const uint64_t spare = run->team ? 0 : (run->memory - least) / 8 * 7 / NG_FS_SEGMENT_BYTES;
-    *slots = ng_min(ng_fs_most_slots(limit), fewest_slots(limit, run) + spare);
+    plan->slots = ng_min(most_slots(plan), plan->slots + spare);
     return NG_OK;
 }

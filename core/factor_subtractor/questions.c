@@ -2,6 +2,7 @@
 #include "core/factor_subtractor/moves.h"
 #include "core/factor_subtractor/table.h"
 #include "core/runtime/digest.h"
+#include "sieve/compiler.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -17,18 +18,18 @@ static ng_status require_range(const ng_fs_table *table, uint64_t first, uint64_
 
 static ng_status get_segment(ng_fs_table *table, uint64_t segment, const uint64_t **words,
                              ng_error *error) {
-    for (*words = NULL; !*words; *words = table->store.words[segment]) {
+    for (*words = NULL; !*words; *words = table->engine.store.words[segment]) {
         NG_TRY(ng_fs_reach(table, segment, error));
         ng_error problem;
-        NG_TRY(ng_fs_recover(table, ng_fs_store_fetch(&table->store, segment, &problem), &problem,
-                             error));
+        NG_TRY(ng_fs_recover(table, ng_fs_store_fetch(&table->engine.store, segment, &problem),
+                             &problem, error));
     }
     return NG_OK;
 }
 
 static void count_from_record(const ng_fs_table *table, uint64_t segment, uint32_t modulus,
                               uint64_t *counts) {
-    const ng_fs_record *const record = &table->store.records[segment];
+    const ng_fs_record *const record = &table->engine.store.records[segment];
     for (uint32_t i = 0; i < 6; i++)
         counts[i % modulus] += record->winners[i] - (segment ? record[-1].winners[i] : 0);
 }
@@ -46,7 +47,7 @@ ng_status ng_fs_count(ng_fs_table *table, uint64_t first, uint64_t last, uint32_
             count_from_record(table, segment, modulus, counts);
         } else {
             NG_TRY(get_segment(table, segment, &words, error));
-            ng_fs_segment_count(words, first, end, modulus, counts);
+            ng_fs_segment_count(words, first, end, modulus, counts, table->runner.run.threads);
         }
     }
     return NG_OK;
@@ -61,7 +62,7 @@ ng_status ng_fs_digest(ng_fs_table *table, uint64_t last, uint64_t *digest, ng_e
     if (!chunk) return NG_OUT_OF_MEMORY(error);
     memcpy(chunk, words, size);
     chunk[size - 1] &= (uint8_t)(0xff >> (7 - last % 8));
-    *digest = ng_digest_append(segment ? table->store.records[segment - 1].digest : 0,
+    *digest = ng_digest_append(segment ? table->engine.store.records[segment - 1].digest : 0,
                                ng_hash(chunk, size));
     free(chunk);
     return NG_OK;
@@ -79,15 +80,16 @@ ng_status ng_fs_outcomes(ng_fs_table *table, uint64_t word, const uint64_t **out
 
 /* A long walk loads all its rows at once, where memory allows; a short one loads what it meets. */
 static ng_status walk_on(ng_fs_table *table, ng_fs_walk *walk, ng_error *error) {
-    ng_fs_store *const store = &table->store;
-    if (walk->last - walk->next > NG_FS_WINDOW && ng_fs_store_can_reload(store)) {
-        if (store->slots < ng_fs_fewest_slots(store->limit, true))
+    ng_fs_store *const store = &table->engine.store;
+    if (walk->last - walk->next > NG_FS_STRIDE && ng_fs_store_can_reload(store)) {
+        if (store->slots <
+            ng_min(ng_fs_most_read_by(1, store->limit), store->limit / NG_FS_SEGMENT + 1))
             return NG_FAIL(error, NG_TOO_LARGE,
                            "the moves of a long range need more memory than this table has");
-        NG_TRY(ng_fs_store_focus(store, walk->next / NG_FS_SEGMENT, true, table->runner.run.threads,
-                                 error));
+        const uint64_t segment = walk->next / NG_FS_SEGMENT;
+        NG_TRY(ng_fs_store_focus(store, NG_FS_QUESTION, (ng_fs_span){segment, segment}, error));
     }
-    return ng_fs_walk_on(walk, store, &table->primes, error);
+    return ng_fs_walk_on(walk, store, &table->engine.primes, error);
 }
 
 ng_status ng_fs_moves(ng_fs_table *table, uint64_t first, uint64_t last, ng_fs_visitor *visit,

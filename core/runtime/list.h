@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     uint64_t *items;
@@ -12,15 +13,26 @@ typedef struct {
     bool out_of_memory;
 } ng_list;
 
+/* Makes room for `more` items past the end. */
+static inline bool ng_list_reserve(ng_list *list, size_t more) {
+    if (list->items && list->count + more <= list->room) return true;
+    const size_t room = 2 * list->count + more + 15;
+    uint64_t *const grown = realloc(list->items, room * sizeof *grown);
+    list->out_of_memory |= !grown;
+    if (!grown) return false;
+    list->items = grown;
+    list->room = room;
+    return true;
+}
+
 static inline void ng_list_add(ng_list *list, uint64_t item) {
-    if (!list->items || list->count == list->room) {
-        uint64_t *const grown = realloc(list->items, (2 * list->room + 16) * sizeof *grown);
-        list->out_of_memory |= !grown;
-        if (!grown) return;
-        list->items = grown;
-        list->room = 2 * list->room + 16;
-    }
-    list->items[list->count++] = item;
+    if (ng_list_reserve(list, 1)) list->items[list->count++] = item;
+}
+
+static inline void ng_list_add_all(ng_list *list, const void *items, size_t count) {
+    if (!count || !ng_list_reserve(list, count)) return;
+    memcpy(list->items + list->count, items, count * sizeof *list->items);
+    list->count += count;
 }
 
 static inline void ng_list_free(ng_list *list) {

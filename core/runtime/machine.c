@@ -111,6 +111,13 @@ uint32_t ng_share_of_threads(uint32_t neighbours) {
     return (uint32_t)ng_max(1, ng_min(ng_default_threads(), cpus / neighbours));
 }
 
+uint32_t ng_granted_threads(uint32_t threads) {
+    uint32_t granted = 0;
+#pragma omp parallel num_threads(threads) reduction(+ : granted)
+    granted++;
+    return granted;
+}
+
 const char *ng_version(void) { return NG_VERSION; }
 
 const char *ng_kernel_name(ng_kernel kernel) {

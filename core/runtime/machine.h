@@ -11,4 +11,7 @@ enum { NG_BASE_MEMORY = 8 << 20 };
 uint64_t ng_memory_budget(uint64_t asked, uint32_t threads, uint32_t neighbours);
 uint32_t ng_share_of_threads(uint32_t neighbours);
 
+/* How many of the threads OpenMP gives a parallel region that starts here. */
+uint32_t ng_granted_threads(uint32_t threads);
+
 #endif

@@ -19,6 +19,11 @@ typedef struct ng_team {
     /* Waits for the next message, and gives its size. */
     size_t (*expect)(struct ng_team *team, uint32_t from);
     void (*receive)(struct ng_team *team, uint32_t from, void *bytes, size_t size);
+    /* Large transfers, which keep an order of their own. They move on whenever this rank sends or
+     * receives anything, and their bytes must be left alone until they are finished. */
+    void (*start_sending)(struct ng_team *team, uint32_t to, const void *bytes, size_t size);
+    void (*start_receiving)(struct ng_team *team, uint32_t from, void *bytes, size_t size);
+    void (*finish_transfers)(struct ng_team *team);
     /* All ranks call this together, and `all` gets each one's bytes. */
     void (*gather)(struct ng_team *team, const void *mine, size_t size, void *all);
     /* Ends every rank at once, for a failure that leaves no way to tell them. */

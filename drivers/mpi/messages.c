@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <time.h>
 
+enum { MESSAGE_TAG, TRANSFER_TAG };
+
 typedef struct {
     MPI_Request request;
     void *copy;
@@ -13,7 +15,7 @@ typedef struct {
 
 typedef struct {
     ng_team team;
-    ng_bytes parcels; /* those still on their way */
+    ng_bytes parcels, transfers; /* those still on their way */
 } mpi_team;
 
 __attribute__((noreturn)) static void end_all(ng_team *team, const char *message) {
@@ -28,8 +30,7 @@ static int as_count(ng_team *team, size_t size) {
 }
 
 /* Frees what has been delivered, and returns whether that is all. */
-static bool tidy(ng_team *team) {
-    ng_bytes *const parcels = &((mpi_team *)team)->parcels;
+static bool test_all(ng_bytes *parcels) {
     parcel *const all = (void *)parcels->data;
     size_t kept = 0;
     for (size_t i = 0; i < parcels->size / sizeof *all; i++) {
@@ -42,6 +43,12 @@ static bool tidy(ng_team *team) {
     return !kept;
 }
 
+/* Past its eager limit, MPI moves a message only while it is being tested. */
+static bool tidy(ng_team *team) {
+    test_all(&((mpi_team *)team)->transfers);
+    return test_all(&((mpi_team *)team)->parcels);
+}
+
 /* MPI's own waits spin, which would take a core from a rank that has work. */
 static void pause_since(double start) {
     const double waited = ng_seconds() - start;
@@ -49,15 +56,38 @@ static void pause_since(double start) {
     else if (waited > 20e-6) sched_yield();
 }
 
+static parcel *add_parcel(ng_team *team, ng_bytes *parcels) {
+    parcel *const added = (void *)ng_bytes_reserve(parcels, sizeof *added);
+    if (!added) end_all(team, "out of memory");
+    parcels->size += sizeof *added;
+    added->copy = NULL;
+    return added;
+}
+
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.*): test_all() completes the requests */
 static void send_bytes(ng_team *team, uint32_t to, const void *bytes, size_t size, bool copy) {
-    ng_bytes *const parcels = &((mpi_team *)team)->parcels;
-    parcel *const sent = (void *)ng_bytes_reserve(parcels, sizeof *sent);
-    if (!sent) end_all(team, "out of memory");
+    parcel *const sent = add_parcel(team, &((mpi_team *)team)->parcels);
     sent->copy = copy && size ? malloc(size) : NULL;
     if (copy && size && !sent->copy) end_all(team, "out of memory");
     if (sent->copy) bytes = memcpy(sent->copy, bytes, size);
-    MPI_Isend(bytes, as_count(team, size), MPI_BYTE, (int)to, 0, MPI_COMM_WORLD, &sent->request);
-    parcels->size += sizeof *sent; /* NOLINT(clang-analyzer-optin.mpi.*): tidy() completes it */
+    MPI_Isend(bytes, as_count(team, size), MPI_BYTE, (int)to, MESSAGE_TAG, MPI_COMM_WORLD,
+              &sent->request);
+}
+
+static void start_sending(ng_team *team, uint32_t to, const void *bytes, size_t size) {
+    MPI_Isend(bytes, as_count(team, size), MPI_BYTE, (int)to, TRANSFER_TAG, MPI_COMM_WORLD,
+              &add_parcel(team, &((mpi_team *)team)->transfers)->request);
+}
+
+static void start_receiving(ng_team *team, uint32_t from, void *bytes, size_t size) {
+    MPI_Irecv(bytes, as_count(team, size), MPI_BYTE, (int)from, TRANSFER_TAG, MPI_COMM_WORLD,
+              &add_parcel(team, &((mpi_team *)team)->transfers)->request);
+}
+/* NOLINTEND(clang-analyzer-optin.mpi.*) */
+
+static void finish_transfers(ng_team *team) {
+    for (const double start = ng_seconds(); !test_all(&((mpi_team *)team)->transfers);)
+        pause_since(start);
 }
 
 static void settle(ng_team *team) {
@@ -69,7 +99,7 @@ static size_t expect(ng_team *team, uint32_t from) {
     int arrived = 0, size = 0;
     tidy(team);
     for (const double start = ng_seconds(); !arrived; pause_since(start))
-        MPI_Iprobe((int)from, 0, MPI_COMM_WORLD, &arrived, &status);
+        MPI_Iprobe((int)from, MESSAGE_TAG, MPI_COMM_WORLD, &arrived, &status);
     MPI_Get_count(&status, MPI_BYTE, &size);
     return (size_t)size;
 }
@@ -77,7 +107,7 @@ static size_t expect(ng_team *team, uint32_t from) {
 static void receive(ng_team *team, uint32_t from, void *bytes, size_t size) {
     if (expect(team, from) != size)
         end_all(team, "the ranks are out of step; do all run the same numgames-mpi?");
-    MPI_Recv(bytes, (int)size, MPI_BYTE, (int)from, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    MPI_Recv(bytes, (int)size, MPI_BYTE, (int)from, MESSAGE_TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 }
 
 static void gather(ng_team *team, const void *mine, size_t size, void *all) {
@@ -102,6 +132,9 @@ ng_team *mpi_team_open(int *argc, char ***argv) {
                            .settle = settle,
                            .expect = expect,
                            .receive = receive,
+                           .start_sending = start_sending,
+                           .start_receiving = start_receiving,
+                           .finish_transfers = finish_transfers,
                            .gather = gather,
                            .abort = end_all};
     if (provided < MPI_THREAD_SERIALIZED)
@@ -112,6 +145,7 @@ ng_team *mpi_team_open(int *argc, char ***argv) {
 void mpi_team_close(ng_team *team) {
     settle(team);
     ng_bytes_free(&((mpi_team *)team)->parcels);
+    ng_bytes_free(&((mpi_team *)team)->transfers);
     ng_bytes_free(&team->gathered);
     MPI_Finalize();
 }

@@ -29,16 +29,16 @@ static uint64_t digest_of(uint64_t limit, ng_run run) {
 }
 
 static ng_run random_run(void) {
-    static const uint32_t threads[] = {1, 2, 3, 8};
+    static const uint32_t threads[] = {1, 2, 3, 8, 64};
     const ng_kernel kernel = (ng_kernel)(1 + random_below(3));
-    return (ng_run){.threads = threads[random_below(4)],
+    return (ng_run){.threads = threads[random_below(NG_LENGTH(threads))],
                     .kernel = ng_kernel_runs_here(kernel) ? kernel : NG_KERNEL_AUTO};
 }
 
 START_TEST(digest_is_as_documented_for_any_limit_kernel_and_threads) {
     for (uint32_t round = 0; round < effort(20); round++) {
         const uint64_t limit = round < 3   ? round
-                               : round < 6 ? NG_FS_FIRST_BLOCK + round - 4
+                               : round < 6 ? NG_FS_FIRST_WINDOW + round - 4
                                            : random_near_edge(SMALL);
         uint8_t bytes[SMALL / 8 + 1] = {0};
         for (uint64_t n = 0; n <= limit; n++) bytes[n / 8] |= (uint8_t)(literal[n] << n % 8);
@@ -53,11 +53,15 @@ START_TEST(counts_by_residue_follow_the_rule) {
     for (uint32_t round = 0; round < effort(200); round++) {
         const uint64_t last = random_near_edge(round % 2 ? SMALL : 300),
                        first = random_near_edge(last);
-        const uint32_t modulus = 1 + (uint32_t)random_below(round % 3 ? 7 : 100);
-        uint64_t counts[100] = {0}, expected[100] = {0};
+        const uint32_t modulus =
+            1 + (uint32_t)random_below(round % 3 ? 7 : UINT64_C(2) << round % 20);
+        uint64_t *const counts = allocate(modulus, sizeof *counts);
+        uint64_t *const expected = allocate(modulus, sizeof *expected);
         assert_ok(ng_fs_count(table, first, last, modulus, counts, &last_error));
         for (uint64_t n = first; n <= last; n++) expected[n % modulus] += literal[n];
-        ck_assert_mem_eq(counts, expected, sizeof counts);
+        ck_assert_mem_eq(counts, expected, modulus * sizeof *counts);
+        free(counts);
+        free(expected);
     }
     ng_fs_close(table, NULL);
 }
@@ -89,7 +93,7 @@ START_TEST(segment_edges_pass_the_double_check_with_one_digest) {
 END_TEST
 
 static void flip(const ng_fs_table *table, uint64_t n) {
-    table->store.words[n / NG_FS_SEGMENT][n / 64 % NG_FS_SEGMENT_WORDS] ^= UINT64_C(1) << n % 64;
+    *ng_fs_word(table->engine.store.words, n / 64) ^= UINT64_C(1) << n % 64;
 }
 
 START_TEST(double_check_names_a_flipped_outcome) {
@@ -107,14 +111,18 @@ START_TEST(double_check_names_a_flipped_outcome) {
 }
 END_TEST
 
-static void decide_nothing(ng_fs_block *block) { (void)block; }
-static void prepare_nothing(ng_fs_block *block, uint64_t known) { (void)block, (void)known; }
+static void decide_that_all_lose(ng_fs_block *block, const ng_list *pushed) {
+    (void)pushed;
+    memset(ng_fs_block_outcomes(block), 0, block->words * sizeof(uint64_t));
+}
 
 START_TEST(sample_catches_a_broken_kernel_and_nothing_wrong_is_saved) {
-    const ng_run run = {.checkpoint = fresh_folder()};
+    const ng_run run = {.checkpoint = fresh_folder(), .threads = 1};
     ng_fs_table *const table = open_table(NG_FS_SEGMENT, run);
     assert_ok(ng_fs_reach(table, 0, &last_error));
-    table->relay.kernel = &(ng_fs_kernel){prepare_nothing, decide_nothing};
+    ng_fs_kernel broken = *table->engine.window.kernel;
+    broken.decide = decide_that_all_lose;
+    table->engine.window.kernel = &broken;
     assert_fails(ng_fs_reach(table, 1, &last_error), NG_MISMATCH, "by the rule");
     ng_fs_close(table, NULL);
     ck_assert_uint_eq(digest_of(NG_FS_SEGMENT + 9999, run),
@@ -135,18 +143,52 @@ START_TEST(stopped_table_goes_on_when_asked_again) {
 }
 END_TEST
 
+START_TEST(a_table_opened_inside_a_parallel_region_has_the_same_digest) {
+    uint64_t digest = 0;
+#pragma omp parallel num_threads(2)
+#pragma omp master
+    digest = digest_of(3000000, (ng_run){.threads = 8});
+    ck_assert_uint_eq(digest, digest_of(3000000, (ng_run){.threads = 1}));
+}
+END_TEST
+
+START_TEST(next_read_names_the_segments_that_rows_reach) {
+    enum { MOST = 300 };
+    for (uint32_t round = 0; round < effort(200); round++) {
+        const uint64_t last = random_below(MOST),
+                       first = last - random_below(ng_min(last, round % 9) + 1);
+        bool is_read[MOST] = {false};
+        for (uint64_t h = 2; h <= 2 * MOST; h++)
+            for (uint64_t segment = first * (h - 1) / h; segment * h < (last + 1) * (h - 1);
+                 segment++)
+                is_read[segment] = true;
+        uint64_t next = UINT64_MAX, count = 0;
+        for (uint64_t segment = MOST; segment-- > 0; count += is_read[segment]) {
+            if (is_read[segment]) next = segment;
+            require(ng_fs_next_read((ng_fs_span){first, last}, segment) == next, "%" PRIu64,
+                    segment);
+        }
+        ck_assert_uint_le(count, ng_fs_most_read_by(last + 1 - first, last * NG_FS_SEGMENT));
+    }
+}
+END_TEST
+
 /* Moves the store through a long run without deciding anything, to see that its room is enough. */
 START_TEST(planned_slots_hold_every_segment_that_a_row_reads) {
-    const uint64_t segments = 5 + random_below(40) + 60 * (uint64_t)_i,
-                   limit = segments * NG_FS_SEGMENT - 1;
+    const uint64_t segments = 5 + random_below(40) + 150 * (uint64_t)_i;
+    const ng_run run = {.threads = 1 + (uint32_t)random_below(20), .memory = UINT64_MAX};
+    ng_fs_plan plan;
+    assert_ok(ng_fs_make_plan(&plan, segments * NG_FS_SEGMENT - 1, &run, false, &last_error));
     ng_fs_store store;
-    assert_ok(ng_fs_store_init(&store, limit, 0, ng_fs_most_slots(limit), &last_error));
-    assert_ok(ng_fs_store_enter_tail(&store, 0, &last_error));
-    for (; store.count < segments; store.count++) {
-        assert_ok(ng_fs_store_enter_tail(&store, store.count + 1, &last_error));
+    assert_ok(ng_fs_store_init(&store, plan.last, 0, plan.slots, 1, &last_error));
+    for (; store.count < segments; store.count += ng_fs_step_segments(plan.sharing)) {
+        const uint64_t end = ng_min(store.count + ng_fs_step_segments(plan.sharing) + 1, segments);
+        store.recent = store.count - (store.count > 0);
+        for (uint64_t segment = store.count; segment < end; segment++)
+            assert_ok(ng_fs_store_make_place(&store, segment, &last_error));
         for (uint64_t h = 2; h < 200; h++)
-            for (uint64_t n = store.count * NG_FS_SEGMENT, end = 0; end < 2;
-                 end++, n += NG_FS_SEGMENT - 1)
+            for (uint64_t n = store.recent * NG_FS_SEGMENT; n < end * NG_FS_SEGMENT;
+                 n += NG_FS_SEGMENT / 2 - 1)
                 require(store.words[(n - (n + h - 1) / h) / NG_FS_SEGMENT],
                         "row %" PRIu64 " at %" PRIu64, h, n);
     }
@@ -163,5 +205,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, double_check_names_a_flipped_outcome);
     tcase_add_test(tests, sample_catches_a_broken_kernel_and_nothing_wrong_is_saved);
     tcase_add_test(tests, stopped_table_goes_on_when_asked_again);
+    tcase_add_test(tests, a_table_opened_inside_a_parallel_region_has_the_same_digest);
+    tcase_add_test(tests, next_read_names_the_segments_that_rows_reach);
     tcase_add_loop_test(tests, planned_slots_hold_every_segment_that_a_row_reads, 0, 4);
 }

@@ -1,6 +1,6 @@
 /* Checksums would stop nearly every input at the door, so each is tried as it is, and again with
  * its checksums made right. */
-#include "core/factor_subtractor/archive.h"
+#include "core/factor_subtractor/store/archive.h"
 #include "core/runtime/digest.h"
 #include "core/runtime/journal.h"
 #include "core/taxman/record.h"
@@ -33,19 +33,22 @@ static void replace(const ng_file *file, const void *bytes, size_t size) {
         abort();
 }
 
+static ng_fs_codec codec;
+
 static void read_archive(ng_fs_archive *archive) {
     static uint64_t words[NG_FS_SEGMENT_WORDS];
     ng_fs_record records[RECORDS];
     ng_error error;
     ng_fs_archive_read_index(archive, records, RECORDS, &error);
     for (uint64_t i = 0; i < archive->count; i++)
-        ng_fs_archive_read(archive, 0, &records[i], words, &error);
+        ng_fs_archive_read(archive, &codec, &records[i], words, &error);
 }
 
 /* The input is the index, and then the segments. */
 static void read_files(const uint8_t *data, size_t size) {
     static ng_fs_archive archive;
-    if (!archive.codecs[0].planes) {
+    if (!codec.plane) {
+        if (!ng_fs_codec_init(&codec)) abort();
         ng_fs_archive_open(&archive, &(ng_checkpoint){.folder = "/dev/null", .lock.descriptor = -1},
                            NULL);
         archive.index.descriptor = memfd_create("index", 0);

@@ -2,6 +2,7 @@
 #ifndef NG_FS_SEGMENT_H
 #define NG_FS_SEGMENT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -18,8 +19,17 @@ typedef struct {
     uint64_t checksum;
 } ng_fs_record;
 
+/* Word `word` of a table, given where each segment is. */
+static inline uint64_t *ng_fs_word(uint64_t *const *segments, uint64_t word) {
+    return &segments[word / NG_FS_SEGMENT_WORDS][word % NG_FS_SEGMENT_WORDS];
+}
+
+static inline bool ng_fs_wins(uint64_t *const *segments, uint64_t n) {
+    return *ng_fs_word(segments, n / 64) >> n % 64 & 1;
+}
+
 /* Adds the winners among first..last, which lie in this segment, to counts[n % modulus]. */
 void ng_fs_segment_count(const uint64_t *words, uint64_t first, uint64_t last, uint32_t modulus,
-                         uint64_t *counts);
+                         uint64_t *counts, uint32_t threads);
 
 #endif

@@ -1,0 +1,138 @@
+#include "core/factor_subtractor/engine.h"
+
+#include "core/factor_subtractor/moves.h"
+#include "core/runtime/bits.h"
+#include "sieve/compiler.h"
+
+ng_status ng_fs_engine_init(ng_fs_engine *engine, const ng_runner *runner, ng_fs_plan plan,
+                            uint64_t saved, bool compresses, ng_error *error) {
+    *engine = (ng_fs_engine){
+        .runner = runner, .plan = plan, .sample_seed = (uint64_t)(ng_seconds() * 1e9)};
+    ng_fs_store *const store = &engine->store;
+    NG_TRY(ng_fs_store_init(store, plan.last, saved, plan.slots, plan.sharing.workers, error));
+    store->stripe = plan.stripe;
+    if (compresses) NG_TRY(ng_fs_store_add_codecs(store, error));
+    return ng_primes_init(&engine->primes, (uint32_t)ng_isqrt(plan.last) + 64)
+               ? NG_OK
+               : NG_OUT_OF_MEMORY(error);
+}
+
+void ng_fs_engine_free(ng_fs_engine *engine) {
+    ng_fs_ranks_free(&engine->ranks);
+    ng_fs_window_free(&engine->window);
+    ng_fs_store_free(&engine->store);
+    ng_primes_free(&engine->primes);
+}
+
+ng_status ng_fs_engine_join(ng_fs_engine *engine, ng_team *team, ng_status status,
+                            ng_error *error) {
+    NG_TRY(ng_team_agree(team, status, error));
+    if (team) ng_fs_ranks_init(&engine->ranks, team, &engine->store, &engine->plan.sharing);
+    return NG_OK;
+}
+
+void ng_fs_engine_cut(ng_fs_engine *engine, uint64_t count) {
+    ng_fs_store_cut(&engine->store, count);
+    engine->decided = 0;
+    engine->ranks.supplied = (ng_fs_layout){0};
+}
+
+static void decide_first_numbers(uint64_t *winners) {
+    memset(winners, 0, NG_FS_FIRST_WINDOW / 8);
+    for (uint64_t n = 4; n < NG_FS_FIRST_WINDOW; n++)
+        for (uint64_t h = 2; h * h <= n; h++)
+            if (n % h == 0 && !ng_bit(winners, n - h) && !ng_bit(winners, n - n / h))
+                ng_set_bit(winners, n);
+}
+
+static uint64_t segments_before(uint64_t end) { return (end + NG_FS_SEGMENT - 1) / NG_FS_SEGMENT; }
+
+static ng_status make_way(ng_fs_engine *engine, uint64_t end, ng_error *error) {
+    ng_fs_store *const store = &engine->store;
+    const ng_fs_plan *const plan = &engine->plan;
+    if (!engine->window.workers) {
+        const ng_status status =
+            ng_fs_window_init(&engine->window, engine->runner->run.kernel, plan->sharing,
+                              store->words, &engine->primes, plan->last, error);
+        if (status != NG_OK) ng_fs_window_free(&engine->window);
+        NG_TRY(status);
+    }
+    store->recent = ng_max(store->recent, store->count - !!store->count);
+    store->focus[NG_FS_QUESTION] = NG_FS_NO_SEGMENTS;
+    if (engine->ranks.team) ng_fs_store_trim(store);
+    NG_TRY(ng_fs_store_place_ahead(
+        store, segments_before(end + ng_fs_longest_window(plan->sharing, plan->last)), error));
+    if (engine->decided) return NG_OK;
+    if (!store->count) decide_first_numbers(store->words[0]);
+    engine->decided = ng_max(store->count * NG_FS_SEGMENT, NG_FS_FIRST_WINDOW);
+    ng_fs_window_restart(&engine->window, engine->decided);
+    return NG_OK;
+}
+
+static ng_status bring_rows(ng_fs_engine *engine, ng_fs_layout layout, ng_error *error) {
+    if (engine->ranks.team) {
+        ng_fs_ranks_trade_rows(&engine->ranks, layout);
+        return NG_OK;
+    }
+    const ng_fs_layout next = ng_fs_lay_out(engine->plan.sharing, layout.end, engine->plan.last);
+    const ng_fs_span readers = {layout.start / NG_FS_SEGMENT, (next.end - 1) / NG_FS_SEGMENT};
+    const ng_fs_span focus = engine->store.focus[NG_FS_THIS_WINDOW];
+    if (readers.first == focus.first && readers.last == focus.last) return NG_OK;
+    return ng_fs_store_focus(&engine->store, NG_FS_THIS_WINDOW, readers, error);
+}
+
+/* Returns whether the run is to stop, on which all ranks agree. */
+static bool decide_window(ng_fs_engine *engine, ng_fs_layout layout) {
+    ng_fs_ranks *const ranks = &engine->ranks;
+    ranks->stop = ng_runner_should_stop(engine->runner);
+    ng_fs_window_decide(&engine->window, layout, ranks->team ? ng_fs_ranks_exchange : NULL, ranks);
+    engine->decided = layout.end;
+    return ranks->stop;
+}
+
+static ng_status check_own_share(ng_fs_engine *engine, ng_fs_layout layout, ng_error *error) {
+    if (ng_fs_window_ran_out_of_memory(&engine->window)) return NG_OUT_OF_MEMORY(error);
+    const ng_fs_sharing sharing = engine->plan.sharing;
+    return ng_fs_check_samples(&engine->store, &engine->primes, engine->sample_seed,
+                               ng_fs_share_start(layout, sharing, sharing.share),
+                               ng_fs_share_start(layout, sharing, sharing.share + 1), error);
+}
+
+/* A rank that fails goes on to the end, since the others are waiting for it. */
+static ng_status decide_up_to(ng_fs_engine *engine, uint64_t end, ng_error *error) {
+    ng_status status = NG_OK;
+    for (bool stop = false; !stop && engine->decided < end;) {
+        const ng_fs_layout layout =
+            ng_fs_lay_out(engine->plan.sharing, engine->decided, engine->plan.last);
+        NG_TRY(bring_rows(engine, layout, error));
+        stop = decide_window(engine, layout);
+        if (status == NG_OK) status = check_own_share(engine, layout, error);
+        if (!engine->ranks.team) NG_TRY(status);
+    }
+    if (engine->ranks.team) ng_fs_ranks_finish_trading(&engine->ranks);
+    return status;
+}
+
+static ng_status finish_segments(ng_fs_engine *engine, ng_error *error) {
+    ng_fs_store *const store = &engine->store;
+    const uint64_t end = engine->decided > store->limit ? segments_before(engine->decided)
+                                                        : engine->decided / NG_FS_SEGMENT;
+    if (engine->ranks.team) NG_TRY(ng_fs_ranks_finish_segments(&engine->ranks, end, error));
+    while (store->count < end) {
+        const uint64_t count = ng_fs_store_summarize(store, store->count, end, 1);
+        for (uint64_t i = 0; i < count; i++)
+            NG_TRY(ng_fs_store_finish(store, &store->summaries[i], ng_fs_store_packed(store, i),
+                                      error));
+    }
+    if (store->archive) ng_fs_archive_start_writing(store->archive);
+    return NG_OK;
+}
+
+ng_status ng_fs_engine_step(ng_fs_engine *engine, ng_error *error) {
+    ng_team *const team = engine->ranks.team;
+    const uint64_t segments = engine->store.count + ng_fs_step_segments(engine->plan.sharing);
+    const uint64_t end = ng_min(segments * NG_FS_SEGMENT, engine->plan.last + 1);
+    NG_TRY(ng_team_agree(team, make_way(engine, end, error), error));
+    NG_TRY(ng_team_agree(team, decide_up_to(engine, end, error), error));
+    return finish_segments(engine, error);
+}

@@ -1,0 +1,159 @@
+/* The kernel's logic, compiled once for each instruction set. A number wins by a short pair, or by
+ * a long one that has been filed. Long pairs are filed only as far as is needed: while a number is
+ * unsure, it has others, and those are filed if it is seen to lose. */
+#ifndef NG_FS_BODY_H
+#define NG_FS_BODY_H
+
+#include "core/factor_subtractor/kernel/rare_losers.h"
+#include "core/factor_subtractor/kernel/rows.h"
+#include "core/factor_subtractor/kernel/short_pairs.h"
+
+static inline uint64_t outcomes_before_block(const ng_fs_context *context, uint64_t word) {
+    if (word < context->start / 64) return *ng_fs_word(context->segments, word);
+    return ~with_residues(USUAL_LOSERS, word);
+}
+
+/* Takes in what the last round changed of the numbers just before the block. */
+static void review_margin(ng_fs_block *block) {
+    const ng_fs_context *const context = block->context;
+    const uint32_t words = block->margin / 64,
+                   in_window = (uint32_t)(block->start - context->start) / 64;
+    size_t count = 0;
+    for (uint32_t word = words - (uint32_t)ng_min(in_window, words); word < words; word++) {
+        block->listed_words[count] = word;
+        count += ng_bit(block->changed_guesses, in_window + word - words);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t word = block->listed_words[i];
+        block->flipped[word] = block->outcomes[word] ^ block->guesses[in_window + word - words];
+        block->outcomes[word] ^= block->flipped[word];
+    }
+    block->dirty[0] |= block->flipped[words - 1] != 0;
+    pass_on_flips(block, block->listed_words, count);
+}
+
+/* Three at a time, whether they are there or not, so that this seldom loops. */
+static inline size_t append_offsets(uint32_t *offsets, size_t count, uint32_t word, uint64_t bits) {
+    const size_t end = count + (size_t)__builtin_popcountll(bits);
+    do
+        for (uint32_t i = 0; i < 3; i++, bits &= bits - 1)
+            offsets[count++] = 64 * word + (uint32_t)__builtin_ctzll(bits | UINT64_C(1) << 63);
+    while (bits);
+    return end;
+}
+
+/* Files more pairs for the unsure numbers that lose, in the doubtful words. Returns whether there
+ * were any. */
+static bool file_for_unsure_losers(ng_fs_block *block) {
+    const uint64_t *const outcomes = ng_fs_block_outcomes(block);
+    uint32_t *const words = block->listed_words;
+    size_t count = 0, rare_count = 0;
+    const size_t doubtful = list_words(block, block->doubtful, 0, words);
+    memset(block->doubtful, 0, (block->words / 64 + 1) * sizeof *block->doubtful);
+    for (size_t i = 0; i < doubtful; i++) {
+        words[count] = words[i];
+        count += (block->unsure[words[i]] & ~outcomes[words[i]]) != 0;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t word = words[i];
+        const uint64_t losers = block->unsure[word] & ~outcomes[word];
+        const uint64_t rare = with_residues(RARE_LOSERS, block->start / 64 + word);
+        block->unsure[word] ^= losers & ~rare;
+        for (uint64_t others = losers & ~rare; others;)
+            add_chain_to_batch(block, ng_take_lowest(&others, word));
+        rare_count = append_offsets(block->losers, rare_count, word, losers & rare);
+        if (rare_count < NG_FS_BATCH) continue;
+        factor_rare_losers(block, rare_count);
+        rare_count = 0;
+    }
+    factor_rare_losers(block, rare_count);
+    file_batch(block);
+    return count;
+}
+
+/* Settles the short pairs of the dirty words, and passes on what that changes, which may dirty
+ * others. Returns whether there were any. */
+static bool decide_dirty_words(ng_fs_block *block) {
+    if (NG_UNLIKELY(block->must_recount)) recount_support(block);
+    if (!try_dirty_words(block, block->tried)) return false;
+    while (try_dirty_words(block, block->tried)) continue;
+    uint32_t *const words = block->listed_words;
+    const size_t tried = list_words(block, block->tried, block->margin / 64, words);
+    size_t count = 0;
+    for (size_t i = 0; i < tried; i++) {
+        words[count] = words[i];
+        count += block->flipped[words[i]] != 0;
+    }
+    for (size_t i = 0; i < count; i++) ng_set_bit(block->changed, words[i] - block->margin / 64);
+    for (uint32_t group = 0; 64 * group < block->words; group++) {
+        block->doubtful[group] |= block->tried[group];
+        block->tried[group] = 0;
+    }
+    pass_on_flips(block, words, count);
+    review_far_numbers(block, &block->far_inside, ng_fs_block_outcomes(block), NULL);
+    return true;
+}
+
+static void make_survey(const ng_fs_context *context, ng_fs_survey *survey) {
+    for (uint32_t table = 0; table < 2; table++) fill_factor_table(context, survey, table);
+    chain_pairs(survey);
+    for (uint32_t group = 0; group < NG_FS_ROW_GROUPS; group++)
+        mask_row_group(context, survey, group);
+    for (uint32_t word = 0; word < survey->words; word++) {
+        survey->sure_winners[word] = forecast(survey, word, SURE_LOSERS);
+        survey->likely_winners[word] = forecast(survey, word, USUAL_LOSERS);
+    }
+}
+
+static void file_pushed_pairs(ng_fs_block *block, const ng_list *pushed) {
+    for (size_t i = 0; i < pushed->count; i++)
+        add_to_batch(block, (uint32_t)(ng_fs_packed_n(pushed->items[i]) - block->start),
+                     ng_fs_packed_h(pushed->items[i]));
+    file_batch(block);
+}
+
+static void prepare(ng_fs_block *block, const ng_list *pushed) {
+    const uint64_t first_word = block->start / 64;
+    for (uint32_t word = 0; word < block->margin / 64; word++)
+        block->outcomes[word] =
+            outcomes_before_block(block->context, first_word - block->margin / 64 + word);
+    uint64_t *const outcomes = ng_fs_block_outcomes(block);
+    for (uint32_t word = 0; word < block->words; word++) {
+        block->unsure[word] = with_residues(RARE_LOSERS, first_word + word);
+        outcomes[word] = block->survey.likely_winners[word];
+    }
+    memset(block->support, 0, 64 * (size_t)block->words);
+    block->phase = NG_FS_GUESSING;
+    /* These two classes settle most multiples of 6, which spares factoring them. */
+    file_class_where_needed(block, (pair_class){4, 3});
+    file_class_where_needed(block, (pair_class){3, 4});
+    file_first_in_each_chain(block);
+    /* Those pairs' numbers are 0 or 1 modulo 6 and their near numbers 2 or 3, so no support
+     * changes. */
+    for (uint32_t word = 0; word < block->words; word++)
+        outcomes[word] |= block->survey.sure_winners[word];
+    block->phase = NG_FS_PUSHING;
+    choose_all_words(block, block->changed);
+    choose_all_words(block, block->doubtful);
+    choose_all_words(block, block->dirty);
+    file_for_unsure_losers(block);
+    file_pushed_pairs(block, pushed);
+    scan_for_rare_far_losers(block);
+    file_pairs_across_start_of_run(block);
+    block->phase = NG_FS_DECIDING;
+    /* A better guess spares later blocks some corrections. The first block is about to be decided.
+     */
+    if (block->start > block->context->start) decide_dirty_words(block);
+}
+
+static void decide(ng_fs_block *block, const ng_list *pushed) {
+    review_margin(block);
+    review_far_numbers(block, &block->far_before, block->guesses, block->changed_guesses);
+    file_pushed_pairs(block, pushed);
+    for (bool busy = true; busy && !ng_fs_block_ran_out_of_memory(block);) {
+        busy = decide_dirty_words(block);
+        busy |= file_for_unsure_losers(block);
+    }
+}
+
+#endif

@@ -1,0 +1,180 @@
+/* Whether a pair is filed depends on its far number. One before the window is looked up, and the
+ * pair dropped if it wins. One in the window may yet change, so the pair is filed, and that is
+ * watched. */
+#ifndef NG_FS_FILING_H
+#define NG_FS_FILING_H
+
+#include "core/factor_subtractor/kernel/buckets.h"
+
+/* Brings the watched far numbers up to date with `outcomes`. Only words with a bit in `changed` can
+ * differ, unless that is NULL. */
+static void review_far_numbers(ng_fs_block *block, const ng_fs_watches *watches,
+                               const uint64_t *outcomes, const uint64_t *changed) {
+    uint32_t *const fars = (void *)watches->fars.data, *const flipped = block->flipped_watches;
+    const ng_fs_watched_pair *const pairs = (void *)watches->pairs.data;
+    const size_t total = watches->fars.size / sizeof *fars;
+    for (size_t i = 0; i < total;) {
+        size_t count = 0;
+        for (; i < total && count < NG_FS_BATCH; i += LANES) {
+            const vector far = load(fars + i);
+            uint32_t lanes = lanes_below(total - i);
+            if (changed) lanes &= bits_at(changed, far / 128, lanes);
+            if (!lanes) continue;
+            lanes &= bits_at(outcomes, far / 2, lanes) ^ lanes_less(all(0), far % 2);
+            count += append_lanes(flipped + count, lanes, (uint32_t)i + lane_numbers());
+        }
+        for (size_t j = 0; j < count; j++) __builtin_prefetch(&pairs[flipped[j]]);
+        for (size_t j = 0; j < count; j++) {
+            __builtin_prefetch(&block->slots[pairs[flipped[j]].slot]);
+            __builtin_prefetch(&block->support[pairs[flipped[j]].offset]);
+        }
+        for (size_t j = 0; j < count; j++) {
+            const ng_fs_watched_pair watched = pairs[flipped[j]];
+            const uint32_t pair = block->slots[watched.slot] ^= FAR_WINS;
+            const bool near_loses =
+                !ng_bit(block->outcomes, block->margin + watched.offset - (pair >> H_SHIFT));
+            fars[flipped[j]] ^= 1;
+            change_support(block, watched.offset, near_loses * (pair & FAR_WINS ? -1 : 1));
+        }
+    }
+}
+
+static inline uint32_t usually_win(vector numbers) {
+    const vector residues = numbers % 6;
+    return lanes_less(residues, all(2)) | lanes_less(residues ^ 4, all(1));
+}
+
+/* Files pairs whose far numbers lie in the window. Their places are `base` past their offsets in
+ * the block, among `outcomes`; or if there are none yet, they are taken to follow the pattern. */
+static void file_and_watch(ng_fs_block *block, ng_fs_watches *watches, ng_fs_pairs pairs,
+                           const uint64_t *outcomes, uint32_t base) {
+    uint32_t *const restrict fars =
+        (void *)ng_bytes_reserve(&watches->fars, (pairs.count + LANES) * sizeof *fars);
+    ng_fs_watched_pair *const watched =
+        (void *)ng_bytes_reserve(&watches->pairs, pairs.count * sizeof *watched);
+    if (!fars || !watched || !ng_fs_block_make_room(block, pairs.count)) return;
+    const double start = (double)(int64_t)block->start;
+    for (size_t i = 0; i < pairs.count; i++)
+        fars[i] = base + pairs.offsets[i] -
+                  (uint32_t)(int32_t)cofactor(start, pairs.offsets[i], pairs.hs[i]);
+    uint32_t slots[NG_FS_BATCH + LANES];
+    const uint32_t phase = (uint32_t)((block->start - base) % 6);
+    for (size_t i = 0; i < pairs.count; i += LANES) {
+        const vector far = load(fars + i);
+        const uint32_t winning = outcomes ? bits_at(outcomes, far, lanes_below(pairs.count - i))
+                                          : usually_win(far + phase);
+        const vector wins = lanes_as_ones(winning);
+        *(vector *)(fars + i) = 2 * far + wins;
+        *(vector *)(slots + i) = wins * FAR_WINS;
+    }
+    put_in_buckets(block, pairs, slots);
+    for (size_t i = 0; i < pairs.count; i++)
+        watched[i] = (ng_fs_watched_pair){slots[i], pairs.offsets[i]};
+    watches->fars.size += pairs.count * sizeof *fars;
+    watches->pairs.size += pairs.count * sizeof *watched;
+}
+
+typedef struct {
+    /* From the block's start. Any before the window is given as the last such number. */
+    int32_t offsets[NG_FS_BATCH + LANES];
+    /* The byte of the table that has it, and which bit. */
+    uint32_t bytes[NG_FS_BATCH + LANES], bits[NG_FS_BATCH + LANES];
+} far_numbers;
+
+/* Prefetches keep three times as many cache misses in flight as loads do, and the divisions for
+ * later pairs fill the wait. */
+static inline void look_up(const ng_fs_block *block, ng_fs_pairs pairs,
+                           far_numbers *restrict fars) {
+    uint64_t *const *const restrict table = block->context->segments;
+    const double start = (double)(int64_t)block->start;
+    const double last_known = (double)(int64_t)(block->context->start - 1);
+    const uint8_t *bytes[NG_FS_BATCH + LANES];
+    for (size_t first = 0; first < pairs.count; first += LANES) {
+        /* Lanes past the end repeat the first pair. */
+        const vector is_pair = (vector)(lane_numbers() < (uint32_t)(pairs.count - first));
+        uint32_t offsets[LANES], hs[LANES], segments[LANES], places[LANES];
+        *(vector *)offsets =
+            (load(pairs.offsets + first) & is_pair) | (pairs.offsets[0] & ~is_pair);
+        *(vector *)hs = (load(pairs.hs + first) & is_pair) | (pairs.hs[0] & ~is_pair);
+#pragma omp simd
+        for (size_t lane = 0; lane < LANES; lane++) {
+            const size_t i = first + lane;
+            const double n = start + (int32_t)offsets[lane], far = n - n / (int32_t)hs[lane];
+            const uint64_t known = as_integer(far < last_known ? far : last_known);
+            fars->offsets[i] = (int32_t)((far > last_known ? far : last_known) - start);
+            segments[lane] = (uint32_t)(known / NG_FS_SEGMENT);
+            fars->bits[i] = (uint32_t)known % 8;
+            places[lane] = (uint32_t)known % NG_FS_SEGMENT / 8;
+        }
+        __asm__("" : "+m"(segments), "+m"(places)); /* or GCC extracts each lane, which is slower */
+#pragma GCC unroll 16
+        for (size_t lane = 0; lane < LANES; lane++) {
+            const uint8_t *byte = (const uint8_t *)table[segments[lane]] + places[lane];
+            __asm__("" : "+r"(byte));
+            __builtin_prefetch(bytes[first + lane] = byte, 0, 2);
+        }
+    }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < pairs.count; i++) {
+        uint32_t byte = *bytes[i];
+        __asm__("" : "+r"(byte)); /* or GCC makes a gather of it */
+        fars->bytes[i] = byte;
+    }
+}
+
+static inline ng_fs_pairs with_far_numbers_among(const ng_fs_block *block, ng_fs_pairs pairs,
+                                                 const far_numbers *fars, int32_t least,
+                                                 int32_t most) {
+    ng_fs_pairs chosen = {block->chosen.offsets, block->chosen.hs, 0};
+    for (size_t i = 0; i < pairs.count; i += LANES) {
+        const vector far = load((const uint32_t *)fars->offsets + i);
+        const uint32_t lanes = lanes_below(pairs.count - i) &
+                               ~lanes_less(far, all((uint32_t)least)) &
+                               ~lanes_less(all((uint32_t)most), far);
+        append_chosen(&chosen, lanes, load(pairs.offsets + i), load(pairs.hs + i));
+    }
+    return chosen;
+}
+
+static void file_one_batch(ng_fs_block *block, ng_fs_pairs pairs) {
+    far_numbers fars;
+    look_up(block, pairs, &fars);
+    const uint32_t in_window = (uint32_t)(block->start - block->context->start);
+    ng_fs_pairs chosen = {block->chosen.offsets, block->chosen.hs, 0};
+    uint32_t unknown = 0;
+    for (size_t i = 0; i < pairs.count; i += LANES) {
+        const uint32_t lanes = lanes_below(pairs.count - i);
+        const uint32_t known = lanes_less(load((uint32_t *)fars.offsets + i), all(-in_window));
+        const uint32_t losing = lanes_less(load(fars.bytes + i) >> load(fars.bits + i) & 1, all(1));
+        append_chosen(&chosen, lanes & known & losing, load(pairs.offsets + i), load(pairs.hs + i));
+        unknown |= lanes & ~known;
+    }
+    if (ng_fs_block_make_room(block, chosen.count)) put_in_buckets(block, chosen, NULL);
+    if (!unknown) return;
+    file_and_watch(block, &block->far_inside,
+                   with_far_numbers_among(block, pairs, &fars, 0, INT32_MAX),
+                   ng_fs_block_outcomes(block), 0);
+    if (!in_window) return;
+    file_and_watch(block, &block->far_before,
+                   with_far_numbers_among(block, pairs, &fars, -(int32_t)in_window, -1),
+                   block->guesses, in_window);
+}
+
+/* Files those of the pairs that can win. It uses block->chosen. */
+static inline void file_pairs(ng_fs_block *block, ng_fs_pairs pairs) {
+    for (size_t first = 0; first < pairs.count; first += NG_FS_BATCH)
+        file_one_batch(block, batch_of(pairs, first));
+}
+
+static inline void file_batch(ng_fs_block *block) {
+    file_pairs(block, block->batch);
+    block->batch.count = 0;
+}
+
+/* Adds a pair to block->batch, and files that if it is full. The caller files what is left. */
+static inline void add_to_batch(ng_fs_block *block, uint32_t offset, uint32_t h) {
+    append_pair(&block->batch, offset, h);
+    if (block->batch.count >= NG_FS_BATCH) file_batch(block);
+}
+
+#endif

@@ -1,0 +1,40 @@
+/* Masks the short rows a few periods at a time, with the step that a kernel defines for that. */
+#ifndef NG_FS_MASKS_PERIODIC_H
+#define NG_FS_MASKS_PERIODIC_H
+
+#include "core/factor_subtractor/kernel/steps.h"
+
+enum { PERIODS = NG_FS_MASK_MARGIN / NG_FS_SHORT, MASK_CHUNK = 192 /* words */ };
+
+/* A period of row h is 64 pairs: their far numbers are every (h - 1)th bit of h - 1 words, and
+ * their own numbers every hth bit of h words. This makes the row's masks for PERIODS of them. */
+static inline void mask_periods(ng_fs_masks *masks, const uint64_t *far_words, uint32_t h,
+                                const ng_fs_context *context);
+
+/* Masks a row from word `*next` of the table until that is past `end`. */
+static inline void mask_row(const ng_fs_context *context, const ng_fs_survey *survey, uint32_t h,
+                            uint64_t *next, uint64_t end) {
+    const size_t far_count = PERIODS * (size_t)(h - 1);
+    ng_fs_masks *const masks = survey->masks[h / NG_FS_ROWS_IN_LINE];
+    for (uint64_t far = *next / h * (h - 1); *next < end; *next += PERIODS * h, far += far_count) {
+        uint64_t copy[PERIODS * NG_FS_SHORT];
+        const uint64_t *const words = far_words(context, far, far_count, copy);
+        for (size_t i = 0; i < far_count; i += 8) __builtin_prefetch(words + MASK_CHUNK + i, 0, 2);
+        mask_periods(masks + (int64_t)(*next - survey->start / 64), words, h, context);
+    }
+}
+
+/* Rows that write to the same cache lines take turns, over a chunk that L1 holds. */
+static void mask_row_group(const ng_fs_context *context, const ng_fs_survey *survey,
+                           uint32_t group) {
+    const uint32_t first_h = (uint32_t)ng_max(2, NG_FS_ROWS_IN_LINE * group),
+                   end_h = NG_FS_ROWS_IN_LINE * (group + 1);
+    const uint64_t first_word = survey->start / 64, end = first_word + survey->words;
+    uint64_t next[NG_FS_SHORT];
+    for (uint32_t h = first_h; h < end_h; h++) next[h] = first_word / h * h;
+    for (uint64_t from = first_word; from < end; from += MASK_CHUNK)
+        for (uint32_t h = first_h; h < end_h; h++)
+            mask_row(context, survey, h, &next[h], ng_min(from + MASK_CHUNK, end));
+}
+
+#endif

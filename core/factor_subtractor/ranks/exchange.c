@@ -1,0 +1,81 @@
+/* After each round, each rank sends each other rank one message, of 64-bit words: its news; how
+ * many pairs it has pushed to that rank's blocks, and the pairs; and then for each 64 words of its
+ * share, a bit for each that has changed, and those. */
+#include "core/factor_subtractor/ranks/ranks.h"
+
+#include "core/runtime/bits.h"
+
+enum { CHANGED = 1, STOP = 2 };
+
+static void add_pairs(ng_fs_ranks *ranks, const ng_fs_window *window, uint32_t round, uint32_t to) {
+    const uint64_t workers = window->sharing.workers;
+    ng_list *const pairs = &ranks->pairs;
+    pairs->count = 0;
+    for (uint32_t i = 0; i < workers; i++)
+        ng_fs_outbox_collect(&window->workers[i].outboxes[round % 2], to * workers,
+                             (to + 1) * workers, pairs);
+    ng_bytes_add_word(&ranks->message, pairs->count);
+    ng_bytes_add(&ranks->message, pairs->items, pairs->count * sizeof *pairs->items);
+}
+
+/* The groups of 64 words in a share. */
+static ng_fs_span groups_of(const ng_fs_window *window, uint32_t share) {
+    const ng_fs_layout layout = window->layout;
+    const uint64_t start = ng_fs_share_start(layout, window->sharing, share) - layout.start;
+    const uint64_t end = ng_fs_share_start(layout, window->sharing, share + 1) - layout.start;
+    return start < end ? (ng_fs_span){start / NG_FS_GROUP, (end - 1) / NG_FS_GROUP}
+                       : (ng_fs_span){1, 0};
+}
+
+static void add_changes(ng_bytes *message, const ng_fs_window *window, uint32_t round) {
+    const ng_fs_span groups = groups_of(window, window->sharing.share);
+    const uint32_t parity = round % 2;
+    for (uint32_t group = (uint32_t)groups.first; group <= groups.last; group++) {
+        uint64_t words[1 + 64];
+        size_t count = 1;
+        for (uint64_t left = words[0] = window->changed[parity][group]; left;)
+            words[count++] = window->guesses[parity][ng_take_lowest(&left, group)];
+        ng_bytes_add(message, words, count * sizeof *words);
+    }
+}
+
+static void send_round(ng_fs_ranks *ranks, const ng_fs_window *window, uint32_t round, uint32_t to,
+                       uint64_t news) {
+    ng_bytes *const message = &ranks->message;
+    message->size = 0;
+    ng_bytes_add_word(message, news);
+    add_pairs(ranks, window, round, to);
+    if (round) add_changes(message, window, round);
+    ng_team_send(ranks->team, to, message);
+}
+
+static uint64_t receive_round(ng_fs_ranks *ranks, const ng_fs_window *window, uint32_t round,
+                              uint32_t from) {
+    ng_cursor message = ng_team_receive(ranks->team, from, &ranks->message);
+    const uint64_t news = ng_cursor_word(&message), pairs = ng_cursor_word(&message);
+    ng_list_add_all(&ranks->pairs, ng_cursor_take(&message, pairs * sizeof(uint64_t)), pairs);
+    for (uint32_t group = (uint32_t)groups_of(window, from).first; message.left; group++) {
+        const uint64_t changed = ng_cursor_word(&message);
+        const size_t size = (size_t)__builtin_popcountll(changed) * sizeof changed;
+        ng_fs_window_take_changes(window, round, group, changed,
+                                  (const void *)ng_cursor_take(&message, size));
+    }
+    return news;
+}
+
+bool ng_fs_ranks_exchange(void *context, ng_fs_window *window, uint32_t round, bool changed) {
+    ng_fs_ranks *const ranks = context;
+    const uint64_t own = (changed ? CHANGED : 0) | (ranks->stop ? STOP : 0);
+    ng_team *const team = ranks->team;
+    for (uint32_t i = 1; i < team->size; i++)
+        send_round(ranks, window, round, (team->rank + i) % team->size, own);
+    uint64_t news = own;
+    ranks->pairs.count = 0;
+    for (uint32_t i = 1; i < team->size; i++)
+        news |= receive_round(ranks, window, round, (team->rank + team->size - i) % team->size);
+    ng_fs_window_take_pairs(window, &ranks->pairs);
+    /* What is left unsent would hold up a rank until this one's next round is over. */
+    team->settle(team);
+    ranks->stop = news & STOP;
+    return news & CHANGED;
+}

@@ -1,0 +1,59 @@
+/* A table across ranks. Each decides its share of every window, and after each round tells the
+ * others what has changed. All keep the newest segments. An older one stays with one rank, in
+ * rotation, which sends it to those whose rows are about to read it. */
+#ifndef NG_FS_RANKS_H
+#define NG_FS_RANKS_H
+
+#include "core/factor_subtractor/store/store.h"
+#include "core/factor_subtractor/window.h"
+#include "core/runtime/team.h"
+
+enum {
+    NG_FS_ORDER_START = 1, /* afresh, after this many finished segments */
+    NG_FS_ORDER_KEEP,      /* this finished segment, which follows */
+    NG_FS_ORDER_STEP,
+    NG_FS_ORDER_LEND, /* this segment; given only to the rank that keeps it */
+};
+
+/* What the leader tells the others first. */
+typedef struct {
+    uint64_t limit, compresses;
+} ng_fs_job;
+
+typedef struct {
+    ng_team *team;
+    ng_fs_store *store;
+    ng_fs_sharing sharing;
+    ng_fs_layout supplied; /* the last window whose rows have been sent for */
+    bool stop;             /* if any rank sets this, all have it after the next exchange */
+    ng_bytes message;
+    ng_list pairs;
+} ng_fs_ranks;
+
+/* All ranks together. Shares are equal, so each gets as many workers as the one with fewest. */
+void ng_fs_ranks_init(ng_fs_ranks *ranks, ng_team *team, ng_fs_store *store,
+                      ng_fs_sharing *sharing);
+void ng_fs_ranks_free(ng_fs_ranks *ranks);
+
+/* For the leader: gives out some of the archive's segments from `*next` on, and moves that past
+ * them. When it reaches the store's count, all ranks can take a step. */
+ng_status ng_fs_ranks_hand_out(ng_fs_ranks *ranks, uint64_t *next, ng_error *error);
+
+/* For the others: the orders to keep and to lend. */
+void ng_fs_ranks_keep(ng_fs_ranks *ranks, uint64_t segment);
+void ng_fs_ranks_lend(const ng_fs_ranks *ranks, uint64_t segment);
+
+/* All ranks together. Waits for the segments that this window and the next read, and sends for the
+ * one after's, which move while this one is decided. Finish trading before anything else uses the
+ * store. */
+void ng_fs_ranks_trade_rows(ng_fs_ranks *ranks, ng_fs_layout layout);
+void ng_fs_ranks_finish_trading(const ng_fs_ranks *ranks);
+
+/* The window's exchange, whose context is the ng_fs_ranks. */
+ng_fs_exchange ng_fs_ranks_exchange;
+
+/* All ranks together. Each summarizes its own stripe of the segments before `end`, and the leader
+ * records them. */
+ng_status ng_fs_ranks_finish_segments(ng_fs_ranks *ranks, uint64_t end, ng_error *error);
+
+#endif

@@ -1,0 +1,226 @@
+#include "core/factor_subtractor/window.h"
+
+#include "core/factor_subtractor/store/segment.h"
+#include "core/runtime/bits.h"
+#include "core/runtime/memory.h"
+#include "sieve/compiler.h"
+
+uint64_t ng_fs_window_bytes(ng_fs_sharing sharing, uint64_t limit) {
+    /* About one pair waits for every 12,000 numbers so far. */
+    const uint64_t calendars = limit / 1000 / sharing.shares;
+    return sharing.workers * ng_fs_block_bytes(limit, ng_fs_block_words(sharing, limit)) +
+           2 * ng_fs_longest_window(sharing, limit) / 8 + calendars;
+}
+
+static bool init_worker(ng_fs_worker *worker, const ng_fs_window *window) {
+    const uint32_t words = ng_fs_block_words(window->sharing, window->context.limit);
+    for (size_t i = 0; i < 2; i++)
+        if (!ng_fs_outbox_init(&worker->outboxes[i], ng_fs_all_blocks(window->sharing)))
+            return false;
+    return ng_fs_block_init(&worker->block, &window->context, words);
+}
+
+ng_status ng_fs_window_init(ng_fs_window *window, ng_kernel kernel, ng_fs_sharing sharing,
+                            uint64_t *const *segments, const ng_primes *primes, uint64_t limit,
+                            ng_error *error) {
+    *window = (ng_fs_window){.kernel = ng_fs_kernel_for(kernel),
+                             .sharing = sharing,
+                             .workers = ng_pages_alloc(sharing.workers * sizeof *window->workers)};
+    ng_fs_context_init(&window->context, segments, primes, limit);
+    bool ok =
+        window->workers && ng_fs_outbox_init(&window->from_other_shares, ng_fs_all_blocks(sharing));
+    for (size_t i = 0; ok && i < 2; i++) {
+        window->guesses[i] = ng_pages_alloc(ng_fs_longest_window(sharing, limit) / 8);
+        window->changed[i] = ng_pages_alloc(ng_fs_longest_window(sharing, limit) / 8 / 64);
+        ok = window->guesses[i] && window->changed[i];
+    }
+    for (uint32_t i = 0; ok && i < sharing.workers; i++)
+        ok = init_worker(&window->workers[i], window);
+    return ok ? NG_OK : NG_OUT_OF_MEMORY(error);
+}
+
+void ng_fs_window_free(ng_fs_window *window) {
+    for (uint32_t i = 0; window->workers && i < window->sharing.workers; i++) {
+        ng_fs_worker *const worker = &window->workers[i];
+        ng_fs_block_free(&worker->block);
+        ng_fs_calendar_free(&worker->calendar);
+        ng_list_free(&worker->unsorted);
+        for (size_t j = 0; j < 2; j++) ng_fs_outbox_free(&worker->outboxes[j]);
+    }
+    ng_pages_free(window->workers);
+    for (size_t i = 0; i < 2; i++) {
+        ng_pages_free(window->guesses[i]);
+        ng_pages_free(window->changed[i]);
+    }
+    ng_fs_outbox_free(&window->from_other_shares);
+    *window = (ng_fs_window){0};
+}
+
+void ng_fs_window_restart(ng_fs_window *window, uint64_t start) {
+    window->context.pushed_from = start;
+    window->workers[0].block.survey.start = 0;
+    for (uint32_t i = 0; i < window->sharing.workers; i++)
+        ng_fs_calendar_free(&window->workers[i].calendar);
+}
+
+static void send_due_pairs(const ng_fs_window *window, ng_fs_worker *worker) {
+    worker->unsorted.count = 0;
+    ng_fs_calendar_advance(&worker->calendar, window->layout.end, &worker->unsorted);
+    ng_fs_outbox_fill(&worker->outboxes[0], window->layout, &worker->unsorted);
+}
+
+/* Returns whether any pair goes to this window. */
+static bool send_pushed_pairs(const ng_fs_window *window, ng_fs_worker *worker, uint32_t round) {
+    ng_list *const pushed = &worker->block.pushed, *const due = &worker->unsorted;
+    due->count = 0;
+    ng_fs_calendar_add(&worker->calendar, pushed, due);
+    pushed->count = 0;
+    ng_fs_outbox_fill(&worker->outboxes[round % 2], window->layout, due);
+    return due->count;
+}
+
+/* This round's guesses are two rounds old, so they need the last round's changes too. Round 1
+ * changes every word. Returns whether any has changed. */
+static bool publish_outcomes(const ng_fs_window *window, const ng_fs_block *block, uint32_t round) {
+    const uint64_t first_word = (block->start - window->layout.start) / 64;
+    const uint64_t *const outcomes = ng_fs_block_outcomes(block);
+    const uint64_t *const changed_before = window->changed[(round + 1) % 2] + first_word / 64;
+    uint64_t *const changed = window->changed[round % 2] + first_word / 64;
+    uint64_t *const guesses = window->guesses[round % 2] + first_word;
+    uint64_t any = 0;
+    for (uint32_t group = 0; 64 * group < block->words; group++) {
+        any |= changed[group] = block->changed[group];
+        block->changed[group] = 0;
+        for (uint64_t left = changed[group] | (round > 1 ? changed_before[group] : 0); left;) {
+            const uint32_t word = ng_take_lowest(&left, group);
+            guesses[word] = outcomes[word];
+            *ng_fs_word(window->context.segments, block->start / 64 + word) = outcomes[word];
+        }
+    }
+    return any;
+}
+
+static uint64_t index_of(const ng_fs_window *window, uint32_t worker) {
+    return (uint64_t)window->sharing.share * window->sharing.workers + worker;
+}
+
+static const ng_list *collect_pairs(const ng_fs_window *window, uint32_t worker, uint32_t round) {
+    ng_list *const pairs = &window->workers[worker].unsorted;
+    pairs->count = 0;
+    const uint64_t index = index_of(window, worker);
+    for (uint32_t i = 0; i < window->sharing.workers; i++)
+        ng_fs_outbox_collect(&window->workers[i].outboxes[(round + 1) % 2], index, index + 1,
+                             pairs);
+    ng_fs_outbox_collect(&window->from_other_shares, index, index + 1, pairs);
+    return pairs;
+}
+
+static void survey_block(const ng_fs_window *window, ng_fs_survey *survey, ng_fs_layout layout,
+                         uint64_t index) {
+    ng_fs_survey_place(survey, ng_fs_block_start(layout, index),
+                       ng_fs_block_start(layout, index + 1));
+    if (survey->words) window->kernel->survey(&window->context, survey);
+}
+
+static void guess_block(const ng_fs_window *window, uint32_t worker) {
+    ng_fs_block *const block = &window->workers[worker].block;
+    const uint64_t index = index_of(window, worker);
+    if (index || block->survey.start != window->layout.start)
+        survey_block(window, &block->survey, window->layout, index);
+    ng_fs_block_place(block);
+    if (!block->words) return;
+    window->kernel->prepare(block, collect_pairs(window, worker, 1));
+    if (!index) window->kernel->decide(block, &(ng_list){0});
+}
+
+static void correct_block(const ng_fs_window *window, uint32_t worker, uint32_t round) {
+    ng_fs_block *const block = &window->workers[worker].block;
+    block->guesses = window->guesses[(round + 1) % 2];
+    block->changed_guesses = window->changed[(round + 1) % 2];
+    if (block->words) window->kernel->decide(block, collect_pairs(window, worker, round));
+}
+
+/* The first block reads no guesses, so it is decided in round 1. Its thread spends round 2 on the
+ * survey for the next window, and so has no more to do in round 1 than the others have. */
+static void survey_ahead(const ng_fs_window *window) {
+    const ng_fs_layout next =
+        ng_fs_lay_out(window->sharing, window->layout.end, window->context.limit);
+    survey_block(window, &window->workers[0].block.survey, next, 0);
+}
+
+/* Returns whether the worker has news for others. */
+static bool take_turn(const ng_fs_window *window, uint32_t i, uint32_t round) {
+    ng_fs_worker *const worker = &window->workers[i];
+    const uint64_t index = index_of(window, i);
+    if (round == 0) {
+        send_due_pairs(window, worker);
+        return true;
+    }
+    const bool is_final = round > index + 1;
+    if (round == 1) guess_block(window, i);
+    else if (!is_final) correct_block(window, i, round);
+    else if (index == 0 && round == 2) survey_ahead(window);
+    const bool pushed = send_pushed_pairs(window, worker, round);
+    return publish_outcomes(window, &worker->block, round) || pushed;
+}
+
+/* What the threads of a window share. */
+typedef struct {
+    ng_fs_window *window;
+    ng_fs_exchange *exchange;
+    void *context;
+    uint32_t news[3]; /* by round, so that one can be cleared while another is still being read */
+} rounds;
+
+/* All threads call this. Returns whether any block has news. */
+static bool play_round(rounds *shared, uint32_t round) {
+    uint32_t *const news = &shared->news[round % 3];
+    /* A static schedule keeps each block in one core's caches. */
+#pragma omp for schedule(static)
+    for (uint32_t i = 0; i < shared->window->sharing.workers; i++) {
+        if (i == 0) shared->news[(round + 1) % 3] = 0;
+        if (!take_turn(shared->window, i, round)) continue;
+#pragma omp atomic write
+        *news = 1;
+    }
+    if (!shared->exchange) return *news;
+#pragma omp master
+    *news = shared->exchange(shared->context, shared->window, round, *news);
+#pragma omp barrier
+    return *news;
+}
+
+void ng_fs_window_decide(ng_fs_window *window, ng_fs_layout layout, ng_fs_exchange *exchange,
+                         void *context) {
+    rounds shared = {window, exchange, context, {0}};
+    window->layout = layout;
+    window->context.start = layout.start;
+#pragma omp parallel num_threads(window->sharing.workers)
+    for (uint32_t round = 0; play_round(&shared, round); round++)
+        if (ng_fs_block_start(layout, round) == layout.end) break;
+}
+
+void ng_fs_window_take_changes(const ng_fs_window *window, uint32_t round, uint32_t group,
+                               uint64_t changed, const uint64_t *words) {
+    window->changed[round % 2][group] = changed;
+    for (; changed; words++) {
+        const uint32_t word = ng_take_lowest(&changed, group);
+        window->guesses[0][word] = window->guesses[1][word] = *words;
+        *ng_fs_word(window->context.segments, window->layout.start / 64 + word) = *words;
+    }
+}
+
+void ng_fs_window_take_pairs(ng_fs_window *window, const ng_list *pairs) {
+    ng_fs_outbox_fill(&window->from_other_shares, window->layout, pairs);
+}
+
+bool ng_fs_window_ran_out_of_memory(const ng_fs_window *window) {
+    bool failed = window->from_other_shares.pairs.out_of_memory;
+    for (uint32_t i = 0; i < window->sharing.workers; i++) {
+        const ng_fs_worker *const worker = &window->workers[i];
+        failed |= ng_fs_block_ran_out_of_memory(&worker->block) || worker->calendar.out_of_memory ||
+                  worker->unsorted.out_of_memory || worker->outboxes[0].pairs.out_of_memory ||
+                  worker->outboxes[1].pairs.out_of_memory;
+    }
+    return failed;
+}

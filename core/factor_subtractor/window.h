@@ -1,0 +1,63 @@
+/* A window is a run of blocks that are all decided at once. Round 0 hands out the pairs that
+ * earlier windows pushed to it. In round 1 each block guesses its outcomes. In each later round it
+ * reads what the others found in the round before, and corrects itself. An outcome depends only on
+ * smaller numbers, so when a round changes nothing, all are right; and r blocks are final after
+ * round r, so that always comes. A window of one block has no later rounds. */
+#ifndef NG_FS_WINDOW_H
+#define NG_FS_WINDOW_H
+
+#include "core/factor_subtractor/kernel/block.h"
+#include "core/factor_subtractor/pushed_pairs.h"
+#include "core/runtime/error.h"
+
+/* One block of each window. All that is kept twice is written in even and odd rounds by turns, so
+ * that a round can read what the last one wrote. */
+typedef struct {
+    _Alignas(128) ng_fs_block block;
+    ng_fs_calendar calendar;
+    ng_list unsorted;
+    _Alignas(128) ng_fs_outbox outboxes[2];
+} ng_fs_worker;
+
+typedef struct {
+    const ng_fs_kernel *kernel;
+    ng_fs_sharing sharing;
+    ng_fs_context context;
+    ng_fs_layout layout;
+    uint64_t *guesses[2], *changed[2]; /* the outcomes, and a bit for each word of them */
+    ng_fs_worker *workers;
+    ng_fs_outbox from_other_shares;
+} ng_fs_window;
+
+/* About how much memory it takes. */
+uint64_t ng_fs_window_bytes(ng_fs_sharing sharing, uint64_t limit);
+
+/* The window reads and writes `segments`. `primes` reaches 64 past the root of the limit. Free it
+ * even if this fails. */
+ng_status ng_fs_window_init(ng_fs_window *window, ng_kernel kernel, ng_fs_sharing sharing,
+                            uint64_t *const *segments, const ng_primes *primes, uint64_t limit,
+                            ng_error *error);
+void ng_fs_window_free(ng_fs_window *window);
+
+/* Forgets what has been pushed, so that the next window can begin at any `start`. */
+void ng_fs_window_restart(ng_fs_window *window, uint64_t start);
+
+/* Called by the window's own thread after each round, to trade with the other shares. It is told
+ * whether this share has news for other blocks, and returns whether any has. */
+typedef bool ng_fs_exchange(void *context, ng_fs_window *window, uint32_t round, bool news);
+
+/* Puts a window's outcomes in the table. It must begin where the last one ended. The first block of
+ * the next is surveyed too, so the table needs what that reads too. `exchange` may be NULL. */
+void ng_fs_window_decide(ng_fs_window *window, ng_fs_layout layout, ng_fs_exchange *exchange,
+                         void *context);
+
+/* Takes in what other shares found in a round: for each group of 64 words, a bit for each
+ * that has changed, and those words; and then the pairs that they pushed. */
+void ng_fs_window_take_changes(const ng_fs_window *window, uint32_t round, uint32_t group,
+                               uint64_t changed, const uint64_t *words);
+void ng_fs_window_take_pairs(ng_fs_window *window, const ng_list *pairs);
+
+/* If so, nothing decided since the last restart can be trusted. */
+bool ng_fs_window_ran_out_of_memory(const ng_fs_window *window);
+
+#endif
