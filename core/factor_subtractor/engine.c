@@ -58,7 +58,7 @@ static ng_status make_way(ng_fs_engine *engine, uint64_t end, ng_error *error) {
         NG_TRY(status);
     }
     store->recent = ng_max(store->recent, store->count - !!store->count);
-    store->focus[NG_FS_QUESTION] = NG_FS_NO_SEGMENTS;
+    store->focus[NG_FS_QUESTION] = (ng_fs_span){0};
     if (engine->ranks.team) ng_fs_store_trim(store);
     NG_TRY(ng_fs_store_place_ahead(
         store, segments_before(end + ng_fs_longest_window(plan->sharing, plan->last)), error));
@@ -75,10 +75,8 @@ static ng_status bring_rows(ng_fs_engine *engine, ng_fs_layout layout, ng_error 
         return NG_OK;
     }
     const ng_fs_layout next = ng_fs_lay_out(engine->plan.sharing, layout.end, engine->plan.last);
-    const ng_fs_span readers = {layout.start / NG_FS_SEGMENT, (next.end - 1) / NG_FS_SEGMENT};
-    const ng_fs_span focus = engine->store.focus[NG_FS_THIS_WINDOW];
-    if (readers.first == focus.first && readers.last == focus.last) return NG_OK;
-    return ng_fs_store_focus(&engine->store, NG_FS_THIS_WINDOW, readers, error);
+    return ng_fs_store_focus(&engine->store, NG_FS_THIS_WINDOW,
+                             (ng_fs_span){layout.start, next.end}, error);
 }
 
 /* Returns whether the run is to stop, on which all ranks agree. */
@@ -110,6 +108,7 @@ static ng_status decide_up_to(ng_fs_engine *engine, uint64_t end, ng_error *erro
         if (!engine->ranks.team) NG_TRY(status);
     }
     if (engine->ranks.team) ng_fs_ranks_finish_trading(&engine->ranks);
+    else engine->store.focus[NG_FS_THIS_WINDOW] = (ng_fs_span){0};
     return status;
 }
 

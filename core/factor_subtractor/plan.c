@@ -9,14 +9,13 @@
 
 enum { SLOTS_TO_READ = 4, MOST_BORROWED_ROWS = 64 };
 
-/* The segments that a window and the next can touch. */
-static uint64_t window_width(const ng_fs_plan *plan) {
-    return 2 * ng_fs_longest_window(plan->sharing, plan->last) / NG_FS_SEGMENT + 2;
+static uint64_t window_length(const ng_fs_plan *plan) {
+    return ng_fs_longest_window(plan->sharing, plan->last);
 }
 
 /* A step's last window may run past it, and the segment before it can still be asked about. */
 static uint64_t recent_segments(const ng_fs_plan *plan) {
-    return ng_fs_step_segments(plan->sharing) + window_width(plan);
+    return ng_fs_step_segments(plan->sharing) + window_length(plan) / NG_FS_SEGMENT + 2;
 }
 
 static uint64_t most_slots(const ng_fs_plan *plan) {
@@ -38,11 +37,12 @@ static ng_fs_stripe stripe_for(const ng_fs_plan *plan, const ng_run *run) {
 }
 
 static uint64_t fewest_slots(const ng_fs_plan *plan, const ng_run *run) {
-    const uint64_t width = window_width(plan), shares = plan->sharing.shares;
-    uint64_t slots = ng_fs_most_read_by(width, plan->last);
+    const uint64_t shares = plan->sharing.shares;
+    uint64_t slots = ng_fs_most_read_by(2 * window_length(plan), plan->last);
     if (shares > 1) {
         /* For a question, and for its share of three windows. */
-        const uint64_t borrowed = borrowed_rows(plan->sharing) * (2 + 3 * (width / 2 / shares + 2));
+        const uint64_t in_share = window_length(plan) / shares / NG_FS_SEGMENT + 2;
+        const uint64_t borrowed = (borrowed_rows(plan->sharing) - 1) * (2 + 3 * in_share);
         slots = ng_max(slots,
                        plan->stripe.newest + ng_fs_most_to_be_read(plan->last) / shares + borrowed);
     } else if (!run->checkpoint) return most_slots(plan);

@@ -82,12 +82,11 @@ ng_status ng_fs_outcomes(ng_fs_table *table, uint64_t word, const uint64_t **out
 static ng_status walk_on(ng_fs_table *table, ng_fs_walk *walk, ng_error *error) {
     ng_fs_store *const store = &table->engine.store;
     if (walk->last - walk->next > NG_FS_STRIDE && ng_fs_store_can_reload(store)) {
-        if (store->slots <
-            ng_min(ng_fs_most_read_by(1, store->limit), store->limit / NG_FS_SEGMENT + 1))
+        if (store->slots < ng_fs_most_read_by(NG_FS_SEGMENT, store->limit))
             return NG_FAIL(error, NG_TOO_LARGE,
                            "the moves of a long range need more memory than this table has");
         const uint64_t segment = walk->next / NG_FS_SEGMENT;
-        NG_TRY(ng_fs_store_focus(store, NG_FS_QUESTION, (ng_fs_span){segment, segment}, error));
+        NG_TRY(ng_fs_store_focus(store, NG_FS_QUESTION, ng_fs_segment_span(segment), error));
     }
     return ng_fs_walk_on(walk, store, &table->engine.primes, error);
 }

@@ -62,7 +62,7 @@ ng_status ng_fs_recover(ng_fs_table *table, ng_status status, const ng_error *pr
 static ng_status check_next(ng_fs_table *table, ng_error *error) {
     ng_fs_store *const store = &table->engine.store;
     const uint64_t segment = table->checked;
-    NG_TRY(ng_fs_store_focus(store, NG_FS_QUESTION, (ng_fs_span){segment, segment}, error));
+    NG_TRY(ng_fs_store_focus(store, NG_FS_QUESTION, ng_fs_segment_span(segment), error));
     const ng_status status = ng_fs_check_segment(store, segment, &table->runner, error);
     if (status == NG_MISMATCH) fall_back(table, segment, NULL);
     if (status == NG_OK) table->checked++;

@@ -165,10 +165,12 @@ START_TEST(next_read_names_the_segments_that_rows_reach) {
         uint64_t next = UINT64_MAX, count = 0;
         for (uint64_t segment = MOST; segment-- > 0; count += is_read[segment]) {
             if (is_read[segment]) next = segment;
-            require(ng_fs_next_read((ng_fs_span){first, last}, segment) == next, "%" PRIu64,
-                    segment);
+            require(ng_fs_next_read((ng_fs_span){first * NG_FS_SEGMENT, (last + 1) * NG_FS_SEGMENT},
+                                    segment) == next,
+                    "%" PRIu64, segment);
         }
-        ck_assert_uint_le(count, ng_fs_most_read_by(last + 1 - first, last * NG_FS_SEGMENT));
+        ck_assert_uint_le(
+            count, ng_fs_most_read_by((last + 1 - first) * NG_FS_SEGMENT, last * NG_FS_SEGMENT));
     }
 }
 END_TEST

@@ -18,19 +18,15 @@ static void add_pairs(ng_fs_ranks *ranks, const ng_fs_window *window, uint32_t r
     ng_bytes_add(&ranks->message, pairs->items, pairs->count * sizeof *pairs->items);
 }
 
-/* The groups of 64 words in a share. */
-static ng_fs_span groups_of(const ng_fs_window *window, uint32_t share) {
-    const ng_fs_layout layout = window->layout;
-    const uint64_t start = ng_fs_share_start(layout, window->sharing, share) - layout.start;
-    const uint64_t end = ng_fs_share_start(layout, window->sharing, share + 1) - layout.start;
-    return start < end ? (ng_fs_span){start / NG_FS_GROUP, (end - 1) / NG_FS_GROUP}
-                       : (ng_fs_span){1, 0};
+/* The groups of 64 words before a share, of which only the window's last can be short. */
+static uint32_t groups_before(const ng_fs_window *window, uint32_t share) {
+    const uint64_t start = ng_fs_share_start(window->layout, window->sharing, share);
+    return (uint32_t)((start - window->layout.start + NG_FS_GROUP - 1) / NG_FS_GROUP);
 }
 
 static void add_changes(ng_bytes *message, const ng_fs_window *window, uint32_t round) {
-    const ng_fs_span groups = groups_of(window, window->sharing.share);
-    const uint32_t parity = round % 2;
-    for (uint32_t group = (uint32_t)groups.first; group <= groups.last; group++) {
+    const uint32_t parity = round % 2, end = groups_before(window, window->sharing.share + 1);
+    for (uint32_t group = groups_before(window, window->sharing.share); group < end; group++) {
         uint64_t words[1 + 64];
         size_t count = 1;
         for (uint64_t left = words[0] = window->changed[parity][group]; left;)
@@ -54,7 +50,7 @@ static uint64_t receive_round(ng_fs_ranks *ranks, const ng_fs_window *window, ui
     ng_cursor message = ng_team_receive(ranks->team, from, &ranks->message);
     const uint64_t news = ng_cursor_word(&message), pairs = ng_cursor_word(&message);
     ng_list_add_all(&ranks->pairs, ng_cursor_take(&message, pairs * sizeof(uint64_t)), pairs);
-    for (uint32_t group = (uint32_t)groups_of(window, from).first; message.left; group++) {
+    for (uint32_t group = groups_before(window, from); message.left; group++) {
         const uint64_t changed = ng_cursor_word(&message);
         const size_t size = (size_t)__builtin_popcountll(changed) * sizeof changed;
         ng_fs_window_take_changes(window, round, group, changed,

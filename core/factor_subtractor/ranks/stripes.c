@@ -60,13 +60,12 @@ ng_status ng_fs_ranks_hand_out(ng_fs_ranks *ranks, uint64_t *next, ng_error *err
     ng_team *const team = ranks->team;
     ng_fs_store *const store = ranks->store;
     if (!*next) ng_team_order(team, NG_FS_ORDER_START, store->count);
-    const ng_fs_span readers = {store->count, store->limit / NG_FS_SEGMENT};
+    const ng_fs_span readers = {store->count * NG_FS_SEGMENT, store->limit + 1};
     const uint64_t first = ng_min(ng_fs_next_read(readers, *next), store->count);
     const uint64_t end = ng_min(first + ranks->sharing.workers, store->count);
     for (uint64_t segment = first; segment < end; segment = ng_fs_next_read(readers, segment + 1)) {
         if (!store->words[segment])
-            NG_TRY(ng_fs_store_bring(store, NG_FS_QUESTION, readers, (ng_fs_span){segment, end - 1},
-                                     error));
+            NG_TRY(ng_fs_store_bring(store, NG_FS_QUESTION, readers, segment, end, error));
         for (uint32_t rank = 1; rank < team->size; rank++) {
             if (rank != keeper_of(ranks, segment) && !is_kept_by_all(store, segment, store->count))
                 continue;
@@ -75,7 +74,7 @@ ng_status ng_fs_ranks_hand_out(ng_fs_ranks *ranks, uint64_t *next, ng_error *err
         }
         team->settle(team);
     }
-    store->focus[NG_FS_QUESTION] = NG_FS_NO_SEGMENTS;
+    store->focus[NG_FS_QUESTION] = (ng_fs_span){0};
     ng_fs_store_trim(store);
     *next = end;
     return NG_OK;
@@ -86,10 +85,8 @@ void ng_fs_ranks_keep(ng_fs_ranks *ranks, uint64_t segment) {
 }
 
 static ng_fs_span share_of(const ng_fs_ranks *ranks, ng_fs_layout layout, uint32_t rank) {
-    const uint64_t start = ng_fs_share_start(layout, ranks->sharing, rank);
-    const uint64_t end = ng_fs_share_start(layout, ranks->sharing, rank + 1);
-    if (start == end) return NG_FS_NO_SEGMENTS;
-    return (ng_fs_span){start / NG_FS_SEGMENT, (end - 1) / NG_FS_SEGMENT};
+    return (ng_fs_span){ng_fs_share_start(layout, ranks->sharing, rank),
+                        ng_fs_share_start(layout, ranks->sharing, rank + 1)};
 }
 
 /* Starts to move what each rank reads in this window, and did not in the one before. */

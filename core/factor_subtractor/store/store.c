@@ -12,9 +12,10 @@
 enum { SMALLEST_PAGE = 4096, LOADS_AT_ONCE = 512 };
 
 uint64_t ng_fs_next_read(ng_fs_span readers, uint64_t from) {
-    if (readers.first > readers.last || from > readers.last) return UINT64_MAX;
-    const uint64_t end = readers.last + 1, first_row_to_reach = end / (end - from) + 1;
-    return ng_max(from, readers.first * (first_row_to_reach - 1) / first_row_to_reach);
+    if (readers.start == readers.end || from * NG_FS_SEGMENT >= readers.end) return UINT64_MAX;
+    const uint64_t h =
+        readers.end / (readers.end - from * NG_FS_SEGMENT) + 1; /* the first to get there */
+    return ng_max(from, (readers.start - (readers.start + h - 1) / h) / NG_FS_SEGMENT);
 }
 
 static bool is_read_by(ng_fs_span readers, uint64_t segment) {
@@ -25,10 +26,11 @@ static bool is_read_by(ng_fs_span readers, uint64_t segment) {
 uint64_t ng_fs_most_to_be_read(uint64_t limit) { return limit / NG_FS_SEGMENT * 3 / 8 + 8; }
 
 /* A stretch for each row before some h, and one stretch for all the rest. */
-uint64_t ng_fs_most_read_by(uint64_t width, uint64_t limit) {
-    const uint64_t segments = limit / NG_FS_SEGMENT + 1;
-    const uint64_t h = 2 + ng_isqrt(segments / (width + 1));
-    return (h - 1) * (width + 1) + segments / h;
+uint64_t ng_fs_most_read_by(uint64_t length, uint64_t limit) {
+    const uint64_t segments = limit / NG_FS_SEGMENT + 1,
+                   stretch = (length + NG_FS_SEGMENT - 1) / NG_FS_SEGMENT + 1;
+    const uint64_t h = 2 + ng_isqrt(segments / stretch);
+    return ng_min(segments, (h - 1) * stretch + segments / h + 1);
 }
 
 static uint64_t all_segments(const ng_fs_store *store) { return store->limit / NG_FS_SEGMENT + 1; }
@@ -73,7 +75,7 @@ void ng_fs_store_cut(ng_fs_store *store, uint64_t count) {
     if (store->archive) store->archive->count = count = ng_min(count, store->archive->count);
     store->count = store->placed = store->recent = count;
     memset(store->words, 0, all_segments(store) * sizeof *store->words);
-    for (size_t i = 0; i < NG_FS_FOCUSES; i++) store->focus[i] = NG_FS_NO_SEGMENTS;
+    for (size_t i = 0; i < NG_FS_FOCUSES; i++) store->focus[i] = (ng_fs_span){0};
     store->free_count = store->slots;
     for (uint64_t slot = 0; slot < store->slots; slot++)
         store->free_slots[slot] = store->pool + (store->slots - 1 - slot) * NG_FS_SEGMENT_WORDS;
@@ -85,7 +87,7 @@ static void vacate(ng_fs_store *store, uint64_t segment) {
 }
 
 static bool will_be_read(const ng_fs_store *store, uint64_t segment) {
-    return is_read_by((ng_fs_span){store->recent, all_segments(store) - 1}, segment);
+    return is_read_by((ng_fs_span){store->recent * NG_FS_SEGMENT, store->limit + 1}, segment);
 }
 
 static bool must_stay(const ng_fs_store *store, uint64_t segment) {
@@ -169,7 +171,7 @@ static ng_status load(ng_fs_store *store, const uint64_t *segments, size_t count
 ng_status ng_fs_store_fetch(ng_fs_store *store, uint64_t segment, ng_error *error) {
     if (store->words[segment]) return NG_OK;
     if (!ng_fs_store_can_reload(store)) return ng_fs_forgotten(error);
-    store->focus[NG_FS_QUESTION] = NG_FS_NO_SEGMENTS;
+    store->focus[NG_FS_QUESTION] = (ng_fs_span){0};
     NG_TRY(ng_fs_store_make_place(store, segment, error));
     return load(store, &segment, 1, error);
 }
@@ -181,13 +183,11 @@ static void expect_after(const ng_fs_store *store, uint64_t segment) {
 }
 
 ng_status ng_fs_store_bring(ng_fs_store *store, ng_fs_focus focus, ng_fs_span readers,
-                            ng_fs_span among, ng_error *error) {
+                            uint64_t first, uint64_t end, ng_error *error) {
     store->focus[focus] = readers;
     if (!ng_fs_store_can_reload(store)) return NG_OK;
-    const uint64_t end = ng_min(among.last + 1, store->count);
     ng_status status = NG_OK;
-    for (uint64_t segment = ng_fs_next_read(readers, among.first);
-         status == NG_OK && segment < end;) {
+    for (uint64_t segment = ng_fs_next_read(readers, first); status == NG_OK && segment < end;) {
         uint64_t missing[LOADS_AT_ONCE];
         size_t count = 0;
         for (; status == NG_OK && segment < end && count < LOADS_AT_ONCE;

@@ -5,14 +5,16 @@
 
 #include "core/factor_subtractor/store/archive.h"
 
-/* Segments, or none if `first` is past `last`. */
+/* Numbers, from `start` up to `end`. */
 typedef struct {
-    uint64_t first, last;
+    uint64_t start, end;
 } ng_fs_span;
 
-#define NG_FS_NO_SEGMENTS ((ng_fs_span){1, 0})
+static inline ng_fs_span ng_fs_segment_span(uint64_t segment) {
+    return (ng_fs_span){segment * NG_FS_SEGMENT, (segment + 1) * NG_FS_SEGMENT};
+}
 
-/* The first segment from `from` on that the pairs in `readers` read, or UINT64_MAX. Row h reads
+/* The first segment from `from` on that the pairs of `readers` read, or UINT64_MAX. Row h reads
  * (h - 1) / h of the way to its numbers. */
 uint64_t ng_fs_next_read(ng_fs_span readers, uint64_t from);
 
@@ -66,9 +68,9 @@ static inline ng_status ng_fs_forgotten(ng_error *error) {
 }
 
 /* The most segments that will be read again, at any time on the way to `limit`; and the most that
- * `width` neighbouring segments read. */
+ * `length` neighbouring numbers read. */
 uint64_t ng_fs_most_to_be_read(uint64_t limit);
-uint64_t ng_fs_most_read_by(uint64_t width, uint64_t limit);
+uint64_t ng_fs_most_read_by(uint64_t length, uint64_t limit);
 
 /* It keeps all that will be read. Free it even if this fails. `records` is how many records to make
  * room for, at the least. */
@@ -89,14 +91,15 @@ ng_status ng_fs_store_make_place(ng_fs_store *store, uint64_t segment, ng_error 
 /* Gives a slot to each segment before `end` that is yet to be decided. */
 ng_status ng_fs_store_place_ahead(ng_fs_store *store, uint64_t end, ng_error *error);
 
-/* Brings in the finished segments of a span that `readers` read, and keeps them in focus. */
+/* Brings in the finished segments from `first` up to `end` that `readers` read, and keeps them in
+ * focus. */
 ng_status ng_fs_store_bring(ng_fs_store *store, ng_fs_focus focus, ng_fs_span readers,
-                            ng_fs_span among, ng_error *error);
+                            uint64_t first, uint64_t end, ng_error *error);
 
 /* The same for all that they read. */
 static inline ng_status ng_fs_store_focus(ng_fs_store *store, ng_fs_focus focus, ng_fs_span readers,
                                           ng_error *error) {
-    return ng_fs_store_bring(store, focus, readers, (ng_fs_span){0, readers.last}, error);
+    return ng_fs_store_bring(store, focus, readers, 0, store->count, error);
 }
 
 /* Brings one finished segment into memory, perhaps in place of any other. */
