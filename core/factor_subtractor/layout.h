@@ -37,7 +37,11 @@ static inline uint64_t ng_fs_most_numbers(uint64_t start) {
 /* A block visits a row for every two numbers below its root, so it should not be much shorter than
  * that. A longer one only falls out of the caches. */
 static inline uint32_t ng_fs_block_words(ng_fs_sharing sharing, uint64_t start) {
-    const uint64_t wanted = ng_max(NG_FS_LEAST_BLOCK, ng_isqrt(start));
+    /* A block alone waits for no other, and ranks wait longest. */
+    const uint64_t least = sharing.shares > 1    ? 2 * NG_FS_LEAST_BLOCK
+                           : sharing.workers > 1 ? NG_FS_LEAST_BLOCK
+                                                 : NG_FS_LEAST_BLOCK * 5 / 8;
+    const uint64_t wanted = ng_max(least, ng_isqrt(start));
     const uint64_t most = ng_fs_most_numbers(start) / ng_max(1, ng_fs_all_blocks(sharing));
     return 64 * (uint32_t)ng_max(1, ng_min(wanted, most) / NG_FS_GROUP);
 }

@@ -104,9 +104,9 @@ test_other_folders_are_left_alone() {
 
 test_table_larger_than_memory_lives_on_disk() {
     skip_if_sanitized
-    exits 2 "add a checkpoint" numgames fs count 1e9 -t 2 --memory 78M
+    exits 2 "add a checkpoint" numgames fs count 1e9 -t 2 --memory 70M
     prints '{"n":1000000000,"count":449628237,"digest":"89ff204dce01f61f"}' \
-        -q fs count 1e9 -t 2 --memory 78M --checkpoint run --format json
+        -q fs count 1e9 -t 2 --memory 70M --checkpoint run --format json
 }
 
 test_checkpoint_format_1_opens_and_extends() {

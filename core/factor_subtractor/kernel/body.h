@@ -75,8 +75,8 @@ static bool file_for_unsure_losers(ng_fs_block *block) {
  * others. Returns whether there were any. */
 static bool decide_dirty_words(ng_fs_block *block) {
     if (NG_UNLIKELY(block->must_recount)) recount_support(block);
-    if (!try_dirty_words(block, block->tried)) return false;
-    while (try_dirty_words(block, block->tried)) continue;
+    if (!try_dirty_words(block)) return false;
+    while (try_dirty_words(block)) continue;
     uint32_t *const words = block->listed_words;
     const size_t tried = list_words(block, block->tried, block->margin / 64, words);
     size_t count = 0;

@@ -9,12 +9,21 @@ static inline uint32_t lanes_less(vector a, vector b) {
     return (uint32_t)_mm256_movemask_ps((__m256)((signed_vector)a < (signed_vector)b));
 }
 
-/* AVX2 cannot compress a vector, so `pext` makes a permutation. */
+/* AVX2 cannot compress a vector, so a table has the permutation for each choice of lanes. Lane i
+ * goes to the byte whose index is the number of chosen lanes below it. */
+#define MOVE(chosen, i)                                                                            \
+    ((uint64_t)((chosen) >> (i)&1) * (i) << 8 * __builtin_popcount((chosen) & ((1 << (i)) - 1)))
+#define ORDER(c)                                                                                   \
+    (MOVE(c, 1) | MOVE(c, 2) | MOVE(c, 3) | MOVE(c, 4) | MOVE(c, 5) | MOVE(c, 6) | MOVE(c, 7))
+#define ORDERS_4(c) ORDER(c), ORDER((c) + 1), ORDER((c) + 2), ORDER((c) + 3)
+#define ORDERS_16(c) ORDERS_4(c), ORDERS_4((c) + 4), ORDERS_4((c) + 8), ORDERS_4((c) + 12)
+#define ORDERS_64(c) ORDERS_16(c), ORDERS_16((c) + 16), ORDERS_16((c) + 32), ORDERS_16((c) + 48)
+
 static inline void store_chosen(uint32_t *to, uint32_t chosen, vector values) {
-    const uint64_t bytes = _pdep_u64(chosen, 0x0101010101010101) * 255;
-    const __m128i order = _mm_cvtsi64_si128((int64_t)_pext_u64(0x0706050403020100, bytes));
-    *(vector *)to =
-        (vector)_mm256_permutevar8x32_epi32((__m256i)values, _mm256_cvtepu8_epi32(order));
+    static const uint64_t orders[256] = {ORDERS_64(0), ORDERS_64(64), ORDERS_64(128),
+                                         ORDERS_64(192)};
+    const __m256i order = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&orders[chosen]));
+    *(vector *)to = (vector)_mm256_permutevar8x32_epi32((__m256i)values, order);
 }
 
 static inline uint32_t bits_at(const uint64_t *bits, vector indexes, uint32_t lanes) {

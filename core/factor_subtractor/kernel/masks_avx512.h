@@ -43,7 +43,7 @@ NG_INLINE __m512i mask_eight_words(const uint64_t *row, uint64_t first, row_curs
                                    uint32_t h) {
     const uint64_t word = (uint64_t)at->far[0] / 64, *const words = row + (word - first);
     const __m512i index = _mm512_srli_epi64(at->far, 6) - all_words(word);
-    __builtin_prefetch(words + 2 * 8 * CHUNK, 0, 2);
+    __builtin_prefetch(words + 8 * CHUNK, 0, 2);
     const __m512i low = _mm512_loadu_si512(words), high = _mm512_loadu_si512(words + 8);
     __m512i bits = _mm512_shrdv_epi64(_mm512_permutex2var_epi64(low, index, high),
                                       _mm512_permutex2var_epi64(low, index + 1, high), at->far);

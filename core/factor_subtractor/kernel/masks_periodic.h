@@ -4,7 +4,7 @@
 
 #include "core/factor_subtractor/kernel/steps.h"
 
-enum { PERIODS = NG_FS_MASK_MARGIN / NG_FS_SHORT, MASK_CHUNK = 192 /* words */ };
+enum { PERIODS = NG_FS_MASK_MARGIN / NG_FS_SHORT, MASK_CHUNK = 128 /* words */ };
 
 /* A period of row h is 64 pairs: their far numbers are every (h - 1)th bit of h - 1 words, and
  * their own numbers every hth bit of h words. This makes the row's masks for PERIODS of them. */

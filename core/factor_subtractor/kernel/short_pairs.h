@@ -17,19 +17,6 @@ static inline uint64_t supported(const ng_fs_block *block, uint32_t word) {
     return nonzero_bytes(block->support + 64 * (size_t)word);
 }
 
-/* A word's outcomes depend on each other, so these are two tries at them. Each gets at least one
- * more bit right, and they are settled once a try changes nothing. */
-typedef struct {
-    uint64_t first, second;
-} tries;
-
-static inline tries try_word(const ng_fs_block *block, uint32_t word) {
-    const uint64_t *const outcomes = ng_fs_block_outcomes(block) + word;
-    const uint64_t given = supported(block, word);
-    const uint64_t first = given | short_winners(&block->survey, word, outcomes[-1], outcomes[0]);
-    return (tries){first, given | short_winners(&block->survey, word, outcomes[-1], first)};
-}
-
 static inline void prefetch_word(const ng_fs_block *block, uint32_t word) {
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < NG_FS_ROW_GROUPS; i++)
@@ -37,36 +24,55 @@ static inline void prefetch_word(const ng_fs_block *block, uint32_t word) {
     __builtin_prefetch(block->support + 64 * (size_t)word, 0, 2);
 }
 
-/* Tries each dirty word from the outcomes as they stand. No word waits for the one before, and no
- * branch depends on one, so the processor works on several at once. Sets a bit in `tried` for each,
- * and returns whether there were any. */
-static bool try_dirty_words(ng_fs_block *block, uint64_t *tried) {
-    uint64_t *const outcomes = ng_fs_block_outcomes(block), *const flipped =
-                                                                block->flipped + block->margin / 64;
-    uint32_t *const words = block->listed_words;
-    const size_t count = list_words(block, block->dirty, 0, words);
-    for (uint32_t group = 0; 64 * group < block->words; group++) {
-        tried[group] |= block->dirty[group];
-        block->dirty[group] = 0;
+/* Tries up to 64 words from the outcomes as they stand. No word waits for the one before, and no
+ * branch depends on one, so the processor works on several at once. Gives what it flipped in each.
+ */
+static inline void try_words(const ng_fs_block *block, const uint32_t *words, size_t count,
+                             uint64_t *restrict flips) {
+    uint64_t *const outcomes = ng_fs_block_outcomes(block);
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t *const at = outcomes + words[i];
+        flips[i] = at[0] ^ (supported(block, words[i]) |
+                            short_winners(&block->survey, words[i], at[-1], at[0]));
     }
-    for (size_t first = 0; first < count; first += 64) {
-        const size_t size = ng_min(count - first, 64);
-        tries results[64];
+    for (size_t i = 0; i < count; i++) outcomes[words[i]] ^= flips[i];
+}
+
+static inline uint64_t reaches_next_word(uint64_t flips) {
+    return flips >> (65 - NG_FS_SHORT) != 0;
+}
+
+/* A word's outcomes depend on each other. Each try gets at least one more right, and they are
+ * settled once a try flips none. This tries each dirty word twice, sets its bit in block->tried,
+ * and returns whether there were any. */
+static bool try_dirty_words(ng_fs_block *block) {
+    uint64_t *const restrict flipped = block->flipped + block->margin / 64, *const restrict dirty =
+                                                                                block->dirty;
+    uint32_t *const words = block->listed_words;
+    const size_t count = list_words(block, dirty, 0, words);
+    words[count] = 0;
+    for (uint32_t group = 0; 64 * group < block->words; group++) {
+        block->tried[group] |= dirty[group];
+        dirty[group] = 0;
+    }
+    for (size_t done = 0; done < count; done += 64) {
+        const size_t size = ng_min(count - done, 64);
+        const uint32_t *const batch = words + done;
         if (count < block->words / 2)
-            for (size_t i = 0; i < size; i++) prefetch_word(block, words[first + i]);
-        for (size_t i = 0; i < size; i++) results[i] = try_word(block, words[first + i]);
+            for (size_t i = 0; i < size; i++) prefetch_word(block, batch[i]);
+        uint64_t first[64], second[64];
+        try_words(block, batch, size, first);
+        try_words(block, batch, size, second);
         for (size_t i = 0; i < size; i++) {
-            const uint32_t word = words[first + i];
-            const uint64_t flips = outcomes[word] ^ results[i].second;
-            outcomes[word] = results[i].second;
-            flipped[word] ^= flips;
-            const uint64_t unsettled = results[i].first != results[i].second;
-            const uint64_t moves_next = flips >> (65 - NG_FS_SHORT) != 0;
-            block->dirty[word / 64] |= (unsettled | moves_next << 1) << word % 64;
-            if (NG_UNLIKELY(word % 64 == 63)) block->dirty[word / 64 + 1] |= moves_next;
+            const uint32_t word = batch[i];
+            flipped[word] ^= first[i] ^ second[i];
+            const uint64_t next_saw_first = batch[i + 1] == word + 1;
+            const uint64_t next = reaches_next_word(second[i] | (first[i] & (next_saw_first - 1)));
+            dirty[word / 64] |= ((second[i] != 0) | next << 1) << word % 64;
+            if (NG_UNLIKELY(word % 64 == 63)) dirty[word / 64 + 1] |= next;
         }
     }
-    block->dirty[block->words / 64] &= (UINT64_C(1) << block->words % 64) - 1;
+    dirty[block->words / 64] &= (UINT64_C(1) << block->words % 64) - 1;
     return count;
 }
 
