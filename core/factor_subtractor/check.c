@@ -20,21 +20,19 @@ static uint64_t first_wrong(const ng_fs_store *store, uint64_t first, uint64_t e
     return UINT64_MAX;
 }
 
-ng_status ng_fs_check_segment(const ng_fs_store *store, uint64_t segment, const ng_runner *runner,
-                              ng_error *error) {
-    const uint64_t end = ng_min((segment + 1) * NG_FS_SEGMENT, store->limit + 1);
-    uint64_t wrong = UINT64_MAX;
-    bool stopped = false;
-#pragma omp parallel for schedule(dynamic) num_threads(runner->run.threads) reduction(min          \
-                                                                                      : wrong)     \
-    reduction(||                                                                                   \
-              : stopped)
-    for (uint64_t first = segment * NG_FS_SEGMENT; first < end; first += PIECE) {
-        stopped = ng_runner_should_stop(runner);
-        if (!stopped) wrong = ng_min(wrong, first_wrong(store, first, ng_min(first + PIECE, end)));
+ng_status ng_fs_double_check(const ng_fs_store *store, ng_fs_span numbers, const ng_runner *runner,
+                             uint64_t *wrong, ng_error *error) {
+    const uint64_t end = ng_min(numbers.end, store->limit + 1);
+    uint64_t least = UINT64_MAX, skipped = 0;
+#pragma omp parallel num_threads(runner->run.threads) reduction(min : least) reduction(+ : skipped)
+#pragma omp for schedule(dynamic) nowait
+    for (uint64_t first = numbers.start; first < end; first += PIECE) {
+        if (ng_runner_should_stop(runner)) skipped++;
+        else least = ng_min(least, first_wrong(store, first, ng_min(first + PIECE, end)));
     }
-    if (wrong != UINT64_MAX) return ng_fs_wrong_outcome(store, wrong, error);
-    return stopped ? NG_STOPPED : NG_OK;
+    *wrong = least;
+    if (least != UINT64_MAX) return ng_fs_wrong_outcome(store, least, error);
+    return skipped ? NG_STOPPED : NG_OK;
 }
 
 ng_status ng_fs_wrong_outcome(const ng_fs_store *store, uint64_t n, ng_error *error) {

@@ -58,14 +58,28 @@ ng_status ng_fs_recover(ng_fs_table *table, ng_status status, const ng_error *pr
     return fall_back(table, table->engine.store.damaged, error);
 }
 
+/* Enough to give each thread many pieces, if memory holds all that they read. */
+static uint64_t segments_to_check(const ng_fs_table *table) {
+    const ng_fs_store *const store = &table->engine.store;
+    const uint64_t wanted =
+        ng_min(table->runner.run.threads / 4 + 1, store->count - table->checked);
+    const uint64_t needed =
+        ng_fs_most_read_by(wanted * NG_FS_SEGMENT, store->limit) + store->placed - store->recent;
+    const bool has_room =
+        !ng_fs_store_can_reload(store) || (!table->team && needed <= store->slots);
+    return has_room ? ng_min(wanted, all_segments(table) - table->checked) : 1;
+}
+
 /* Nothing from a wrong outcome on is kept, so that no later question gets a wrong answer. */
 static ng_status check_next(ng_fs_table *table, ng_error *error) {
     ng_fs_store *const store = &table->engine.store;
-    const uint64_t segment = table->checked;
-    NG_TRY(ng_fs_store_focus(store, NG_FS_QUESTION, ng_fs_segment_span(segment), error));
-    const ng_status status = ng_fs_check_segment(store, segment, &table->runner, error);
-    if (status == NG_MISMATCH) fall_back(table, segment, NULL);
-    if (status == NG_OK) table->checked++;
+    const uint64_t end = table->checked + segments_to_check(table);
+    const ng_fs_span numbers = {table->checked * NG_FS_SEGMENT, end * NG_FS_SEGMENT};
+    NG_TRY(ng_fs_store_focus(store, NG_FS_QUESTION, numbers, error));
+    uint64_t wrong = 0;
+    const ng_status status = ng_fs_double_check(store, numbers, &table->runner, &wrong, error);
+    if (status == NG_MISMATCH) fall_back(table, wrong / NG_FS_SEGMENT, NULL);
+    if (status == NG_OK) table->checked = end;
     return status == NG_STOPPED ? NG_OK : status;
 }
 

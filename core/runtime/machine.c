@@ -139,9 +139,5 @@ bool ng_kernel_runs_here(ng_kernel kernel) {
 
 ng_kernel ng_best_kernel(void) {
     if (ng_kernel_runs_here(NG_KERNEL_AVX512)) return NG_KERNEL_AVX512;
-#ifdef __x86_64__
-    /* Before Zen 3, AMD's pext and pdep take hundreds of cycles. */
-    if (__builtin_cpu_is("amdfam15h") || __builtin_cpu_is("amdfam17h")) return NG_KERNEL_PORTABLE;
-#endif
     return ng_kernel_runs_here(NG_KERNEL_AVX2) ? NG_KERNEL_AVX2 : NG_KERNEL_PORTABLE;
 }

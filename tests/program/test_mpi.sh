@@ -19,9 +19,10 @@ test_ranks_give_the_serial_factor_subtractor_table() {
     need_mpi
     agrees "1 2 3 4" fs count 2e7 --format json
     agrees 3 fs count 9000 --format json -t 2
+    agrees 2 fs density 4e7 --modulus 7 --format json -t 3
 }
 
-# Past 2^26, segments leave the tail and are striped.
+# All ranks keep only the newest segments, so by 10^8 the oldest are striped.
 test_striped_table_resumes_after_a_rank_is_killed() {
     need_mpi
     "${launch[@]}" -n 3 numgames-mpi fs count 2.5e8 -q -t 1 --checkpoint run --checkpoint-every 0.1s >/dev/null 2>&1 &
@@ -32,6 +33,17 @@ test_striped_table_resumes_after_a_rank_is_killed() {
     local n=$(($(saved run "decided below") + 30000000))
     same "$(ranks 2 fs count "$n" --checkpoint run --format json)" "$(numgames fs count "$n" --format json)"
     agrees 2 fs moves 120000000..120000100 -t 2
+}
+
+test_ranks_borrow_rows_and_answer_from_them_with_no_checkpoint() {
+    need_mpi
+    agrees 4 fs moves 199999000..200000000 --format csv
+}
+
+test_ranks_with_different_threads_share_alike() {
+    need_mpi
+    same "$("${launch[@]}" -n 1 numgames-mpi -q -t 3 fs count 2e7 --format json : \
+        -n 1 env OMP_THREAD_LIMIT=1 numgames-mpi </dev/null)" "$(numgames fs count 2e7 --format json)"
 }
 
 test_ranks_give_the_serial_cold_positions() {

@@ -24,13 +24,12 @@ static uint32_t inverse_of(uint32_t odd) {
 }
 
 static void list_moduli(ng_fs_context *context) {
-    for (uint32_t i = 0, power_of_three = 3; i < NG_FS_SQUARES; i++, power_of_three *= 3) {
-        const uint32_t p = context->primes->values[2 + i];
-        context->moduli[i] = p;
-        context->moduli[NG_FS_SQUARES + i] = p * p;
-        context->moduli[NG_FS_CUBES + i] = p * p * p;
-        context->moduli[NG_FS_POWERS_OF_THREE + i] = power_of_three;
-    }
+    uint32_t *const moduli = context->moduli;
+    for (size_t i = 0; i < NG_FS_POWERS_OF_THREE; i++)
+        moduli[i] = context->primes->values[2 + i % NG_FS_SMALL_PRIMES] *
+                    (i < NG_FS_SMALL_PRIMES ? 1 : moduli[i - NG_FS_SMALL_PRIMES]);
+    for (uint32_t i = NG_FS_POWERS_OF_THREE, power = 3; i < NG_FS_MODULI; i++, power *= 3)
+        moduli[i] = power;
     for (size_t i = 0; i < NG_FS_MODULI; i++) {
         context->inverses[i] = inverse_of(context->moduli[i]);
         context->quotients[i] = UINT32_MAX / context->moduli[i];
@@ -180,6 +179,7 @@ void ng_fs_block_place(ng_fs_block *block) {
     block->start = survey->start;
     block->words = survey->words;
     block->root = survey->root;
+    block->first_multiple_of_six = (uint32_t)(6 - survey->start % 6) % 6;
     block->guesses = block->changed_guesses = NULL;
     block->margin = margin_for(survey->root);
     clear_watches(&block->far_inside);

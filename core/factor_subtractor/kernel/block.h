@@ -22,8 +22,14 @@ enum {
 };
 
 /* The moduli that a number is tried against: the 16 primes from 5 to 61, their squares, their
- * cubes, and powers of 3. These are where each kind starts. */
-enum { NG_FS_SQUARES = 16, NG_FS_CUBES = 32, NG_FS_POWERS_OF_THREE = 48, NG_FS_MODULI = 64 };
+ * cubes, the fourth powers of 5 and 7, and the powers of 3. Those from NG_FS_HIGH_POWERS to the
+ * powers of 3 seldom divide, and are left to a slower method if they do. */
+enum {
+    NG_FS_SMALL_PRIMES = 16,
+    NG_FS_HIGH_POWERS = 2 * NG_FS_SMALL_PRIMES + 2,
+    NG_FS_POWERS_OF_THREE = NG_FS_HIGH_POWERS + NG_FS_SMALL_PRIMES,
+    NG_FS_MODULI = NG_FS_POWERS_OF_THREE + NG_FS_MOST_SMALL_FACTORS + 1
+};
 
 /* The multiples of a stride in one word of many, and how many come before it. */
 typedef struct {
@@ -92,6 +98,7 @@ typedef struct {
     ng_fs_survey survey; /* once the block is final, this may go on to the next */
     uint64_t start;
     uint32_t words, root;
+    uint32_t first_multiple_of_six; /* its offset */
     ng_fs_phase phase;
     /* The window's outcomes after the last round, or NULL while it guesses; and a bit for each word
      * of them that it changed. */

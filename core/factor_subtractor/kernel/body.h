@@ -34,12 +34,13 @@ static void review_margin(ng_fs_block *block) {
 
 /* Three at a time, whether they are there or not, so that this seldom loops. */
 static inline size_t append_offsets(uint32_t *offsets, size_t count, uint32_t word, uint64_t bits) {
-    const size_t end = count + (size_t)__builtin_popcountll(bits);
     do
-        for (uint32_t i = 0; i < 3; i++, bits &= bits - 1)
-            offsets[count++] = 64 * word + (uint32_t)__builtin_ctzll(bits | UINT64_C(1) << 63);
+        for (uint32_t i = 0; i < 3; i++, bits &= bits - 1) {
+            offsets[count] = 64 * word + (uint32_t)__builtin_ctzll(bits | UINT64_C(1) << 63);
+            count += bits != 0;
+        }
     while (bits);
-    return end;
+    return count;
 }
 
 /* Files more pairs for the unsure numbers that lose, in the doubtful words. Returns whether there
@@ -99,10 +100,7 @@ static void make_survey(const ng_fs_context *context, ng_fs_survey *survey) {
     chain_pairs(survey);
     for (uint32_t group = 0; group < NG_FS_ROW_GROUPS; group++)
         mask_row_group(context, survey, group);
-    for (uint32_t word = 0; word < survey->words; word++) {
-        survey->sure_winners[word] = forecast(survey, word, SURE_LOSERS);
-        survey->likely_winners[word] = forecast(survey, word, USUAL_LOSERS);
-    }
+    make_forecasts(survey);
 }
 
 static void file_pushed_pairs(ng_fs_block *block, const ng_list *pushed) {

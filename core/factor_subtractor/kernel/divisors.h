@@ -30,8 +30,8 @@ static void fill_factor_table(const ng_fs_context *context, const ng_fs_survey *
 }
 
 static inline const uint64_t *entry_of(const ng_fs_block *block, uint32_t offset) {
-    return &block->survey
-                .factor_entries[((uint32_t)(block->start % 6) + offset) % 6 / 4][offset / 6];
+    const uint32_t sixth = offset / 6;
+    return &block->survey.factor_entries[offset - 6 * sixth != block->first_multiple_of_six][sixth];
 }
 
 /* All ones in the lanes that one of the context's moduli divides. */
@@ -41,28 +41,46 @@ static inline vector divisible(const ng_fs_block *block, vector offsets, uint32_
                     context->quotients[modulus]);
 }
 
+/* The lanes whose number may have a long divisor. Nearly half of the rare losers have none, being a
+ * prime times a short divisor such as 6. */
+static inline uint32_t may_have_long_divisors(const ng_fs_block *block, const uint32_t *offsets) {
+    _Static_assert(NG_FS_SHORT > 18, "a prime times 6, 12 or 18 must have no long divisor");
+    const vector numbers = load(offsets), low_bits = (uint32_t)block->start + numbers;
+    vector found =
+        (vector)(low_bits % 8 == 0) | divisible(block, numbers, NG_FS_POWERS_OF_THREE + 2) |
+        ((vector)(low_bits % 4 == 0) & divisible(block, numbers, NG_FS_POWERS_OF_THREE + 1));
+#pragma GCC unroll 16
+    for (uint32_t i = 0; i < NG_FS_SMALL_PRIMES; i++) found |= divisible(block, numbers, i);
+    uint32_t lanes = lanes_less(found, all(0));
+#pragma GCC unroll 16
+    for (uint32_t lane = 0; lane < LANES; lane++)
+        lanes |= (uint32_t)(*entry_of(block, offsets[lane]) != 0) << lane;
+    return lanes;
+}
+
 static inline void try_small_primes(const ng_fs_block *block, vector offsets,
                                     factorizations *found) {
-    vector twos = {0}, threes = {0}, others = {0}, small = {0}, cubes = {0};
+    vector twos = {0}, threes = {0}, others = {0}, small = {0}, high_powers = {0};
 #pragma GCC unroll 16
     for (uint32_t i = 0; i < NG_FS_MOST_SMALL_FACTORS + 1; i++) {
         twos -= (vector)((((uint32_t)block->start + offsets) & ((2U << i) - 1)) == 0);
         threes -= divisible(block, offsets, NG_FS_POWERS_OF_THREE + i);
     }
 #pragma GCC unroll 4
-    for (uint32_t i = 0; i < NG_FS_CUBES; i++) {
+    for (uint32_t i = 0; i < NG_FS_HIGH_POWERS; i++) {
         const vector divides = divisible(block, offsets, i);
-        const uint32_t p = block->context->moduli[i % NG_FS_SQUARES];
+        const uint32_t p = block->context->moduli[i % NG_FS_SMALL_PRIMES];
         small ^= (small ^ (small << SMALL_PRIME_BITS | p)) & divides;
         others -= divides;
     }
 #pragma GCC unroll 4
-    for (uint32_t i = NG_FS_CUBES; i < NG_FS_POWERS_OF_THREE; i++)
-        cubes |= divisible(block, offsets, i);
+    for (uint32_t i = NG_FS_HIGH_POWERS; i < NG_FS_POWERS_OF_THREE; i++)
+        high_powers |= divisible(block, offsets, i);
     found->twos = twos;
     found->threes = threes;
     found->small = small;
-    found->incomplete = lanes_less(cubes, all(0)) | lanes_less(all(32 / SMALL_PRIME_BITS), others) |
+    found->incomplete = lanes_less(high_powers, all(0)) |
+                        lanes_less(all(32 / SMALL_PRIME_BITS), others) |
                         lanes_less(all(NG_FS_MOST_SMALL_FACTORS), twos + threes + others);
 }
 
@@ -173,11 +191,7 @@ static uint64_t list_divisors(ng_fs_block *block, const uint32_t *offsets, size_
         try_small_primes(block, load(offsets + i), &found);
         read_large_primes(block, offsets + i, &found);
         const uint32_t lanes = lanes_below(count - i);
-        /* Nearly half are a prime times a short divisor such as 6. */
-        const uint32_t all_short = lanes_less(found.small | load(found.large[0]), all(1)) &
-                                   lanes_less(found.twos + found.threes, all(4));
-        append_large_divisors(block, &listed, load(offsets + i), &found,
-                              lanes & ~found.incomplete & ~all_short);
+        append_large_divisors(block, &listed, load(offsets + i), &found, lanes & ~found.incomplete);
         left_out |= (uint64_t)(lanes & found.incomplete) << i;
     }
     append_multiples_by_small_primes(block, &listed);

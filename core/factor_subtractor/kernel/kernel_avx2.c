@@ -1,4 +1,4 @@
-/* The kernel's steps for AVX2 with BMI2 (Haswell, Zen 3 and later). */
+/* The kernel's steps for AVX2 with BMI2 (Haswell, Zen and later). */
 #define LANES 8
 
 #include "core/factor_subtractor/kernel/masks_periodic.h"
@@ -8,6 +8,8 @@
 static inline uint32_t lanes_less(vector a, vector b) {
     return (uint32_t)_mm256_movemask_ps((__m256)((signed_vector)a < (signed_vector)b));
 }
+
+static inline uint32_t count_lanes(uint32_t lanes) { return (uint32_t)__builtin_popcount(lanes); }
 
 /* AVX2 cannot compress a vector, so a table has the permutation for each choice of lanes. Lane i
  * goes to the byte whose index is the number of chosen lanes below it. */
@@ -48,6 +50,11 @@ static inline uint64_t nonzero_bytes(const uint8_t *bytes) {
 
 static inline void mask_periods(ng_fs_masks *masks, const uint64_t *far_words, uint32_t h,
                                 const ng_fs_context *context) {
+    /* Before Zen 3, AMD's pext and pdep take hundreds of cycles. */
+    if (__builtin_cpu_is("amdfam15h") || __builtin_cpu_is("amdfam17h")) {
+        mask_periods_by_shifts(masks, far_words, h);
+        return;
+    }
     const size_t far_period = h - 1, period = h;
     uint64_t losers[PERIODS];
     memset(losers, 0xff, sizeof losers);

@@ -7,6 +7,8 @@ static inline uint32_t lanes_less(vector a, vector b) {
     return _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b);
 }
 
+static inline uint32_t count_lanes(uint32_t lanes) { return (uint32_t)__builtin_popcount(lanes); }
+
 /* Compressing straight to memory is very slow on Zen 4. */
 static inline void store_chosen(uint32_t *to, uint32_t chosen, vector values) {
     *(vector *)to =

@@ -3,32 +3,47 @@
 
 #include "core/factor_subtractor/kernel/masks_periodic.h"
 
+typedef uint64_t two_words __attribute__((vector_size(16), may_alias));
+
 static inline uint32_t lanes_less(vector a, vector b) {
-    const signed_vector bits = ((signed_vector)a < (signed_vector)b) & (signed_vector){1, 2, 4, 8};
-    uint64_t halves[2];
-    memcpy(halves, &bits, sizeof halves);
-    const uint64_t folded = halves[0] | halves[1];
+    const signed_vector less = (signed_vector)a < (signed_vector)b;
+#ifdef __SSE2__
+    return (uint32_t)__builtin_ia32_movmskps((real_vector)less);
+#else
+    const two_words bits = (two_words)(less & (signed_vector){1, 2, 4, 8});
+    const uint64_t folded = bits[0] | bits[1];
     return (uint32_t)(folded | folded >> 32);
+#endif
+}
+
+static inline uint32_t count_lanes(uint32_t lanes) {
+    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    return counts[lanes];
 }
 
 static inline void store_chosen(uint32_t *to, uint32_t chosen, vector values) {
-#pragma GCC unroll 4
-    for (uint32_t lane = 0; lane < LANES; lane++) {
-        *to = values[lane];
-        to += chosen >> lane & 1;
-    }
+    const vector spilled[1] = {values};
+    const uint32_t *const lanes = (const uint32_t *)spilled;
+    to[0] = lanes[0];
+    to[chosen & 1] = lanes[1];
+    to[count_lanes(chosen & 3)] = lanes[2];
+    to[count_lanes(chosen & 7)] = lanes[3];
 }
 
 static inline uint32_t bits_at(const uint64_t *bits, vector indexes, uint32_t lanes) {
     uint32_t found = 0;
 #pragma GCC unroll 4
     for (uint32_t lane = 0; lane < LANES; lane++)
-        if (lanes >> lane & 1) found |= (uint32_t)ng_bit(bits, indexes[lane]) << lane;
+        found |= (uint32_t)ng_bit(bits, indexes[lane] & -(lanes >> lane & 1)) << lane;
     return found;
 }
 
 static inline uint32_t bits_of(uint64_t word, vector indexes) {
-    return bits_at((const uint64_t[]){word, 0}, indexes, lanes_below(LANES));
+    uint32_t found = 0;
+#pragma GCC unroll 4
+    for (uint32_t lane = 0; lane < LANES; lane++)
+        found |= (uint32_t)(word >> indexes[lane] % 64 & 1) << lane;
+    return found & lanes_less(indexes, all(64));
 }
 
 static inline uint64_t nonzero_bytes(const uint8_t *bytes) {
@@ -46,28 +61,21 @@ static inline uint64_t nonzero_bytes(const uint8_t *bytes) {
 
 static inline void mask_periods(ng_fs_masks *masks, const uint64_t *far_words, uint32_t h,
                                 const ng_fs_context *context) {
-    for (size_t word = 0; word < h; word++) {
-        const ng_fs_multiples numbers = context->multiples[h][word];
-        uint64_t winners[PERIODS] = {0};
-        for (size_t k = numbers.before; h * k < 64 * (word + 1); k++)
-#pragma GCC unroll 4
-            for (size_t i = 0; i < PERIODS; i++)
-                winners[i] |= (uint64_t)ng_bit(far_words + i * (h - 1), (h - 1) * k) << h * k % 64;
-        for (size_t i = 0; i < PERIODS; i++)
-            masks[i * h + word].rows[h % NG_FS_ROWS_IN_LINE] = winners[i] ^ numbers.bits;
-    }
+    (void)context;
+    mask_periods_by_shifts(masks, far_words, h);
 }
 
 static inline uint64_t short_winners(const ng_fs_survey *survey, uint32_t word, uint64_t before,
                                      uint64_t outcomes) {
-    uint64_t across = 0, within = 0;
-#pragma GCC unroll 32
-    for (uint32_t h = 2; h < NG_FS_SHORT; h++) {
-        const uint64_t far_losers = survey->masks[h / 8][word].rows[h % 8];
-        across |= far_losers & ~before >> (64 - h);
-        within |= far_losers & ~outcomes << h;
-    }
-    return across | within;
+    /* Moving the second lane up by one more lets a single shift serve rows h and h + 1. */
+    const two_words losers = {~outcomes, ~outcomes << 1 | ~before >> 63};
+    const two_words losers_before = {~before, ~before << 1};
+    two_words found = {0};
+#pragma GCC unroll 16
+    for (uint32_t h = 2; h < NG_FS_SHORT; h += 2)
+        found |= *(const two_words *)&survey->masks[h / 8][word].rows[h % 8] &
+                 (losers << h | losers_before >> (64 - h));
+    return found[0] | found[1];
 }
 
 #include "core/factor_subtractor/kernel/body.h"

@@ -11,6 +11,29 @@ enum { PERIODS = NG_FS_MASK_MARGIN / NG_FS_SHORT, MASK_CHUNK = 128 /* words */ }
 static inline void mask_periods(ng_fs_masks *masks, const uint64_t *far_words, uint32_t h,
                                 const ng_fs_context *context);
 
+NG_INLINE void mask_period_by_shifts(ng_fs_masks *masks, const uint64_t *far_words, uint32_t h) {
+    uint64_t winners = 0;
+#pragma GCC unroll 64
+    for (uint32_t k = 0; k < 64; k++) {
+        const uint32_t far = (h - 1) * k, n = h * k;
+        const uint64_t word = far_words[far / 64], up = (n - far) % 64;
+        winners |= (word << up | word >> -up % 64) & UINT64_C(1) << n % 64;
+        if ((n + h) / 64 == n / 64) continue;
+        masks[n / 64].rows[h % NG_FS_ROWS_IN_LINE] = winners ^ comb(h) << n % 64 % h;
+        winners = 0;
+    }
+}
+
+/* The step for a processor that cannot gather and scatter bits quickly. With h a constant, each
+ * pair takes three instructions. */
+static void mask_periods_by_shifts(ng_fs_masks *masks, const uint64_t *far_words, uint32_t h) {
+#pragma GCC unroll 32
+    for (uint32_t constant = 2; constant < NG_FS_SHORT; constant++)
+#pragma GCC unroll 1
+        for (size_t i = 0; constant == h && i < PERIODS; i++)
+            mask_period_by_shifts(masks + i * constant, far_words + i * (constant - 1), constant);
+}
+
 /* Masks a row from word `*next` of the table until that is past `end`. */
 static inline void mask_row(const ng_fs_context *context, const ng_fs_survey *survey, uint32_t h,
                             uint64_t *next, uint64_t end) {

@@ -87,14 +87,29 @@ static void file_and_push(ng_fs_block *block, const uint32_t *offsets, uint64_t 
         push(block, batch_of(divisors, first), block->classes + first);
 }
 
+/* Returns how many of block->losers are left. The others have nothing to file or push. */
+static inline size_t keep_those_with_long_divisors(ng_fs_block *block, size_t count) {
+    uint32_t *const losers = block->losers, done[2 * NG_FS_BATCH];
+    size_t kept = 0, done_count = 0;
+    *(vector *)(losers + count) = all(0);
+    for (size_t i = 0; i < count; i += LANES) {
+        const uint32_t lanes = lanes_below(count - i),
+                       needed = may_have_long_divisors(block, losers + i);
+        const vector offsets = load(losers + i);
+        done_count += append_lanes(done + done_count, lanes & ~needed, offsets);
+        kept += append_lanes(losers + kept, lanes & needed, offsets);
+    }
+    *(vector *)(losers + kept) = all(0);
+    for (size_t i = 0; i < done_count; i++) ng_clear_bit(block->unsure, done[i]);
+    return kept;
+}
+
 /* The numbers are in block->losers. The caller files what is left in block->batch. */
 static void factor_rare_losers(ng_fs_block *block, size_t count) {
-    *(vector *)(block->losers + count) = all(0);
+    count = keep_those_with_long_divisors(block, count);
     for (size_t first = 0; first < count; first += NG_FS_FACTORED_AT_ONCE) {
         const uint32_t *const offsets = block->losers + first;
         const size_t size = ng_min(count - first, NG_FS_FACTORED_AT_ONCE);
-        for (size_t i = size; i < ng_min(2 * size, count - first); i++)
-            __builtin_prefetch(entry_of(block, offsets[i]));
         uint64_t left_out = list_divisors(block, offsets, size);
         uint64_t listed = UINT64_MAX >> (64 - size) & ~left_out;
         while (left_out) {

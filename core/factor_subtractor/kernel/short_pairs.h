@@ -6,11 +6,20 @@
 
 #include "core/factor_subtractor/kernel/steps.h"
 
-/* The short winners in a word, if exactly the numbers with these residues were to lose. */
-NG_INLINE uint64_t forecast(const ng_fs_survey *survey, uint32_t word, uint32_t losers) {
-    const uint64_t in_table = survey->start / 64 + word;
-    return short_winners(survey, word, ~with_residues(losers, in_table - 1),
-                         ~with_residues(losers, in_table));
+/* A pair whose far number loses is sure to win, or nearly, if its near number is 2 or 5 modulo 6.
+ * It is likely to if that is 3, as it is for a multiple of 6 in a row that is 3. */
+static inline void make_forecasts(const ng_fs_survey *survey) {
+    for (uint32_t word = 0; word < survey->words; word++) {
+        const uint64_t in_table = survey->start / 64 + word;
+        const uint64_t sure = short_winners(survey, word, ~with_residues(SURE_LOSERS, in_table - 1),
+                                            ~with_residues(SURE_LOSERS, in_table));
+        uint64_t likely = 0;
+#pragma GCC unroll 8
+        for (uint32_t h = 3; h < NG_FS_SHORT; h += 6)
+            likely |= survey->masks[h / 8][word].rows[h % 8];
+        survey->sure_winners[word] = sure;
+        survey->likely_winners[word] = sure | (likely & with_residues(1 << 0, in_table));
+    }
 }
 
 static inline uint64_t supported(const ng_fs_block *block, uint32_t word) {

@@ -16,6 +16,8 @@ typedef float real_vector __attribute__((vector_size(4 * LANES)));
 /* A bit for each lane in which a < b, as signed numbers. */
 static inline uint32_t lanes_less(vector a, vector b);
 
+static inline uint32_t count_lanes(uint32_t lanes);
+
 /* Stores the chosen lanes side by side. It may write a whole vector. */
 static inline void store_chosen(uint32_t *to, uint32_t chosen, vector values);
 
@@ -94,7 +96,7 @@ static inline uint32_t lanes_below(size_t count) {
 /* Returns how many it stored. */
 static inline size_t append_lanes(uint32_t *end, uint32_t chosen, vector values) {
     store_chosen(end, chosen, values);
-    return (size_t)__builtin_popcount(chosen);
+    return count_lanes(chosen);
 }
 
 static inline void append_chosen(ng_fs_pairs *to, uint32_t chosen, vector offsets, vector hs) {
