@@ -1,5 +1,6 @@
 # Loaded ahead of libgomp, to predict a run on more cores than there are.
 add_library(span MODULE span.c)
+target_compile_definitions(span PRIVATE _GNU_SOURCE)
 target_link_libraries(span PRIVATE OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 
 # The plain programs that every ratio is measured against. Their algorithms and flags are fixed.

@@ -22,12 +22,10 @@ static inline uint32_t count_lanes(uint32_t lanes) {
 }
 
 static inline void store_chosen(uint32_t *to, uint32_t chosen, vector values) {
-    const vector spilled[1] = {values};
-    const uint32_t *const lanes = (const uint32_t *)spilled;
-    to[0] = lanes[0];
-    to[chosen & 1] = lanes[1];
-    to[count_lanes(chosen & 3)] = lanes[2];
-    to[count_lanes(chosen & 7)] = lanes[3];
+    to[0] = values[0];
+    to[chosen & 1] = values[1];
+    to[count_lanes(chosen & 3)] = values[2];
+    to[count_lanes(chosen & 7)] = values[3];
 }
 
 static inline uint32_t bits_at(const uint64_t *bits, vector indexes, uint32_t lanes) {
