@@ -83,7 +83,8 @@ static ng_status bring_rows(ng_fs_engine *engine, ng_fs_layout layout, ng_error 
 static bool decide_window(ng_fs_engine *engine, ng_fs_layout layout) {
     ng_fs_ranks *const ranks = &engine->ranks;
     ranks->stop = ng_runner_should_stop(engine->runner);
-    ng_fs_window_decide(&engine->window, layout, ranks->team ? ng_fs_ranks_exchange : NULL, ranks);
+    const ng_fs_exchange exchange = ng_fs_ranks_exchange(ranks);
+    ng_fs_window_decide(&engine->window, layout, ranks->team ? &exchange : NULL);
     engine->decided = layout.end;
     return ranks->stop;
 }

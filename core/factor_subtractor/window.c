@@ -58,9 +58,10 @@ void ng_fs_window_free(ng_fs_window *window) {
 
 void ng_fs_window_restart(ng_fs_window *window, uint64_t start) {
     window->context.pushed_from = start;
-    window->workers[0].block.survey.start = 0;
-    for (uint32_t i = 0; i < window->sharing.workers; i++)
+    for (uint32_t i = 0; i < window->sharing.workers; i++) {
         ng_fs_calendar_free(&window->workers[i].calendar);
+        window->workers[i].block.survey.words = 0;
+    }
 }
 
 static void send_due_pairs(const ng_fs_window *window, ng_fs_worker *worker) {
@@ -115,22 +116,22 @@ static const ng_list *collect_pairs(const ng_fs_window *window, uint32_t worker,
     return pairs;
 }
 
-static void survey_block(const ng_fs_window *window, ng_fs_survey *survey, ng_fs_layout layout,
-                         uint64_t index) {
-    ng_fs_survey_place(survey, ng_fs_block_start(layout, index),
-                       ng_fs_block_start(layout, index + 1));
+/* Does nothing if that has been done. */
+static void survey_block(const ng_fs_window *window, uint32_t worker, ng_fs_layout layout) {
+    ng_fs_survey *const survey = &window->workers[worker].block.survey;
+    const uint64_t start = ng_fs_block_start(layout, index_of(window, worker));
+    if (survey->start == start && survey->words) return;
+    ng_fs_survey_place(survey, start, ng_fs_block_start(layout, index_of(window, worker) + 1));
     if (survey->words) window->kernel->survey(&window->context, survey);
 }
 
 static void guess_block(const ng_fs_window *window, uint32_t worker) {
     ng_fs_block *const block = &window->workers[worker].block;
-    const uint64_t index = index_of(window, worker);
-    if (index || block->survey.start != window->layout.start)
-        survey_block(window, &block->survey, window->layout, index);
+    survey_block(window, worker, window->layout);
     ng_fs_block_place(block);
     if (!block->words) return;
     window->kernel->prepare(block, collect_pairs(window, worker, 1));
-    if (!index) window->kernel->decide(block, &(ng_list){0});
+    if (index_of(window, worker) == 0) window->kernel->decide(block, &(ng_list){0});
 }
 
 static void correct_block(const ng_fs_window *window, uint32_t worker, uint32_t round) {
@@ -145,7 +146,7 @@ static void correct_block(const ng_fs_window *window, uint32_t worker, uint32_t 
 static void survey_ahead(const ng_fs_window *window) {
     const ng_fs_layout next =
         ng_fs_lay_out(window->sharing, window->layout.end, window->context.limit);
-    survey_block(window, &window->workers[0].block.survey, next, 0);
+    survey_block(window, 0, next);
 }
 
 /* Returns whether the worker has news for others. */
@@ -167,10 +168,26 @@ static bool take_turn(const ng_fs_window *window, uint32_t i, uint32_t round) {
 /* What the threads of a window share. */
 typedef struct {
     ng_fs_window *window;
-    ng_fs_exchange *exchange;
-    void *context;
+    const ng_fs_exchange *exchange;
     uint32_t news[3]; /* by round, so that one can be cleared while another is still being read */
 } rounds;
+
+/* All threads call this. The surveys need nothing from other shares, so they fill the first wait.
+ */
+static void trade(const rounds *shared, uint32_t round, uint32_t *news) {
+    ng_fs_window *const window = shared->window;
+    const ng_fs_exchange *const exchange = shared->exchange;
+#pragma omp master
+    exchange->send(exchange->context, window, round, *news);
+    if (round == 0) {
+#pragma omp for schedule(static) nowait
+        for (uint32_t i = 0; i < window->sharing.workers; i++)
+            survey_block(window, i, window->layout);
+    }
+#pragma omp master
+    *news = exchange->receive(exchange->context, window, round, *news);
+#pragma omp barrier
+}
 
 /* All threads call this. Returns whether any block has news. */
 static bool play_round(rounds *shared, uint32_t round) {
@@ -183,16 +200,13 @@ static bool play_round(rounds *shared, uint32_t round) {
 #pragma omp atomic write
         *news = 1;
     }
-    if (!shared->exchange) return *news;
-#pragma omp master
-    *news = shared->exchange(shared->context, shared->window, round, *news);
-#pragma omp barrier
+    if (shared->exchange) trade(shared, round, news);
     return *news;
 }
 
-void ng_fs_window_decide(ng_fs_window *window, ng_fs_layout layout, ng_fs_exchange *exchange,
-                         void *context) {
-    rounds shared = {window, exchange, context, {0}};
+void ng_fs_window_decide(ng_fs_window *window, ng_fs_layout layout,
+                         const ng_fs_exchange *exchange) {
+    rounds shared = {window, exchange, {0}};
     window->layout = layout;
     window->context.start = layout.start;
 #pragma omp parallel num_threads(window->sharing.workers)

@@ -42,14 +42,17 @@ void ng_fs_window_free(ng_fs_window *window);
 /* Forgets what has been pushed, so that the next window can begin at any `start`. */
 void ng_fs_window_restart(ng_fs_window *window, uint64_t start);
 
-/* Called by the window's own thread after each round, to trade with the other shares. It is told
- * whether this share has news for other blocks, and returns whether any has. */
-typedef bool ng_fs_exchange(void *context, ng_fs_window *window, uint32_t round, bool news);
+/* How shares trade after each round. The thread that called ng_fs_window_decide sends whether this
+ * share has news for other blocks, and then receives whether any has. */
+typedef struct {
+    void (*send)(void *context, const ng_fs_window *window, uint32_t round, bool news);
+    bool (*receive)(void *context, ng_fs_window *window, uint32_t round, bool news);
+    void *context;
+} ng_fs_exchange;
 
 /* Puts a window's outcomes in the table. It must begin where the last one ended. The first block of
- * the next is surveyed too, so the table needs what that reads too. `exchange` may be NULL. */
-void ng_fs_window_decide(ng_fs_window *window, ng_fs_layout layout, ng_fs_exchange *exchange,
-                         void *context);
+ * the next is surveyed as well, so the table needs what that reads too. `exchange` may be NULL. */
+void ng_fs_window_decide(ng_fs_window *window, ng_fs_layout layout, const ng_fs_exchange *exchange);
 
 /* Takes in what other shares found in a round: for each group of 64 words, a bit for each
  * that has changed, and those words; and then the pairs that they pushed. */

@@ -101,6 +101,10 @@ static void prepare_with_repeats(ng_fs_block *block, const ng_list *pushed) {
     ng_list_free(&pairs);
 }
 
+static void send_nothing(void *rounds, const ng_fs_window *window, uint32_t round, bool news) {
+    (void)rounds, (void)window, (void)round, (void)news;
+}
+
 /* Turns all that the blocks after the first have guessed into its opposite, for round 2 to read. */
 static bool spoil_guesses(void *rounds, ng_fs_window *window, uint32_t round, bool news) {
     const ng_fs_layout layout = window->layout;
@@ -128,9 +132,10 @@ static uint32_t decide_and_compare(const history *past, ng_kernel kernel, uint32
     if (mislead) window->kernel = &misleading;
     ng_fs_window_restart(window, past->start);
     uint32_t rounds = 0;
+    const ng_fs_exchange spoiler = {send_nothing, spoil_guesses, &rounds};
     for (uint64_t start = past->start; start < past->end; start = window->layout.end)
         ng_fs_window_decide(window, ng_fs_lay_out(sharing, start, past->end - 1),
-                            mislead ? spoil_guesses : NULL, &rounds);
+                            mislead ? &spoiler : NULL);
     for (uint64_t n = past->start; n < past->end; n++)
         require(wins(past, n) == ng_fs_wins(past->segments, n),
                 "%" PRIu64 " after %" PRIu64 ", with %" PRIu32 " blocks", n, past->start, workers);

@@ -24,12 +24,13 @@ static uint32_t groups_before(const ng_fs_window *window, uint32_t share) {
     return (uint32_t)((start - window->layout.start + NG_FS_GROUP - 1) / NG_FS_GROUP);
 }
 
-static void add_changes(ng_bytes *message, const ng_fs_window *window, uint32_t round) {
+static void add_changes(ng_bytes *message, const ng_fs_window *window, uint32_t round,
+                        const uint64_t *changed) {
     const uint32_t parity = round % 2, end = groups_before(window, window->sharing.share + 1);
     for (uint32_t group = groups_before(window, window->sharing.share); group < end; group++) {
         uint64_t words[1 + 64];
         size_t count = 1;
-        for (uint64_t left = words[0] = window->changed[parity][group]; left;)
+        for (uint64_t left = words[0] = changed[group]; left;)
             words[count++] = window->guesses[parity][ng_take_lowest(&left, group)];
         ng_bytes_add(message, words, count * sizeof *words);
     }
@@ -41,7 +42,10 @@ static void send_round(ng_fs_ranks *ranks, const ng_fs_window *window, uint32_t 
     message->size = 0;
     ng_bytes_add_word(message, news);
     add_pairs(ranks, window, round, to);
-    if (round) add_changes(message, window, round);
+    /* An earlier share has no use for a first guess, so it gets every word a round later. */
+    const uint32_t first_round = to > ranks->team->rank ? 1 : 2;
+    if (round >= first_round)
+        add_changes(message, window, round, window->changed[round == first_round ? 1 : round % 2]);
     ng_team_send(ranks->team, to, message);
 }
 
@@ -59,19 +63,28 @@ static uint64_t receive_round(ng_fs_ranks *ranks, const ng_fs_window *window, ui
     return news;
 }
 
-bool ng_fs_ranks_exchange(void *context, ng_fs_window *window, uint32_t round, bool changed) {
+static void send_to_all(void *context, const ng_fs_window *window, uint32_t round, bool changed) {
     ng_fs_ranks *const ranks = context;
-    const uint64_t own = (changed ? CHANGED : 0) | (ranks->stop ? STOP : 0);
-    ng_team *const team = ranks->team;
+    const ng_team *const team = ranks->team;
+    const uint64_t news = (changed ? CHANGED : 0) | (ranks->stop ? STOP : 0);
     for (uint32_t i = 1; i < team->size; i++)
-        send_round(ranks, window, round, (team->rank + i) % team->size, own);
-    uint64_t news = own;
+        send_round(ranks, window, round, (team->rank + i) % team->size, news);
+}
+
+static bool receive_from_all(void *context, ng_fs_window *window, uint32_t round, bool changed) {
+    ng_fs_ranks *const ranks = context;
+    ng_team *const team = ranks->team;
+    uint64_t news = 0;
     ranks->pairs.count = 0;
     for (uint32_t i = 1; i < team->size; i++)
         news |= receive_round(ranks, window, round, (team->rank + team->size - i) % team->size);
     ng_fs_window_take_pairs(window, &ranks->pairs);
     /* What is left unsent would hold up a rank until this one's next round is over. */
     team->settle(team);
-    ranks->stop = news & STOP;
-    return news & CHANGED;
+    ranks->stop = ranks->stop || news & STOP;
+    return changed || news & CHANGED;
+}
+
+ng_fs_exchange ng_fs_ranks_exchange(ng_fs_ranks *ranks) {
+    return (ng_fs_exchange){send_to_all, receive_from_all, ranks};
 }

@@ -49,8 +49,7 @@ void ng_fs_ranks_lend(const ng_fs_ranks *ranks, uint64_t segment);
 void ng_fs_ranks_trade_rows(ng_fs_ranks *ranks, ng_fs_layout layout);
 void ng_fs_ranks_finish_trading(const ng_fs_ranks *ranks);
 
-/* The window's exchange, whose context is the ng_fs_ranks. */
-ng_fs_exchange ng_fs_ranks_exchange;
+ng_fs_exchange ng_fs_ranks_exchange(ng_fs_ranks *ranks);
 
 /* All ranks together. Each summarizes its own stripe of the segments before `end`, and the leader
  * records them. */
