@@ -23,40 +23,28 @@ static uint64_t most_slots(const ng_fs_plan *plan) {
                   plan->last / NG_FS_SEGMENT + 1);
 }
 
-/* Each rank keeps so many of the newest segments that it borrows only for the rows below twice the
- * number of ranks. That makes the bytes that it receives for each number about constant. */
-static uint64_t borrowed_rows(ng_fs_sharing sharing) {
-    return ng_min(2 * (uint64_t)sharing.shares, MOST_BORROWED_ROWS);
-}
-
-static ng_fs_stripe stripe_for(const ng_fs_plan *plan, const ng_run *run) {
-    const ng_fs_sharing sharing = plan->sharing;
-    if (sharing.shares == 1) return (ng_fs_stripe){.every = !run->checkpoint};
-    return (ng_fs_stripe){sharing.shares, sharing.share,
-                          plan->last / NG_FS_SEGMENT / borrowed_rows(sharing) + 2};
-}
-
-static uint64_t fewest_slots(const ng_fs_plan *plan, const ng_run *run) {
+static uint64_t fewest_slots(const ng_fs_plan *plan, const ng_run *run, uint64_t borrowed_rows) {
     const uint64_t shares = plan->sharing.shares;
+    if (shares == 1 && !run->checkpoint) return most_slots(plan);
     uint64_t slots = ng_fs_most_read_by(2 * window_length(plan), plan->last);
     if (shares > 1) {
         /* For a question, and for its share of three windows. */
         const uint64_t in_share = window_length(plan) / shares / NG_FS_SEGMENT + 2;
-        const uint64_t borrowed = (borrowed_rows(plan->sharing) - 1) * (2 + 3 * in_share);
+        const uint64_t borrowed = borrowed_rows * (2 + 3 * in_share);
         slots = ng_max(slots,
                        plan->stripe.newest + ng_fs_most_to_be_read(plan->last) / shares + borrowed);
-    } else if (!run->checkpoint) return most_slots(plan);
+    }
     return ng_min(slots + recent_segments(plan), most_slots(plan));
 }
 
-/* Only whole segments are archived. */
-static ng_fs_plan least_plan(uint64_t limit, const ng_run *run, uint32_t workers, bool compresses) {
-    const ng_team *const team = run->team;
-    ng_fs_plan plan = {.last = compresses ? limit | (NG_FS_SEGMENT - 1)
-                                          : ng_max(limit | 63, NG_FS_FIRST_WINDOW - 1),
-                       .sharing = {workers, team ? team->size : 1, team ? team->rank : 0}};
-    plan.stripe = stripe_for(&plan, run);
-    plan.slots = fewest_slots(&plan, run);
+/* With ranks, each keeps so many of the newest segments that only the first rows read older ones.
+ */
+static ng_fs_plan with_borrowed_rows(ng_fs_plan plan, const ng_run *run, uint64_t rows) {
+    const ng_fs_sharing sharing = plan.sharing;
+    plan.stripe = sharing.shares == 1 ? (ng_fs_stripe){.every = !run->checkpoint}
+                                      : (ng_fs_stripe){sharing.shares, sharing.share,
+                                                       plan.last / NG_FS_SEGMENT / rows};
+    plan.slots = fewest_slots(&plan, run, rows);
     return plan;
 }
 
@@ -66,6 +54,19 @@ static uint64_t bytes_for(ng_fs_plan plan, bool compresses) {
            plan.last / NG_FS_SEGMENT * per_segment + 2 * ng_isqrt(plan.last) +
            ng_fs_window_bytes(plan.sharing, plan.last) +
            (compresses ? plan.sharing.workers * (uint64_t)NG_FS_CODEC_BYTES : 0);
+}
+
+/* Borrowing about two rows for each rank keeps the bytes that a rank receives for a number
+ * constant. Borrowing more saves memory. Only whole segments are archived. */
+static ng_fs_plan least_plan(uint64_t limit, const ng_run *run, uint32_t workers, bool compresses) {
+    const ng_team *const team = run->team;
+    const ng_fs_plan plan = {.last = compresses ? limit | (NG_FS_SEGMENT - 1)
+                                                : ng_max(limit | 63, NG_FS_FIRST_WINDOW - 1),
+                             .sharing = {workers, team ? team->size : 1, team ? team->rank : 0}};
+    const uint64_t rows = ng_min(9 * (uint64_t)plan.sharing.shares / 4, MOST_BORROWED_ROWS);
+    const ng_fs_plan fast = with_borrowed_rows(plan, run, rows);
+    const ng_fs_plan small = with_borrowed_rows(plan, run, MOST_BORROWED_ROWS);
+    return bytes_for(fast, compresses) > run->memory && small.slots < fast.slots ? small : fast;
 }
 
 static uint64_t least_bytes(uint64_t limit, const ng_run *run, uint32_t workers, bool compresses) {

@@ -6,8 +6,9 @@
 #include "sieve/compiler.h"
 
 uint64_t ng_fs_window_bytes(ng_fs_sharing sharing, uint64_t limit) {
-    /* About one pair waits for every 12,000 numbers so far. */
-    const uint64_t calendars = limit / 1000 / sharing.shares;
+    /* About one pair waits for every 12,000 numbers so far. While their lists are short, malloc
+     * holds on to what they outgrow. */
+    const uint64_t calendars = limit / 1000 / sharing.shares + ng_min(limit / 800, 32 << 20);
     return sharing.workers * ng_fs_block_bytes(limit, ng_fs_block_words(sharing, limit)) +
            2 * ng_fs_longest_window(sharing, limit) / 8 + calendars;
 }
@@ -172,8 +173,7 @@ typedef struct {
     uint32_t news[3]; /* by round, so that one can be cleared while another is still being read */
 } rounds;
 
-/* All threads call this. The surveys need nothing from other shares, so they fill the first wait.
- */
+/* All threads call this. Surveys need nothing from other shares, so they fill the first wait. */
 static void trade(const rounds *shared, uint32_t round, uint32_t *news) {
     ng_fs_window *const window = shared->window;
     const ng_fs_exchange *const exchange = shared->exchange;

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs one numgames command to its end, over as many time limits as that takes. For example:
-#   sbatch --nodes=4 --cpus-per-task=2 --time=4:00:00 numgames.sbatch \
+#   sbatch --nodes=4 --cpus-per-task=64 --time=4:00:00 numgames.sbatch \
 #       fs count 1e12 --checkpoint table -o count.txt
 #SBATCH --job-name=numgames
 #SBATCH --signal=USR1@120

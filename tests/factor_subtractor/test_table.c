@@ -198,6 +198,24 @@ START_TEST(planned_slots_hold_every_segment_that_a_row_reads) {
 }
 END_TEST
 
+START_TEST(short_of_memory_a_plan_has_fewer_threads_or_borrows_more) {
+    ng_fs_plan roomy, tight;
+    ng_run run = {.threads = 64, .memory = UINT64_MAX, .checkpoint = "any"};
+    assert_ok(ng_fs_make_plan(&roomy, 10000000000, &run, true, &last_error));
+    run.memory = 200 << 20;
+    assert_ok(ng_fs_make_plan(&tight, 10000000000, &run, true, &last_error));
+    ck_assert_uint_eq(roomy.sharing.workers, 64);
+    ck_assert_uint_lt(tight.sharing.workers, 8);
+
+    run = (ng_run){.threads = 8, .memory = UINT64_MAX, .team = &(ng_team){.size = 8}};
+    assert_ok(ng_fs_make_plan(&roomy, 10000000000000, &run, false, &last_error));
+    run.memory = UINT64_C(87) << 30;
+    assert_ok(ng_fs_make_plan(&tight, 10000000000000, &run, false, &last_error));
+    ck_assert_uint_lt(tight.stripe.newest, roomy.stripe.newest);
+    ck_assert_uint_eq(tight.sharing.workers, 8);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_unchecked_fixture(tests, follow_rule, NULL);
     tcase_add_test(tests, digest_is_as_documented_for_any_limit_kernel_and_threads);
@@ -209,5 +227,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, stopped_table_goes_on_when_asked_again);
     tcase_add_test(tests, a_table_opened_inside_a_parallel_region_has_the_same_digest);
     tcase_add_test(tests, next_read_names_the_segments_that_rows_reach);
+    tcase_add_test(tests, short_of_memory_a_plan_has_fewer_threads_or_borrows_more);
     tcase_add_loop_test(tests, planned_slots_hold_every_segment_that_a_row_reads, 0, 4);
 }

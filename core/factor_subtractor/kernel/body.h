@@ -126,8 +126,7 @@ static void prepare(ng_fs_block *block, const ng_list *pushed) {
     file_class_where_needed(block, (pair_class){4, 3});
     file_class_where_needed(block, (pair_class){3, 4});
     file_first_in_each_chain(block);
-    /* Those pairs' numbers are 0 or 1 modulo 6 and their near numbers 2 or 3, so no support
-     * changes. */
+    /* The new winners are 0 or 1 modulo 6, and no filed near number is, so no support changes. */
     for (uint32_t word = 0; word < block->words; word++)
         outcomes[word] |= block->survey.sure_winners[word];
     block->phase = NG_FS_PUSHING;
@@ -139,8 +138,7 @@ static void prepare(ng_fs_block *block, const ng_list *pushed) {
     scan_for_rare_far_losers(block);
     file_pairs_across_start_of_run(block);
     block->phase = NG_FS_DECIDING;
-    /* A better guess spares later blocks some corrections. The first block is about to be decided.
-     */
+    /* A better guess spares later blocks some corrections. The first block is decided anyway. */
     if (block->start > block->context->start) decide_dirty_words(block);
 }
 

@@ -7,8 +7,7 @@
 #include "core/factor_subtractor/kernel/steps.h"
 #include "sieve/factor_table.h"
 
-/* While divisors are being listed, an offset also says how many more 2s and 3s may multiply its h.
- */
+/* While divisors are listed, an offset also says how many more 2s and 3s may multiply its h. */
 enum { A_TWO = 1 << 24, A_THREE = 1 << 28, MOST_OF_ONE_PRIME = 15 };
 
 enum { SMALL_PRIME_BITS = 6, SMALL_PRIME_MASK = 63 };

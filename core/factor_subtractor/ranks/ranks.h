@@ -30,7 +30,7 @@ typedef struct {
     ng_list pairs;
 } ng_fs_ranks;
 
-/* All ranks together. Shares are equal, so each gets as many workers as the one with fewest. */
+/* All ranks together. Each takes the fewest workers, and newest segments, that any has planned. */
 void ng_fs_ranks_init(ng_fs_ranks *ranks, ng_team *team, ng_fs_store *store,
                       ng_fs_sharing *sharing);
 void ng_fs_ranks_free(ng_fs_ranks *ranks);

@@ -33,6 +33,10 @@ void ng_fs_ranks_init(ng_fs_ranks *ranks, ng_team *team, ng_fs_store *store,
         ng_team_gather(team, &sharing->workers, sizeof sharing->workers);
     for (uint32_t rank = 0; rank < team->size; rank++)
         sharing->workers = (uint32_t)ng_min(sharing->workers, workers[rank]);
+    const uint64_t *const newest =
+        ng_team_gather(team, &store->stripe.newest, sizeof store->stripe.newest);
+    for (uint32_t rank = 0; rank < team->size; rank++)
+        store->stripe.newest = ng_min(store->stripe.newest, newest[rank]);
     *ranks = (ng_fs_ranks){.team = team, .store = store, .sharing = *sharing};
     if (team->rank) return;
     store->source = borrow;
