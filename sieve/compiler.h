@@ -12,6 +12,15 @@
 #define NG_CLONED_FOR(...)
 #endif
 
+/* The names of two such features. GCC chooses by the level of x86-64 only from version 12 on. */
+#if __GNUC__ >= 12
+#define NG_X86_V3 "arch=x86-64-v3"
+#define NG_X86_V4 "arch=x86-64-v4"
+#else
+#define NG_X86_V3 "avx2"
+#define NG_X86_V4 "avx512f"
+#endif
+
 /* For functions that are only fast once their constant arguments are folded in. */
 #define NG_INLINE static inline __attribute__((always_inline))
 

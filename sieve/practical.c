@@ -94,7 +94,7 @@ bool ng_practical_seeds_find(ng_practical_seeds *seeds, const ng_primes *primes,
     return halves;
 }
 
-NG_CLONED_FOR("arch=x86-64-v3")
+NG_CLONED_FOR(NG_X86_V3)
 void ng_practical_seeds_sow(const ng_practical_seeds *seeds, uint64_t *bits, uint64_t first,
                             uint64_t count) {
     const uint64_t before = first ? first - 1 : 0;

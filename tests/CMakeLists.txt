@@ -10,6 +10,15 @@ foreach(suite ${suites})
   add_executable(test_${name} ${suite})
   target_link_libraries(test_${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES LABELS suite)
+endforeach()
+
+# Libraries that a script preloads, to act as another kind of machine.
+file(GLOB shims CONFIGURE_DEPENDS shims/*.c)
+foreach(shim ${shims})
+  get_filename_component(name ${shim} NAME_WE)
+  add_library(${name} MODULE ${shim})
+  target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
 endforeach()
 
 # Each function test_* in a script runs the program as a user would, and is one test.

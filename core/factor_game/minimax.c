@@ -88,7 +88,7 @@ static bool must_stop(searcher *s) {
 }
 
 /* Returns a lower bound that reaches the goal, or an upper bound that misses it. */
-NG_CLONED_FOR("arch=x86-64-v3")
+NG_CLONED_FOR(NG_X86_V3)
 static int32_t search(searcher *s, ng_position position, int32_t goal) {
     ng_minimax *const minimax = s->shared;
     /* A pass gives at least 0: if the best pick loses, the other player will not make it either. */

@@ -34,7 +34,7 @@ NG_INLINE survey take_survey(const ng_factor_game *game, ng_position position) {
     return found;
 }
 
-NG_CLONED_FOR("arch=x86-64-v3")
+NG_CLONED_FOR(NG_X86_V3)
 ng_position ng_factor_simplify(const ng_factor_game *game, ng_position position) {
     if (game->rules.free_picks) return position;
     const survey found = take_survey(game, position);
@@ -94,7 +94,7 @@ NG_INLINE ng_position without_lesser_prizes(const ng_factor_game *game, ng_posit
 
 /* Of two picks with the same factors left and no multiples, either strands the other, so the larger
  * is as good. */
-NG_CLONED_FOR("arch=x86-64-v3")
+NG_CLONED_FOR(NG_X86_V3)
 uint32_t ng_factor_good_moves(const ng_factor_game *game, ng_position position,
                               ng_factor_move *moves) {
     const survey found = take_survey(game, position);

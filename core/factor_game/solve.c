@@ -7,6 +7,7 @@
 #include "sieve/compiler.h"
 
 enum { SMALLEST_MEMO = 1 << 20, LANDMARK_ROOM = 1 << 20 };
+static const double audit_seconds = 0.1;
 static const double slice = 0.25; /* seconds */
 
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
     ng_bounds margin, replies[NG_FACTOR_GAME_LIMIT]; /* the values after each opening */
     int32_t guess, value_at_end;
     uint32_t refuted; /* moves at the end of the line that are known not to be best */
-    bool solved;
+    bool solved, has_warned;
 } solver;
 
 static bool test(solver *s, ng_position position, int32_t goal, ng_bounds *bounds) {
@@ -82,41 +83,91 @@ static ng_status write_landmarks(solver *s, ng_error *error) {
     if (landmarks->out_of_memory) return NG_OUT_OF_MEMORY(error);
     const size_t size = landmarks->size;
     landmarks->size = 0;
-    return size ? ng_journal_append(&s->journal, s->journal.end + 1, landmarks->data, size, error)
-                : NG_OK;
+    return size
+               ? ng_journal_append(&s->journal, s->journal.at.end + 1, landmarks->data, size, error)
+               : NG_OK;
 }
 
-static void read_landmarks(solver *s) {
-    for (ng_cursor from = {s->journal.bytes, s->journal.length, false};
-         from.left >= 3 * sizeof(uint64_t);) {
-        const uint64_t low = ng_cursor_word(&from), high = ng_cursor_word(&from);
-        ng_memo_put(&s->minimax.memo, (ng_position)high << 64 | low,
-                    ng_unpack_bounds((uint32_t)ng_cursor_word(&from)));
-    }
+static bool next_landmark(ng_cursor *from, ng_position *position, ng_bounds *bounds) {
+    const uint64_t low = ng_cursor_word(from);
+    *position = (ng_position)ng_cursor_word(from) << 64 | low;
+    *bounds = ng_unpack_bounds((uint32_t)ng_cursor_word(from));
+    return !from->overrun;
 }
 
-static ng_status advance(void *state, ng_error *error) {
+static ng_status restore(void *state, ng_error *error) {
+    (void)error;
     solver *const s = state;
-    bool found = false;
-    NG_TRY(ng_journal_read(&s->journal, &found, error));
-    if (found) {
-        read_landmarks(s);
-        return NG_OK;
+    ng_position position = 0;
+    ng_bounds bounds;
+    for (ng_cursor from = {s->journal.bytes, s->journal.length, false};
+         next_landmark(&from, &position, &bounds);)
+        ng_memo_put(&s->minimax.memo, position, bounds);
+    return NG_OK;
+}
+
+/* Searches an entry's first positions again with an empty memo, for as long as there is time. */
+static ng_status audit(void *state, ng_error *error) {
+    const solver *const s = state;
+    if (s->journal.before.offset && !ng_journal_wants_sample(&s->journal)) return NG_OK;
+    ng_minimax *const fresh = calloc(1, sizeof *fresh);
+    ng_memo_bucket *const buckets = ng_pages_alloc(SMALLEST_MEMO);
+    ng_status status = fresh && buckets ? NG_OK : NG_OUT_OF_MEMORY(error);
+    if (status == NG_OK) {
+        fresh->game = s->minimax.game;
+        fresh->memo = (ng_memo){buckets, SMALLEST_MEMO / sizeof *buckets};
+        fresh->threads = 1;
     }
+    const double deadline = ng_seconds() + audit_seconds;
+    ng_position position = 0;
+    ng_bounds claimed;
+    for (ng_cursor from = {s->journal.bytes, s->journal.length, false};
+         status == NG_OK && ng_seconds() < deadline && next_landmark(&from, &position, &claimed);) {
+        ng_bounds found = ng_unbounded;
+        position = ng_factor_simplify(&fresh->game, position);
+        ng_minimax_test(fresh, position, claimed.lower, deadline, &found);
+        ng_minimax_test(fresh, position, claimed.upper + 1, deadline, &found);
+        if (found.upper < claimed.lower || found.lower > claimed.upper) status = NG_MISMATCH;
+    }
+    ng_pages_free(buckets);
+    free(fresh);
+    return status;
+}
+
+/* Even a board that is saved takes a little search, which needs no lock. A longer search waits its
+ * turn at the folder, or if no one can write there goes on unsaved. */
+static ng_status go_on_unsaved(solver *s, ng_error *error) {
+    const ng_lock *const lock = &s->runner.checkpoint->lock;
+    if (lock->is_taken) return ng_runner_may_write(&s->runner, error);
+    if (!s->has_warned)
+        ng_runner_notice(&s->runner, "warning: %s, so nothing new is saved", lock->refusal.message);
+    s->has_warned = true;
+    return NG_OK;
+}
+
+static ng_status extend(void *state, ng_error *error) {
+    solver *const s = state;
     s->deadline = ng_seconds() + slice;
     if (find_value(s, s->board, s->guess, &s->margin)) {
         s->result.margin = s->margin.lower;
         if (!s->result.line.count) s->value_at_end = s->margin.lower;
         s->solved = judge_openings(s) && extend_line(s);
     }
+    if (!s->solved && s->runner.checkpoint && !s->minimax.keeps_landmarks)
+        return go_on_unsaved(s, error);
     return s->minimax.landmarks.size > LANDMARK_ROOM ? write_landmarks(s, error) : NG_OK;
+}
+
+static ng_status advance(void *state, ng_error *error) {
+    static const ng_journal_user user = {restore, audit, extend};
+    return ng_journal_advance(&((solver *)state)->journal, &user, state, error);
 }
 
 static bool is_ready(const void *state) { return ((const solver *)state)->solved; }
 
 static ng_status save(void *state, ng_error *error) {
     NG_TRY(write_landmarks(state, error));
-    return ng_journal_commit(&((solver *)state)->journal, 0, error);
+    return ng_journal_commit(&((solver *)state)->journal, error);
 }
 
 static void describe(const void *state, ng_progress *progress) {
@@ -177,7 +228,6 @@ static ng_status set_up(solver *s, const ng_run *run, ng_error *error) {
     NG_TRY(ng_runner_has_memory(&s->runner, SMALLEST_MEMO + 4 * LANDMARK_ROOM, error));
     ng_factor_game_init(&s->minimax.game, rules);
     s->minimax.threads = s->runner.run.threads;
-    s->minimax.keeps_landmarks = s->runner.run.checkpoint;
     const uint64_t bytes = memo_bytes(s, run);
     s->minimax.memo = (ng_memo){ng_pages_alloc(bytes), bytes / sizeof(ng_memo_bucket)};
     if (!s->minimax.memo.buckets) return NG_OUT_OF_MEMORY(error);
@@ -185,11 +235,14 @@ static ng_status set_up(solver *s, const ng_run *run, ng_error *error) {
     snprintf(name, sizeof name, "factor-game%s%s%s", rules.free_picks ? " free-picks" : "",
              rules.passes ? " passes" : "", rules.keeps_wrong_picks ? " keeps-wrong-picks" : "");
     NG_TRY(ng_runner_attach(&s->runner, name, error));
+    s->minimax.keeps_landmarks =
+        s->runner.checkpoint && ng_lock_is_held(&s->runner.checkpoint->lock);
     return ng_journal_open(&s->journal, &s->runner, "positions.journal", error);
 }
 
 ng_status ng_factor_game_solve(const ng_factor_game_job *job, const ng_run *run,
                                ng_factor_game_visitor *visit, void *context, ng_error *error) {
+    NG_REQUIRE(job && visit && (job->removed || !job->removed_count), error);
     NG_TRY(check_job(job, error));
     solver *const s = calloc(1, sizeof *s);
     if (!s) return NG_OUT_OF_MEMORY(error);

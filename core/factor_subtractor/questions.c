@@ -8,8 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static ng_status require_range(const ng_fs_table *table, uint64_t first, uint64_t last,
-                               ng_error *error) {
+static ng_status begin_question(ng_fs_table *table, uint64_t first, uint64_t last,
+                                ng_error *error) {
+    ng_runner_begin_call(&table->runner);
     if (first <= last && last <= table->limit) return NG_OK;
     return NG_FAIL(error, NG_BAD_INPUT,
                    "%" PRIu64 "..%" PRIu64 " is not a range within the table's 0..%" PRIu64, first,
@@ -36,7 +37,8 @@ static void count_from_record(const ng_fs_table *table, uint64_t segment, uint32
 
 ng_status ng_fs_count(ng_fs_table *table, uint64_t first, uint64_t last, uint32_t modulus,
                       uint64_t *counts, ng_error *error) {
-    NG_TRY(require_range(table, first, last, error));
+    NG_REQUIRE(table && counts, error);
+    NG_TRY(begin_question(table, first, last, error));
     if (!modulus || modulus > INT32_MAX)
         return NG_FAIL(error, NG_BAD_INPUT, "a modulus must be from 1 to 2^31-1");
     for (uint64_t end = 0; first <= last; first = end + 1) {
@@ -54,7 +56,8 @@ ng_status ng_fs_count(ng_fs_table *table, uint64_t first, uint64_t last, uint32_
 }
 
 ng_status ng_fs_digest(ng_fs_table *table, uint64_t last, uint64_t *digest, ng_error *error) {
-    NG_TRY(require_range(table, 0, last, error));
+    NG_REQUIRE(table && digest, error);
+    NG_TRY(begin_question(table, 0, last, error));
     const uint64_t segment = last / NG_FS_SEGMENT, size = last % NG_FS_SEGMENT / 8 + 1,
                    *words = NULL;
     NG_TRY(get_segment(table, segment, &words, error));
@@ -70,6 +73,8 @@ ng_status ng_fs_digest(ng_fs_table *table, uint64_t last, uint64_t *digest, ng_e
 
 ng_status ng_fs_outcomes(ng_fs_table *table, uint64_t word, const uint64_t **outcomes,
                          uint64_t *count, ng_error *error) {
+    NG_REQUIRE(table && outcomes && count, error);
+    ng_runner_begin_call(&table->runner);
     if (word > table->limit / 64)
         return NG_FAIL(error, NG_BAD_INPUT, "word %" PRIu64 " is past the table's limit", word);
     NG_TRY(get_segment(table, word / NG_FS_SEGMENT_WORDS, outcomes, error));
@@ -93,7 +98,8 @@ static ng_status walk_on(ng_fs_table *table, ng_fs_walk *walk, ng_error *error) 
 
 ng_status ng_fs_moves(ng_fs_table *table, uint64_t first, uint64_t last, ng_fs_visitor *visit,
                       void *context, ng_error *error) {
-    NG_TRY(require_range(table, first, last, error));
+    NG_REQUIRE(table && visit, error);
+    NG_TRY(begin_question(table, first, last, error));
     for (ng_fs_walk walk = {first, last, visit, context}; walk.next <= last;) {
         NG_TRY(ng_fs_reach(table, walk.next / NG_FS_SEGMENT, error));
         ng_error problem;

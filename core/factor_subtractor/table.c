@@ -87,6 +87,7 @@ static ng_status decide_next(ng_fs_table *table, ng_error *error) {
     ng_fs_engine *const engine = &table->engine;
     if (*table->too_large.message)
         return NG_FAIL(error, NG_TOO_LARGE, "%s", table->too_large.message);
+    NG_TRY(ng_runner_may_write(&table->runner, error));
     if (engine->ranks.team && !engine->decided) {
         NG_TRY(ng_fs_ranks_hand_out(&engine->ranks, &table->handed_out, error));
         if (table->handed_out < engine->store.count) return NG_OK;
@@ -126,8 +127,25 @@ static void describe(const void *state, ng_progress *progress) {
 
 ng_status ng_fs_reach(ng_fs_table *table, uint64_t segment, ng_error *error) {
     table->wanted = segment + 1;
-    NG_TRY(ng_runner_drive(&table->runner, error));
+    /* The time limit ends the question under way. Later ones still get what has been decided. */
+    if (table->was_stopped && is_ready(table) && !ng_runner_stop_requested(&table->runner))
+        return NG_OK;
+    const ng_status status = ng_runner_drive(&table->runner, error);
+    table->was_stopped |= status == NG_STOPPED;
+    NG_TRY(status);
     return table->wanted == all_segments(table) ? ng_runner_save(&table->runner, error) : NG_OK;
+}
+
+/* Every table has the same outcomes, so an index can differ only if one of the two went wrong. */
+static ng_status match_manifest(const ng_fs_table *table, uint64_t saved, ng_error *error) {
+    uint64_t digest = 0;
+    if (!saved || !ng_checkpoint_digest(table->runner.checkpoint, "digest", &digest) ||
+        digest == table->engine.store.records[saved - 1].digest)
+        return NG_OK;
+    return NG_FAIL(error, NG_DAMAGED,
+                   "%s does not have the digest that the manifest gives.\nPut the right file back, "
+                   "or remove this one to compute the table again.",
+                   table->archive.index.path);
 }
 
 static ng_status resume(ng_fs_table *table, uint64_t saved, ng_error *error) {
@@ -137,11 +155,13 @@ static ng_status resume(ng_fs_table *table, uint64_t saved, ng_error *error) {
     ng_error problem;
     const ng_status status =
         ng_fs_archive_read_index(&table->archive, table->engine.store.records, saved, &problem);
+    if (status == NG_OK) NG_TRY(match_manifest(table, saved, error));
     ng_fs_engine_cut(&table->engine, table->archive.count);
     table->engine.store.damaged = table->archive.count;
     table->checked =
         ng_min(ng_checkpoint_number(checkpoint, "double_checked_below") / NG_FS_SEGMENT,
                table->engine.store.count);
+    if (status != NG_OK) table->checked = 0; /* nothing ties what is left to that check */
     NG_TRY(ng_fs_recover(table, status, &problem, error));
     if (table->engine.store.count >= all_segments(table)) return NG_OK;
     NG_TRY(ng_checkpoint_may_write(checkpoint, error));
@@ -176,7 +196,17 @@ static ng_status open_table(ng_fs_table *table, const ng_run *run, ng_error *err
     return ng_fs_engine_join(&table->engine, table->team, NG_OK, error);
 }
 
+static ng_status close_table(ng_fs_table *table, ng_status status, ng_error *error) {
+    status = ng_runner_finish(&table->runner, status, error);
+    ng_team_release(table->team);
+    if (table->engine.store.archive) ng_fs_archive_close(&table->archive);
+    ng_fs_engine_free(&table->engine);
+    free(table);
+    return status;
+}
+
 ng_status ng_fs_open(ng_fs_table **table, uint64_t limit, const ng_run *run, ng_error *error) {
+    NG_REQUIRE(table, error);
     *table = NULL;
     if (limit > NG_FS_LIMIT)
         return NG_FAIL(error, NG_TOO_LARGE,
@@ -186,16 +216,10 @@ ng_status ng_fs_open(ng_fs_table **table, uint64_t limit, const ng_run *run, ng_
     opened->limit = limit;
     const ng_status status = open_table(opened, run, error);
     if (status == NG_OK) *table = opened;
-    else ng_fs_close(opened, NULL);
+    else close_table(opened, status, NULL);
     return status;
 }
 
 ng_status ng_fs_close(ng_fs_table *table, ng_error *error) {
-    if (!table) return NG_OK;
-    const ng_status status = ng_runner_finish(&table->runner, NG_OK, error);
-    ng_team_release(table->team);
-    if (table->engine.store.archive) ng_fs_archive_close(&table->archive);
-    ng_fs_engine_free(&table->engine);
-    free(table);
-    return status;
+    return table ? close_table(table, NG_OK, error) : NG_OK;
 }

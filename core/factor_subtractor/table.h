@@ -15,6 +15,7 @@ struct ng_fs_table {
     uint64_t checked;    /* segments that have been double-checked */
     uint64_t handed_out; /* the next finished segment that other ranks may need */
     uint32_t repairs;
+    bool was_stopped;
     ng_error too_large; /* not empty if there is memory only to read the archive */
 };
 

@@ -2,21 +2,41 @@
 
 #include "core/runtime/memory.h"
 #include "numgames/run.h"
+#include "sieve/compiler.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
 static const char *const copies[2] = {"numgames.manifest", "numgames.backup"};
-static const char draft_name[] = "numgames.draft", lock_name[] = "numgames.lock";
+static const char draft_name[] = "numgames.draft";
 
 static json_int_t commit_number(const json_t *manifest) {
     return json_integer_value(json_object_get(manifest, "commit"));
+}
+
+/* A manifest from before folders had names agrees with any name. */
+static bool are_of_one_folder(const json_t *one, const json_t *other) {
+    const json_t *const name = json_object_get(one, "folder");
+    const json_t *const other_name = json_object_get(other, "folder");
+    return json_equal(json_object_get(one, "job"), json_object_get(other, "job")) &&
+           (!name || !other_name || json_equal(name, other_name));
+}
+
+static ng_status refuse_strangers(json_t *const *found, const char *folder, ng_error *error) {
+    if (!found[0] || !found[1] || are_of_one_folder(found[0], found[1])) return NG_OK;
+    return NG_FAIL(error, NG_DAMAGED,
+                   "%s/%s (of \"%s\") and %s (of \"%s\") come from different checkpoints.\nRemove "
+                   "the one that does not belong there.",
+                   folder, copies[0], json_string_value(json_object_get(found[0], "job")),
+                   copies[1], json_string_value(json_object_get(found[1], "job")));
 }
 
 /* Reads the newer of the copies that are whole. `*damage` describes the last one that is not. */
@@ -25,22 +45,52 @@ static ng_status read_manifest(json_t **manifest, const char *folder, ng_error *
     json_decref(*manifest);
     *manifest = NULL;
     *damage = (ng_error){0};
-    for (size_t i = 2; i-- > 0;) {
-        json_t *copy = NULL;
+    json_t *found[2] = {NULL, NULL};
+    ng_status status = NG_OK;
+    for (size_t i = 2; status == NG_OK && i-- > 0;) {
         ng_error problem;
-        const ng_status status = ng_manifest_read(&copy, folder, copies[i], &problem);
-        if (status == NG_DAMAGED) *damage = problem;
-        else if (status != NG_OK) return NG_FAIL(error, status, "%s", problem.message);
-        const bool newer = commit_number(copy) > commit_number(*manifest);
-        json_decref(newer ? *manifest : copy);
-        if (newer) *manifest = copy;
+        const ng_status outcome = ng_manifest_read(&found[i], folder, copies[i], &problem);
+        if (outcome == NG_DAMAGED) *damage = problem;
+        else if (outcome != NG_OK) status = NG_FAIL(error, outcome, "%s", problem.message);
     }
-    return NG_OK;
+    if (status == NG_OK) status = refuse_strangers(found, folder, error);
+    if (status == NG_OK)
+        *manifest = json_incref(found[commit_number(found[1]) > commit_number(found[0])]);
+    json_decref(found[0]);
+    json_decref(found[1]);
+    return status;
 }
 
+static bool matches_any(const char *name, const char *const *patterns, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!fnmatch(patterns[i], name, 0)) return true;
+    return false;
+}
+
+bool ng_checkpoint_uses_name(const char *name) {
+    const char *const patterns[] = {copies[0],     copies[1],   draft_name,    NG_LOCK_NAME,
+                                    NG_OWNER_NAME, "*.journal", "fs.segments", "fs.index"};
+    const size_t prefix = strlen("certificate-");
+    return matches_any(name, patterns, NG_LENGTH(patterns)) ||
+           (!fnmatch("certificate-?*", name, 0) &&
+            !name[prefix + strspn(name + prefix, "0123456789")]);
+}
+
+bool ng_is_checkpoint(const char *folder) {
+    bool found = false;
+    for (size_t i = 0; i < 2; i++) {
+        ng_file file;
+        found |= ng_file_open(&file, folder, copies[i], O_RDONLY, NULL) == NG_OK;
+        ng_file_close(&file);
+    }
+    return found;
+}
+
+/* The last is the draft of an output file, which a run opens first. */
 static bool may_precede_manifest(const char *name) {
-    return !strcmp(name, ".") || !strcmp(name, "..") || !strcmp(name, "lost+found") ||
-           !strcmp(name, draft_name) || !strcmp(name, lock_name);
+    const char *const patterns[] = {".",          "..",          "lost+found",   draft_name,
+                                    NG_LOCK_NAME, NG_OWNER_NAME, "*.[0-9]*.part"};
+    return matches_any(name, patterns, NG_LENGTH(patterns));
 }
 
 static ng_status require_empty(const ng_checkpoint *checkpoint, ng_error *error) {
@@ -67,59 +117,37 @@ static ng_status require_empty(const ng_checkpoint *checkpoint, ng_error *error)
 static ng_status examine(ng_checkpoint *checkpoint, const char *job, ng_error *error) {
     NG_TRY(read_manifest(&checkpoint->manifest, checkpoint->folder, &checkpoint->damage, error));
     if (!checkpoint->manifest) return require_empty(checkpoint, error);
-    const char *const found = json_string_value(json_object_get(checkpoint->manifest, "job"));
+    const char *const found = ng_checkpoint_job(checkpoint);
     if (!strcmp(found, job)) return NG_OK;
     return NG_FAIL(error, NG_BAD_INPUT,
                    "%s holds a checkpoint of \"%s\", not of \"%s\".\nUse another folder.",
                    checkpoint->folder, found, job);
 }
 
-/* The lock belongs to the open file, so it also keeps two tables in one process apart. */
-static void try_to_lock(ng_checkpoint *checkpoint) {
-    ng_file *const lock = &checkpoint->lock;
-    ng_error *const refusal = &checkpoint->refusal;
-    if (access(checkpoint->folder, W_OK) != 0) {
-        ng_describe(refusal, "cannot write %s/%s: %s", checkpoint->folder, copies[0],
-                    strerror(errno));
-        return;
-    }
-    if (ng_file_open(lock, checkpoint->folder, lock_name, O_RDWR | O_CREAT, refusal) != NG_OK)
-        return;
-    if (fcntl(lock->descriptor, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0) return;
-    if (errno == EAGAIN || errno == EACCES)
-        ng_describe(refusal,
-                    "another run is writing to %s.\nWait for it to end, or use another folder.",
-                    checkpoint->folder);
-    else ng_describe(refusal, "cannot lock %s: %s", lock->path, strerror(errno));
-    ng_file_close(lock);
+/* A random name tells this folder's manifests from those of others with the same job. */
+static void name_folder(json_t *manifest) {
+    uint64_t name = 0;
+    if (!json_object_get(manifest, "folder") && !getentropy(&name, sizeof name))
+        json_object_set_new(manifest, "folder", json_digest(name));
 }
 
-static ng_status make_folder(char *path, ng_error *error) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = 0;
-        mkdir(path, 0777);
-        *slash = '/';
-    }
-    struct stat facts;
-    if (mkdir(path, 0777) != 0 && errno != EEXIST)
-        return NG_FAIL(error, NG_IO_ERROR, "cannot make the folder %s: %s", path, strerror(errno));
-    if (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode)) return NG_OK;
-    return NG_FAIL(error, NG_BAD_INPUT, "%s is not a folder", path);
+static ng_status begin(ng_checkpoint *checkpoint, const char *job, ng_error *error) {
+    checkpoint->damage = (ng_error){0};
+    checkpoint->manifest = json_pack("{sssi}", "job", job, "format", NG_FIRST_FORMAT);
+    const ng_status status = ng_checkpoint_commit(checkpoint, json_object(), error);
+    checkpoint->is_unused = ng_lock_is_held(&checkpoint->lock);
+    return status;
 }
 
 static ng_status claim(ng_checkpoint *checkpoint, const char *job, ng_error *error) {
-    NG_TRY(make_folder(checkpoint->folder, error));
-    /* Before the lock, which would leave a file behind; and after it, in case a writer just ended.
-     */
+    NG_TRY(ng_make_folders(checkpoint->folder, &checkpoint->first_made, error));
+    /* The lock would leave a file behind in a folder that is refused. */
     NG_TRY(examine(checkpoint, job, error));
-    try_to_lock(checkpoint);
+    ng_lock_try(&checkpoint->lock, checkpoint->folder);
+    /* A writer may have ended just now. */
     NG_TRY(examine(checkpoint, job, error));
-    if (!checkpoint->manifest) {
-        checkpoint->damage = (ng_error){0};
-        checkpoint->manifest = json_pack("{ss}", "job", job);
-        return ng_checkpoint_commit(checkpoint, json_object(), error);
-    }
-    if (!*checkpoint->damage.message || checkpoint->lock.descriptor < 0) return NG_OK;
+    if (!checkpoint->manifest) return begin(checkpoint, job, error);
+    if (!*checkpoint->damage.message || !ng_lock_is_held(&checkpoint->lock)) return NG_OK;
     return ng_checkpoint_commit(checkpoint, json_deep_copy(ng_checkpoint_state(checkpoint)), error);
 }
 
@@ -130,19 +158,32 @@ ng_status ng_checkpoint_open(ng_checkpoint **checkpoint, const char *folder, con
                        *folder ? "too long" : "empty");
     ng_checkpoint *const opened = calloc(1, sizeof *opened);
     if (!opened) return NG_OUT_OF_MEMORY(error);
-    opened->lock.descriptor = -1;
+    opened->lock.file.descriptor = -1;
     memcpy(opened->folder, folder, strlen(folder) + 1);
     const ng_status status = claim(opened, job, error);
     if (status == NG_OK) *checkpoint = opened;
-    else ng_checkpoint_close(opened);
+    else ng_checkpoint_withdraw(opened);
     return status;
 }
 
 void ng_checkpoint_close(ng_checkpoint *checkpoint) {
     if (!checkpoint) return;
-    ng_file_close(&checkpoint->lock);
+    ng_lock_release(&checkpoint->lock);
     json_decref(checkpoint->manifest);
     free(checkpoint);
+}
+
+void ng_checkpoint_withdraw(ng_checkpoint *checkpoint) {
+    DIR *const listing = checkpoint && checkpoint->is_unused ? opendir(checkpoint->folder) : NULL;
+    if (listing) {
+        for (const struct dirent *entry; (entry = readdir(listing));)
+            if (ng_checkpoint_uses_name(entry->d_name))
+                ng_file_remove(checkpoint->folder, entry->d_name);
+        closedir(listing);
+        ng_lock_release(&checkpoint->lock);
+        ng_unmake_folders(checkpoint->folder, checkpoint->first_made);
+    }
+    ng_checkpoint_close(checkpoint);
 }
 
 const json_t *ng_checkpoint_state(const ng_checkpoint *checkpoint) {
@@ -155,14 +196,24 @@ uint64_t ng_checkpoint_number(const ng_checkpoint *checkpoint, const char *key) 
     return number < 0 ? 0 : (uint64_t)number;
 }
 
+bool ng_checkpoint_digest(const ng_checkpoint *checkpoint, const char *key, uint64_t *digest) {
+    const char *const text =
+        json_string_value(json_object_get(ng_checkpoint_state(checkpoint), key));
+    if (text) *digest = strtoull(text, NULL, 16);
+    return text;
+}
+
+const char *ng_checkpoint_job(const ng_checkpoint *checkpoint) {
+    return json_string_value(json_object_get(checkpoint->manifest, "job"));
+}
+
 ng_status ng_checkpoint_may_write(const ng_checkpoint *checkpoint, ng_error *error) {
-    if (checkpoint->lock.descriptor >= 0) return NG_OK;
-    return NG_FAIL(error, NG_IO_ERROR, "%s", checkpoint->refusal.message);
+    return ng_lock_confirm(&checkpoint->lock, error);
 }
 
 ng_status ng_checkpoint_open_file(const ng_checkpoint *checkpoint, ng_file *file, const char *name,
                                   ng_error *error) {
-    const int flags = checkpoint->lock.descriptor >= 0 ? O_RDWR | O_CREAT : O_RDONLY;
+    const int flags = ng_lock_is_held(&checkpoint->lock) ? O_RDWR | O_CREAT : O_RDONLY;
     const ng_status status = ng_file_open(file, checkpoint->folder, name, flags, error);
     return status == NG_DAMAGED ? NG_OK : status;
 }
@@ -184,25 +235,18 @@ ng_status ng_checkpoint_commit(ng_checkpoint *checkpoint, json_t *state, ng_erro
         json_object_set_new(manifest, "commit", json_integer(commit_number(manifest) + 1)))
         return NG_OUT_OF_MEMORY(error);
     NG_TRY(ng_checkpoint_may_write(checkpoint, error));
+    name_folder(manifest);
+    checkpoint->is_unused = false;
     for (size_t i = 0; i < 2; i++)
         NG_TRY(ng_manifest_write(manifest, checkpoint->folder, draft_name, copies[i], error));
     return NG_OK;
 }
 
-static bool is_locked(const char *folder) {
-    ng_file lock;
-    struct flock holder = {.l_type = F_WRLCK};
-    if (ng_file_open(&lock, folder, lock_name, O_RDONLY, NULL) != NG_OK) return false;
-    const bool locked =
-        fcntl(lock.descriptor, F_OFD_GETLK, &holder) == 0 && holder.l_type != F_UNLCK;
-    ng_file_close(&lock);
-    return locked;
-}
-
 /* Lists in the state are an engine's working data, and are left out. */
 static char *describe(json_t *manifest, const char *folder, const ng_error *damage) {
-    json_t *const facts = json_pack("{sOsisb}", "job", json_object_get(manifest, "job"), "format",
-                                    NG_CHECKPOINT_VERSION, "in_use", is_locked(folder));
+    json_t *const facts =
+        json_pack("{sOsOsb}", "job", json_object_get(manifest, "job"), "format",
+                  json_object_get(manifest, "format"), "in_use", ng_folder_is_locked(folder));
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach (json_object_get(manifest, "state"), key, value)
@@ -214,6 +258,7 @@ static char *describe(json_t *manifest, const char *folder, const ng_error *dama
 }
 
 ng_status ng_inspect(const char *folder, char **json, ng_error *error) {
+    NG_REQUIRE(folder && json, error);
     struct stat facts;
     if (stat(folder, &facts) != 0 || !S_ISDIR(facts.st_mode))
         return NG_FAIL(error, NG_BAD_INPUT, "there is no folder %s", folder);

@@ -3,6 +3,7 @@
 #ifndef NG_RUNTIME_CHECKPOINT_H
 #define NG_RUNTIME_CHECKPOINT_H
 
+#include "core/runtime/lock.h"
 #include "core/runtime/manifest.h"
 
 #include <stdbool.h>
@@ -10,9 +11,10 @@
 typedef struct {
     char folder[PATH_MAX];
     json_t *manifest;
-    ng_file lock;     /* open only if this process may write */
-    ng_error refusal; /* why it may not */
-    ng_error damage;  /* empty unless one copy of the manifest was bad */
+    ng_lock lock;
+    ng_error damage;   /* empty unless one copy of the manifest was bad */
+    bool is_unused;    /* this run began the checkpoint, and has saved nothing in it */
+    size_t first_made; /* as from ng_make_folders */
 } ng_checkpoint;
 
 /* Makes the folder if need be. One that holds anything but `job` is refused and left untouched. */
@@ -20,11 +22,23 @@ ng_status ng_checkpoint_open(ng_checkpoint **checkpoint, const char *folder, con
                              ng_error *error);
 void ng_checkpoint_close(ng_checkpoint *checkpoint);
 
+/* Closes it. If it is unused, the folder is left as it was found. */
+void ng_checkpoint_withdraw(ng_checkpoint *checkpoint);
+
+/* Whether a checkpoint folder could have a file or subfolder of this name. */
+bool ng_checkpoint_uses_name(const char *name);
+bool ng_is_checkpoint(const char *folder);
+
 /* The state last committed; an empty object at first. */
 const json_t *ng_checkpoint_state(const ng_checkpoint *checkpoint);
 
 /* A whole number in the state, or 0. */
 uint64_t ng_checkpoint_number(const ng_checkpoint *checkpoint, const char *key);
+
+/* A digest in the state; false if there is none. */
+bool ng_checkpoint_digest(const ng_checkpoint *checkpoint, const char *key, uint64_t *digest);
+
+const char *ng_checkpoint_job(const ng_checkpoint *checkpoint);
 
 ng_status ng_checkpoint_may_write(const ng_checkpoint *checkpoint, ng_error *error);
 

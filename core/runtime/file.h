@@ -17,6 +17,14 @@ typedef struct {
 ng_status ng_file_open(ng_file *file, const char *folder, const char *name, int flags,
                        ng_error *error);
 void ng_file_close(ng_file *file);
+void ng_file_remove(const char *folder, const char *name);
+
+/* Makes a folder and its parents. `*first_made` is the length of the shortest path that it made, or
+ * 0 if the folder was there. */
+ng_status ng_make_folders(const char *folder, size_t *first_made, ng_error *error);
+
+/* Removes those folders again, as far as they are empty. */
+void ng_unmake_folders(const char *folder, size_t first_made);
 
 /* A file that ends too soon is NG_DAMAGED. Several threads may read at once. */
 ng_status ng_file_read(const ng_file *file, uint64_t offset, void *bytes, size_t size,

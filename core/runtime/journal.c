@@ -1,8 +1,8 @@
 #include "core/runtime/journal.h"
 
 #include "core/runtime/digest.h"
+#include "sieve/compiler.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zstd.h>
@@ -12,15 +12,76 @@ typedef struct {
     uint64_t checksum, offset, end, size;
 } header;
 
-enum { LONGEST = 1 << 30 };
+enum { LONGEST = 1 << 30, ENTRIES_FOR_EACH_SAMPLE = 16 };
+
+static ng_journal_mark mark_after(ng_journal_mark before, const header *entry) {
+    return (ng_journal_mark){before.offset + sizeof *entry + entry->size, entry->end,
+                             ng_digest_append(before.digest, entry->checksum)};
+}
+
+/* Of an entry that starts at the journal's place. */
+static uint64_t checksum_of(const ng_journal *journal, const header *entry) {
+    const uint64_t plain =
+        ng_hash(&entry->offset, sizeof *entry - sizeof entry->checksum + entry->size);
+    return journal->at.offset < journal->version_1_bytes
+               ? plain
+               : ng_digest_append(journal->at.digest, plain);
+}
+
+static void end_here(ng_journal *journal) {
+    journal->last = journal->at;
+    journal->version_1_bytes = ng_min(journal->version_1_bytes, journal->at.offset);
+    journal->checked = ng_min(journal->checked, journal->at.end);
+    journal->has_changed = true;
+}
+
+/* Where the headers lead, going no further than the manifest says. */
+static ng_status follow_headers(const ng_journal *journal, ng_journal_mark *reached,
+                                ng_error *error) {
+    for (*reached = journal->at; reached->offset < journal->last.offset;) {
+        header entry;
+        const ng_status status =
+            ng_file_read(&journal->file, reached->offset, &entry, sizeof entry, error);
+        if (status == NG_IO_ERROR) return status;
+        if (status != NG_OK || entry.size > LONGEST) break;
+        *reached = mark_after(*reached, &entry);
+    }
+    return NG_OK;
+}
+
+/* A file that is not the manifest's may still be an earlier one of this job. Its own checksums then
+ * show which entries to keep, but those of version 1 cannot. */
+static ng_status compare_with_manifest(ng_journal *journal, ng_error *error) {
+    ng_journal_mark reached;
+    NG_TRY(follow_headers(journal, &reached, error));
+    if (!ng_checkpoint_digest(journal->runner->checkpoint, "journal_digest",
+                              &journal->last.digest)) {
+        journal->version_1_bytes = journal->last.offset;
+        journal->last.digest = reached.digest;
+    }
+    if (!memcmp(&reached, &journal->last, sizeof reached)) return NG_OK;
+    journal->checked = 0;
+    if (!journal->version_1_bytes) return NG_OK;
+    ng_runner_notice(journal->runner,
+                     "%s is not the file that the manifest describes; computing it again",
+                     journal->file.path);
+    end_here(journal);
+    return NG_OK;
+}
 
 ng_status ng_journal_open(ng_journal *journal, ng_runner *runner, const char *name,
                           ng_error *error) {
     *journal = (ng_journal){.runner = runner, .file.descriptor = -1};
-    if (!runner->checkpoint) return NG_OK;
-    journal->size = ng_checkpoint_number(runner->checkpoint, "journal_bytes");
-    runner->rereading = journal->size;
-    return ng_checkpoint_open_file(runner->checkpoint, &journal->file, name, error);
+    const ng_checkpoint *const checkpoint = runner->checkpoint;
+    if (!checkpoint) return NG_OK;
+    const char *const job = ng_checkpoint_job(checkpoint);
+    journal->at.digest = ng_hash(job, strlen(job));
+    journal->last.offset = ng_checkpoint_number(checkpoint, "journal_bytes");
+    journal->last.end = ng_checkpoint_number(checkpoint, "decided_below");
+    journal->version_1_bytes = ng_checkpoint_number(checkpoint, "version_1_bytes");
+    journal->checked = ng_checkpoint_number(checkpoint, "double_checked_below");
+    NG_TRY(ng_checkpoint_open_file(checkpoint, &journal->file, name, error));
+    return compare_with_manifest(journal, error);
 }
 
 void ng_journal_close(ng_journal *journal) {
@@ -30,86 +91,116 @@ void ng_journal_close(ng_journal *journal) {
 
 static ng_status unpack(ng_journal *journal, const header *entry, ng_error *error) {
     const unsigned long long length = ZSTD_getFrameContentSize(entry + 1, entry->size);
-    if (entry->checksum ==
-            ng_hash(&entry->offset, sizeof *entry - sizeof entry->checksum + entry->size) &&
-        entry->offset == journal->read && entry->end > journal->end && length <= LONGEST) {
+    if (entry->checksum == checksum_of(journal, entry) && entry->offset == journal->at.offset &&
+        entry->end > journal->at.end && length <= LONGEST) {
         free(journal->bytes);
-        journal->bytes = malloc((journal->length = length) + 1);
+        journal->length = length;
+        journal->bytes = malloc(length + 1);
         if (!journal->bytes) return NG_OUT_OF_MEMORY(error);
         if (ZSTD_decompress(journal->bytes, length, entry + 1, entry->size) == length) return NG_OK;
     }
-    return NG_FAIL(error, NG_DAMAGED, "the entry at byte %" PRIu64 " of %s fails its checksum",
-                   journal->read, journal->file.path);
+    return NG_FAIL(error, NG_DAMAGED,
+                   "the entry at byte %" PRIu64 " of %s is damaged, or from another job",
+                   journal->at.offset, journal->file.path);
 }
 
 static ng_status read_entry(ng_journal *journal, ng_error *error) {
+    const uint64_t offset = journal->at.offset;
     header first;
-    NG_TRY(ng_file_read(&journal->file, journal->read, &first, sizeof first, error));
-    if (first.size > LONGEST || journal->read + sizeof first + first.size > journal->size)
+    NG_TRY(ng_file_read(&journal->file, offset, &first, sizeof first, error));
+    if (first.size > LONGEST || offset + sizeof first + first.size > journal->last.offset)
         return NG_FAIL(error, NG_DAMAGED, "the entry at byte %" PRIu64 " of %s has a wrong size",
-                       journal->read, journal->file.path);
+                       offset, journal->file.path);
     header *const entry = malloc(sizeof first + first.size);
     if (!entry) return NG_OUT_OF_MEMORY(error);
     *entry = first;
     ng_status status =
-        ng_file_read(&journal->file, journal->read + sizeof first, entry + 1, first.size, error);
+        ng_file_read(&journal->file, offset + sizeof first, entry + 1, first.size, error);
     if (status == NG_OK) status = unpack(journal, entry, error);
     free(entry);
     NG_TRY(status);
-    journal->read += sizeof first + first.size;
-    journal->end = first.end;
+    journal->before = journal->at;
+    journal->at = mark_after(journal->at, &first);
+    if (journal->at.offset == journal->last.offset) journal->last = journal->at;
     return NG_OK;
 }
 
-ng_status ng_journal_read(ng_journal *journal, bool *found, ng_error *error) {
-    *found = journal->read < journal->size;
-    ng_error problem;
-    const ng_status status = *found ? read_entry(journal, &problem) : NG_OK;
-    journal->runner->rereading = status == NG_OK && journal->read < journal->size;
-    if (status != NG_DAMAGED)
-        return status == NG_OK ? NG_OK : NG_FAIL(error, status, "%s", problem.message);
-    ng_runner_notice(journal->runner, "%s; keeping the results below %" PRIu64, problem.message,
-                     journal->end);
-    journal->size = journal->read;
-    *found = false;
-    return NG_OK;
+static ng_status restore(ng_journal *journal, const ng_journal_user *user, void *state,
+                         ng_error *error) {
+    NG_TRY(user->restore(state, error));
+    if (journal->before.offset >= journal->version_1_bytes) return NG_OK;
+    const ng_status status = user->audit(state, error);
+    if (status != NG_MISMATCH) return status;
+    return NG_FAIL(error, NG_DAMAGED,
+                   "%s breaks the rule of \"%s\", so it may be from another job.\nPut the right "
+                   "file back, or remove this one to compute it again.",
+                   journal->file.path, ng_checkpoint_job(journal->runner->checkpoint));
+}
+
+ng_status ng_journal_advance(ng_journal *journal, const ng_journal_user *user, void *state,
+                             ng_error *error) {
+    if (journal->at.offset < journal->last.offset) {
+        ng_error problem;
+        const ng_status status = read_entry(journal, &problem);
+        if (status == NG_OK) return restore(journal, user, state, error);
+        if (status != NG_DAMAGED) return NG_FAIL(error, status, "%s", problem.message);
+        ng_runner_notice(journal->runner, "%s; keeping the results below %" PRIu64, problem.message,
+                         journal->at.end);
+        end_here(journal);
+    }
+    return user->extend(state, error);
+}
+
+bool ng_journal_wants_sample(const ng_journal *journal) {
+    return journal->at.offset == journal->version_1_bytes ||
+           journal->at.digest % ENTRIES_FOR_EACH_SAMPLE == 0;
 }
 
 ng_status ng_journal_append(ng_journal *journal, uint64_t end, const void *bytes, size_t length,
                             ng_error *error) {
     if (!journal->runner->checkpoint) return NG_OK;
-    NG_TRY(ng_checkpoint_may_write(journal->runner->checkpoint, error));
-    header *const entry = malloc(sizeof *entry + ZSTD_compressBound(length));
+    NG_TRY(ng_runner_may_write(journal->runner, error));
+    const size_t room = ZSTD_compressBound(length);
+    header *const entry = malloc(sizeof *entry + room);
     if (!entry) return NG_OUT_OF_MEMORY(error);
-    *entry = (header){0, journal->size, end,
-                      ZSTD_compress(entry + 1, ZSTD_compressBound(length), bytes, length, 1)};
-    const size_t size = sizeof *entry + entry->size;
+    *entry = (header){0, journal->at.offset, end, ZSTD_compress(entry + 1, room, bytes, length, 1)};
     ng_status status = ZSTD_isError(entry->size) ? NG_OUT_OF_MEMORY(error) : NG_OK;
     if (status == NG_OK) {
-        entry->checksum = ng_hash(&entry->offset, size - sizeof entry->checksum);
-        status = ng_file_write(&journal->file, journal->size, entry, size, error);
+        entry->checksum = checksum_of(journal, entry);
+        status =
+            ng_file_write(&journal->file, entry->offset, entry, sizeof *entry + entry->size, error);
+    }
+    if (status == NG_OK) {
+        journal->before = journal->at;
+        journal->at = mark_after(journal->at, entry);
+        end_here(journal);
     }
     free(entry);
-    if (status == NG_OK) ng_journal_drop_from(journal, journal->size + size, end);
     return status;
 }
 
-void ng_journal_drop_from(ng_journal *journal, uint64_t size, uint64_t end) {
-    journal->read = journal->size = size;
-    journal->end = end;
+void ng_journal_reject(ng_journal *journal) {
+    journal->at = journal->before;
+    end_here(journal);
+    if (journal->runner->checkpoint) ng_journal_commit(journal, NULL);
 }
 
-ng_status ng_journal_commit(ng_journal *journal, uint64_t checked, ng_error *error) {
+ng_status ng_journal_commit(ng_journal *journal, ng_error *error) {
     ng_checkpoint *const checkpoint = journal->runner->checkpoint;
-    const uint64_t end = journal->read < journal->size
-                             ? ng_checkpoint_number(checkpoint, "decided_below")
-                             : journal->end;
-    json_t *const state = json_pack(
-        "{sososo}", "decided_below", json_count(end), "double_checked_below",
-        json_count(checked < end ? checked : end), "journal_bytes", json_count(journal->size));
-    const bool same = json_equal(state, ng_checkpoint_state(checkpoint));
-    const ng_status status = same ? NG_OK : ng_file_sync(&journal->file, error);
-    if (!same && status == NG_OK) return ng_checkpoint_commit(checkpoint, state, error);
-    json_decref(state);
-    return status;
+    const ng_journal_mark last = journal->last;
+    const uint64_t checked = ng_min(journal->checked, last.end);
+    if (!journal->has_changed &&
+        checked <= ng_checkpoint_number(checkpoint, "double_checked_below"))
+        return NG_OK;
+    NG_TRY(ng_file_sync(&journal->file, error));
+    if (json_object_set_new(checkpoint->manifest, "format", json_integer(NG_TIED_JOURNAL_FORMAT)))
+        return NG_OUT_OF_MEMORY(error);
+    journal->has_changed = false;
+    return ng_checkpoint_commit(checkpoint,
+                                json_pack("{sososososo}", "decided_below", json_count(last.end),
+                                          "double_checked_below", json_count(checked),
+                                          "journal_bytes", json_count(last.offset),
+                                          "journal_digest", json_digest(last.digest),
+                                          "version_1_bytes", json_count(journal->version_1_bytes)),
+                                error);
 }

@@ -1,36 +1,62 @@
 /* A checkpoint's file of results in order: entries that are only ever appended, each saying how far
- * it goes. A run reads back what earlier ones wrote, and then writes on. */
+ * it goes. A run reads back what earlier ones wrote, and then writes on. Each entry's checksum
+ * depends on the job and on all the entries before, so no other job's entry passes. */
 #ifndef NG_RUNTIME_JOURNAL_H
 #define NG_RUNTIME_JOURNAL_H
 
 #include "core/runtime/runner.h"
 
+/* A place between two entries. */
+typedef struct {
+    uint64_t offset; /* in the file */
+    uint64_t end;    /* how far the entries before it go */
+    uint64_t digest; /* of the job and their checksums */
+} ng_journal_mark;
+
 typedef struct {
     ng_runner *runner;
     ng_file file;
-    uint64_t size, read; /* bytes that count; bytes read back */
-    uint64_t end;        /* of the last entry */
-    uint8_t *bytes;      /* the entry last read */
+    ng_journal_mark before, at; /* the two sides of the entry last read or appended */
+    ng_journal_mark last;       /* after all the entries that count */
+    uint64_t version_1_bytes;   /* at the start, whose checksums say nothing of the job */
+    uint64_t checked;           /* how far the results have been double-checked */
+    bool has_changed;           /* since the manifest was written */
+    uint8_t *bytes;             /* the entry last read */
     size_t length;
 } ng_journal;
+
+/* How an engine uses a journal. */
+typedef struct {
+    /* Takes in the entry that has just been read. */
+    ng_status (*restore)(void *state, ng_error *error);
+    /* Then, for an entry of version 1, looks for a result that breaks this job's rule. That is
+     * NG_MISMATCH. */
+    ng_status (*audit)(void *state, ng_error *error);
+    /* Does new work, and appends what it finds. */
+    ng_status (*extend)(void *state, ng_error *error);
+} ng_journal_user;
 
 /* Without a checkpoint, a journal is empty and keeps nothing. Close it even if this fails. */
 ng_status ng_journal_open(ng_journal *journal, ng_runner *runner, const char *name,
                           ng_error *error);
 void ng_journal_close(ng_journal *journal);
 
-/* Reads the next entry, if there is one. Damage is reported as a notice, and ends the journal
- * there. */
-ng_status ng_journal_read(ng_journal *journal, bool *found, ng_error *error);
+/* Restores the next entry, or if none is left extends the journal. Damage is reported as a notice,
+ * and ends the journal there. */
+ng_status ng_journal_advance(ng_journal *journal, const ng_journal_user *user, void *state,
+                             ng_error *error);
+
+/* Whether an audit should look past the first results: at some entries, and at the last. */
+bool ng_journal_wants_sample(const ng_journal *journal);
 
 /* The bytes are compressed. */
 ng_status ng_journal_append(ng_journal *journal, uint64_t end, const void *bytes, size_t length,
                             ng_error *error);
 
-/* Syncs the file and commits the manifest, with the heaps that are double-checked. */
-ng_status ng_journal_commit(ng_journal *journal, uint64_t checked, ng_error *error);
+/* Syncs the file and commits the manifest. */
+ng_status ng_journal_commit(ng_journal *journal, ng_error *error);
 
-/* Forgets all after the first `size` bytes, whose last entry goes to `end`. */
-void ng_journal_drop_from(ng_journal *journal, uint64_t size, uint64_t end);
+/* Forgets the entry last read or appended, which is wrong, and all after it. */
+void ng_journal_reject(ng_journal *journal);
 
 #endif

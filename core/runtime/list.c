@@ -7,7 +7,9 @@ static int by_value(const void *a, const void *b) {
 
 void ng_list_sort(ng_list *list) {
     if (!list->count) return;
-    qsort(list->items, list->count, sizeof *list->items, by_value);
+    size_t sorted = 1;
+    while (sorted < list->count && list->items[sorted - 1] <= list->items[sorted]) sorted++;
+    if (sorted < list->count) qsort(list->items, list->count, sizeof *list->items, by_value);
     size_t kept = 1;
     for (size_t i = 1; i < list->count; i++)
         if (list->items[i] != list->items[kept - 1]) list->items[kept++] = list->items[i];

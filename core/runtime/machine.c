@@ -4,8 +4,10 @@
 
 #include "sieve/compiler.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <omp.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,8 +40,10 @@ static uint64_t remaining(uint64_t limit, uint64_t used) {
 }
 
 static uint64_t cgroup_memory(const char *folder) {
-    return ng_min(remaining(read_number(folder, "memory.max", "", 0),
-                            read_number(folder, "memory.stat", "anon ", 0)),
+    /* Past memory.high a process is not killed, but it crawls. */
+    const uint64_t limit =
+        ng_min(read_number(folder, "memory.max", "", 0), read_number(folder, "memory.high", "", 0));
+    return ng_min(remaining(limit, read_number(folder, "memory.stat", "anon ", 0)),
                   remaining(read_number(folder, "memory.limit_in_bytes", "", 0),
                             read_number(folder, "memory.stat", "total_rss ", 0)));
 }
@@ -84,31 +88,79 @@ static uint64_t ulimit_memory(void) {
         remaining(data.rlim_cur, kibibytes(read_number("/proc/self", "status", "VmData:", 0))));
 }
 
-uint64_t ng_available_memory(void) {
+static uint64_t number_in_environment(const char *name) {
+    const char *const text = getenv(name);
+    return text ? ng_min(strtoull(text, NULL, 10), UINT32_MAX) : 0;
+}
+
+/* Slurm may enforce its limit by polling, with no cgroup to show it. */
+static uint64_t slurm_memory(void) {
+    uint64_t mebibytes = number_in_environment("SLURM_MEM_PER_NODE");
+    if (!mebibytes)
+        mebibytes = number_in_environment("SLURM_MEM_PER_CPU") *
+                    number_in_environment("SLURM_CPUS_ON_NODE");
+    return mebibytes ? ng_min(mebibytes, UINT32_MAX) << 20 : unlimited;
+}
+
+/* What all the processes of a job on this machine draw on together. */
+static uint64_t shared_memory(void) {
     const uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     const uint64_t system =
         ng_min(installed, kibibytes(read_number("/proc", "meminfo", "MemAvailable:", 0)));
-    return ng_min(system, ng_min(tightest_cgroup(cgroup_memory), ulimit_memory()));
+    return ng_min(system, ng_min(tightest_cgroup(cgroup_memory), slurm_memory()));
+}
+
+uint64_t ng_available_memory(void) { return ng_min(shared_memory(), ulimit_memory()); }
+
+/* As OpenMP defines OMP_STACKSIZE: a number, in KiB unless B, M or G follows. 0 if it is not set.
+ */
+static uint64_t stack_setting(const char *name) {
+    static const char units[] = "BKMG";
+    const char *const text = getenv(name);
+    if (!text) return 0;
+    char *end = NULL;
+    const uint64_t size = ng_min(strtoull(text, &end, 10), UINT32_MAX);
+    end += strspn(end, " \t");
+    const char *const unit = strchr(units, *end ? toupper((unsigned char)*end) : 'K');
+    return unit ? size << 10 * (unit - units) : 0;
+}
+
+/* ulimit counts each thread's stack in full, and OpenMP aborts if one does not fit. */
+static uint64_t bytes_for_a_thread(void) {
+    enum { BESIDE_THE_STACK = 1 << 20 };
+    size_t stack = stack_setting("OMP_STACKSIZE");
+    if (!stack) stack = stack_setting("GOMP_STACKSIZE");
+    pthread_attr_t defaults;
+    if (!stack && !pthread_attr_init(&defaults)) {
+        pthread_attr_getstacksize(&defaults, &stack);
+        pthread_attr_destroy(&defaults);
+    }
+    return stack + BESIDE_THE_STACK;
 }
 
 uint64_t ng_memory_budget(uint64_t asked, uint32_t threads, uint32_t neighbours) {
-    /* ulimit counts each thread's stack in full, and OpenMP aborts if one does not fit. */
-    const uint64_t stacks = (uint64_t)(threads - 1) * (9 << 20);
-    const uint64_t available = ng_min(ng_available_memory(), remaining(ulimit_memory(), stacks));
-    return asked ? ng_min(asked, available) : available / neighbours;
+    const uint64_t own = remaining(ulimit_memory(), (threads - 1) * bytes_for_a_thread());
+    const uint64_t shared = shared_memory();
+    return ng_min(own, asked ? ng_min(asked, shared) : shared / neighbours);
+}
+
+uint64_t ng_cpu_quota(void) { return tightest_cgroup(cgroup_cpus); }
+
+uint32_t ng_possible_threads(uint32_t threads) {
+    if (threads == 1 || omp_get_active_level() >= omp_get_max_active_levels()) return 1;
+    const uint64_t with_room = 1 + ulimit_memory() / 2 / bytes_for_a_thread();
+    return (uint32_t)ng_min(ng_min(threads, (uint64_t)omp_get_thread_limit()), with_room);
 }
 
 uint32_t ng_default_threads(void) {
     const uint64_t threads = ng_min((uint64_t)omp_get_max_threads(), NG_MOST_THREADS);
     if (getenv("OMP_NUM_THREADS")) return (uint32_t)threads;
-    return (uint32_t)ng_max(1, ng_min(threads, tightest_cgroup(cgroup_cpus)));
+    return (uint32_t)ng_max(1, ng_min(threads, ng_cpu_quota()));
 }
 
-uint32_t ng_share_of_threads(uint32_t neighbours) {
-    if (neighbours == 1 || getenv("OMP_NUM_THREADS")) return ng_default_threads();
-    const uint64_t cpus =
-        ng_min((uint64_t)sysconf(_SC_NPROCESSORS_ONLN), tightest_cgroup(cgroup_cpus));
-    return (uint32_t)ng_max(1, ng_min(ng_default_threads(), cpus / neighbours));
+uint32_t ng_share_of_threads(uint32_t cpus) {
+    if (!cpus || getenv("OMP_NUM_THREADS")) return ng_default_threads();
+    return (uint32_t)ng_min(ng_default_threads(), cpus);
 }
 
 uint32_t ng_granted_threads(uint32_t threads) {

@@ -15,7 +15,7 @@ typedef struct {
     uint64_t version;
 } header;
 
-static const header current = {{'n', 'u', 'm', 'g', 'a', 'm', 'e', 's'}, NG_CHECKPOINT_VERSION};
+static const header current = {{'n', 'u', 'm', 'g', 'a', 'm', 'e', 's'}, NG_NEWEST_FORMAT};
 
 enum { ENVELOPE = sizeof(header) + sizeof(uint64_t), LARGEST = 1 << 30 };
 
@@ -41,6 +41,10 @@ ng_status ng_manifest_decode(json_t **manifest, const uint8_t *bytes, size_t siz
         !json_is_object(json_object_get(json, "state")) || commit < 1 || commit > INT64_MAX / 2) {
         json_decref(json);
         return NG_FAIL(error, NG_DAMAGED, "%s lacks a job or its state", name);
+    }
+    if (json_object_set_new(json, "format", json_count(found.version))) {
+        json_decref(json);
+        return NG_OUT_OF_MEMORY(error);
     }
     *manifest = json;
     return NG_OK;
@@ -72,7 +76,9 @@ static ng_status write_open_file(const json_t *manifest, const ng_file *file, ng
     const size_t length = json_dumpb(manifest, NULL, 0, JSON_COMPACT);
     char *const bytes = length ? malloc(ENVELOPE + length) : NULL;
     if (!bytes) return NG_OUT_OF_MEMORY(error);
-    memcpy(bytes, &current, sizeof current);
+    header head = current;
+    head.version = (uint64_t)json_integer_value(json_object_get(manifest, "format"));
+    memcpy(bytes, &head, sizeof head);
     const bool dumped =
         json_dumpb(manifest, bytes + sizeof current, length, JSON_COMPACT) == length;
     const uint64_t checksum = ng_hash(bytes, sizeof current + length);

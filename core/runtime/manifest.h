@@ -7,10 +7,11 @@
 #include "core/runtime/file.h"
 #include "core/runtime/json.h"
 
-enum { NG_CHECKPOINT_VERSION = 1 };
+/* A folder has the oldest version that describes it. Version 2 changed only the journals. */
+enum { NG_FIRST_FORMAT = 1, NG_TIED_JOURNAL_FORMAT = 2, NG_NEWEST_FORMAT = 2 };
 
-/* Gives an object with a string `job`, an integer `commit` and an object `state`. Returns
- * NG_DAMAGED, or NG_BAD_INPUT for a newer format; `name` is for the message. */
+/* Gives an object with a string `job`, the integers `commit` and `format`, and an object `state`.
+ * Returns NG_DAMAGED, or NG_BAD_INPUT for a newer format; `name` is for the message. */
 ng_status ng_manifest_decode(json_t **manifest, const uint8_t *bytes, size_t size, const char *name,
                              ng_error *error);
 

@@ -3,8 +3,9 @@
 #include <stdio.h>
 #include <sys/mman.h>
 
-/* The page before an allocation holds its length. */
-enum { HEADER = 4096, HUGE_PAGE = 2 << 20 };
+/* The header before an allocation holds its length. It is the largest page size that Linux has, so
+ * whatever is unmapped is whole pages on any machine. */
+enum { HEADER = 64 << 10, HUGE_PAGE = 2 << 20 };
 
 void *ng_pages_alloc(size_t bytes) {
     const size_t length = HEADER + (bytes + HEADER - 1) / HEADER * HEADER;

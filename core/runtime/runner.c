@@ -2,7 +2,9 @@
 
 #include "core/runtime/machine.h"
 #include "core/runtime/memory.h"
+#include "sieve/compiler.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <time.h>
 
@@ -12,33 +14,65 @@ double ng_seconds(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+static ng_status check_settings(const ng_run *run, ng_error *error) {
+    if (run->threads > NG_MOST_THREADS)
+        return NG_FAIL(error, NG_BAD_INPUT, "at most %d threads can be used", NG_MOST_THREADS);
+    if (!ng_kernel_runs_here(run->kernel))
+        return NG_FAIL(error, NG_BAD_INPUT, "this processor cannot run the %s kernel; try %s",
+                       ng_kernel_name(run->kernel), ng_kernel_name(ng_best_kernel()));
+    if (isnan(run->time_limit) || isnan(run->started) || isnan(run->checkpoint_every))
+        return NG_FAIL(error, NG_BAD_INPUT, "a time in the run's settings is not a number");
+    for (size_t i = 0; i < NG_LENGTH(run->reserved); i++)
+        if (run->reserved[i])
+            return NG_FAIL(error, NG_BAD_INPUT,
+                           "the run has a setting that numgames %s does not know; leave its "
+                           "reserved fields 0",
+                           ng_version());
+    return NG_OK;
+}
+
 ng_status ng_runner_init(ng_runner *runner, const ng_run *run, const ng_engine *engine, void *state,
                          ng_error *error) {
     *runner = (ng_runner){.run = run ? *run : (ng_run){0}, .engine = engine, .state = state};
     runner->last_saved = ng_seconds();
     ng_run *const own = &runner->run;
-    if (own->started <= 0) own->started = runner->last_saved;
-    if (own->threads > NG_MOST_THREADS)
-        return NG_FAIL(error, NG_BAD_INPUT, "at most %d threads can be used", NG_MOST_THREADS);
-    if (!ng_kernel_runs_here(own->kernel))
-        return NG_FAIL(error, NG_BAD_INPUT, "this processor cannot run the %s kernel; try %s",
-                       ng_kernel_name(own->kernel), ng_kernel_name(ng_best_kernel()));
+    NG_TRY(check_settings(own, error));
+    runner->times_each_call = own->started <= 0;
+    ng_runner_begin_call(runner);
     runner->asked = (ng_summons){0, own->threads, own->kernel, own->memory};
-    const uint32_t neighbours = own->team ? own->team->neighbours : 1;
-    if (!own->threads) own->threads = ng_share_of_threads(neighbours);
+    if (!own->threads) own->threads = ng_share_of_threads(own->team ? own->team->cpus : 0);
+    own->threads = ng_possible_threads(own->threads);
     if (own->kernel == NG_KERNEL_AUTO) own->kernel = ng_best_kernel();
     if (own->checkpoint_every <= 0) own->checkpoint_every = 600;
-    own->memory = ng_memory_budget(own->memory, own->threads, neighbours);
+    own->memory =
+        ng_memory_budget(own->memory, own->threads, own->team ? own->team->neighbours : 1);
     return NG_OK;
+}
+
+void ng_runner_begin_call(ng_runner *runner) {
+    if (runner->times_each_call) runner->run.started = ng_seconds();
 }
 
 ng_status ng_runner_attach(ng_runner *runner, const char *job, ng_error *error) {
     if (!runner->run.checkpoint) return NG_OK;
     NG_TRY(ng_checkpoint_open(&runner->checkpoint, runner->run.checkpoint, job, error));
-    runner->run.checkpoint = runner->checkpoint->folder;
-    const char *const damage = runner->checkpoint->damage.message;
-    if (*damage) ng_runner_notice(runner, "%s; using its copy", damage);
+    const ng_checkpoint *const opened = runner->checkpoint;
+    runner->run.checkpoint = opened->folder;
+    if (*opened->damage.message)
+        ng_runner_notice(runner, "%s; using its copy", opened->damage.message);
+    if (opened->lock.is_owner_file)
+        ng_runner_notice(runner,
+                         "warning: this file system has no locks, so %s keeps other runs out",
+                         opened->lock.file.path);
     return NG_OK;
+}
+
+ng_status ng_runner_may_write(const ng_runner *runner, ng_error *error) {
+    return runner->checkpoint ? ng_checkpoint_may_write(runner->checkpoint, error) : NG_OK;
+}
+
+static bool can_save(const ng_runner *runner) {
+    return runner->checkpoint && ng_lock_is_held(&runner->checkpoint->lock);
 }
 
 ng_team *ng_runner_enlist(const ng_runner *runner, ng_duty duty) {
@@ -53,13 +87,15 @@ ng_team *ng_runner_enlist(const ng_runner *runner, ng_duty duty) {
 
 ng_status ng_runner_finish(ng_runner *runner, ng_status status, ng_error *error) {
     const ng_status saved = ng_runner_save(runner, status == NG_OK ? error : NULL);
-    ng_checkpoint_close(runner->checkpoint);
+    const bool refused = status == NG_BAD_INPUT || status == NG_TOO_LARGE || status == NG_NO_MEMORY;
+    if (refused) ng_checkpoint_withdraw(runner->checkpoint);
+    else ng_checkpoint_close(runner->checkpoint);
     runner->checkpoint = NULL;
     return status == NG_OK ? saved : status;
 }
 
 ng_status ng_runner_save(ng_runner *runner, ng_error *error) {
-    if (!runner->checkpoint || !runner->unsaved) return NG_OK;
+    if (!can_save(runner) || !runner->unsaved) return NG_OK;
     /* A failed sync is not tried again: a second one could succeed with the data lost. */
     runner->unsaved = false;
     const ng_status status = runner->engine->save(runner->state, error);
@@ -67,14 +103,15 @@ ng_status ng_runner_save(ng_runner *runner, ng_error *error) {
     return status;
 }
 
-static bool stop_requested(const ng_runner *runner) {
+bool ng_runner_stop_requested(const ng_runner *runner) {
     const ng_run *const run = &runner->run;
     return (run->stop && *run->stop) || (run->team && run->team->was_asked_to_stop);
 }
 
 bool ng_runner_should_stop(const ng_runner *runner) {
     const double limit = runner->run.time_limit;
-    return stop_requested(runner) || (limit > 0 && ng_seconds() - runner->run.started >= limit);
+    return ng_runner_stop_requested(runner) ||
+           (limit > 0 && ng_seconds() - runner->run.started >= limit);
 }
 
 ng_status ng_runner_has_memory(const ng_runner *runner, uint64_t bytes, ng_error *error) {
@@ -88,8 +125,8 @@ ng_status ng_runner_has_memory(const ng_runner *runner, uint64_t bytes, ng_error
 ng_status ng_runner_poll(ng_runner *runner, ng_error *error) {
     if (!ng_runner_should_stop(runner)) return NG_OK;
     NG_TRY(ng_runner_save(runner, error));
-    const char *const cause = stop_requested(runner) ? "on request" : "at the time limit";
-    if (!runner->checkpoint) return NG_FAIL(error, NG_STOPPED, "stopped %s", cause);
+    const char *const cause = ng_runner_stop_requested(runner) ? "on request" : "at the time limit";
+    if (!can_save(runner)) return NG_FAIL(error, NG_STOPPED, "stopped %s", cause);
     return NG_FAIL(error, NG_STOPPED, "stopped %s, and saved in %s. Run it again to go on.", cause,
                    runner->checkpoint->folder);
 }
@@ -105,8 +142,6 @@ ng_status ng_runner_drive(ng_runner *runner, ng_error *error) {
     for (;;) {
         NG_TRY(ng_runner_poll(runner, error));
         if (runner->engine->is_ready(runner->state)) return NG_OK;
-        if (runner->checkpoint && !runner->rereading)
-            NG_TRY(ng_checkpoint_may_write(runner->checkpoint, error));
         const ng_status status = runner->engine->advance(runner->state, error);
         /* After a failure, only the last checkpoint is trusted. */
         runner->unsaved = status == NG_OK;

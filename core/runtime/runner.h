@@ -24,7 +24,7 @@ typedef struct {
     ng_checkpoint *checkpoint; /* NULL if none was asked for */
     double last_saved;
     bool unsaved;
-    bool rereading; /* the next step only reads the checkpoint, so it needs no lock */
+    bool times_each_call; /* the caller gave no start for the time limit */
 } ng_runner;
 
 /* Checks the settings. It touches no folder, so that a job can still be refused cleanly. */
@@ -34,11 +34,18 @@ ng_status ng_runner_init(ng_runner *runner, const ng_run *run, const ng_engine *
 /* Opens the checkpoint folder, if there is to be one. */
 ng_status ng_runner_attach(ng_runner *runner, const char *job, ng_error *error);
 
+/* For an engine that outlives a call: a new one begins. */
+void ng_runner_begin_call(ng_runner *runner);
+
+/* An engine asks this before new work. Reading and checking a checkpoint need no lock. */
+ng_status ng_runner_may_write(const ng_runner *runner, ng_error *error);
+
 /* Calls the other ranks to a duty, until ng_team_release. NULL if there are none, or they have one.
  */
 ng_team *ng_runner_enlist(const ng_runner *runner, ng_duty duty);
 
-/* Saves what is unsaved, and lets go of the folder. Returns `status`, or else how saving went. */
+/* Saves what is unsaved, and lets go of the folder; a job that was refused leaves no new one.
+ * Returns `status`, or else how saving went. */
 ng_status ng_runner_finish(ng_runner *runner, ng_status status, ng_error *error);
 
 /* Advances until the engine is ready, or saves and returns NG_STOPPED. */
@@ -52,6 +59,9 @@ ng_status ng_runner_poll(ng_runner *runner, ng_error *error);
 
 /* Refuses a job that needs more bytes than the run may use. */
 ng_status ng_runner_has_memory(const ng_runner *runner, uint64_t bytes, ng_error *error);
+
+/* Whether a stop has been asked for, whatever the time. */
+bool ng_runner_stop_requested(const ng_runner *runner);
 
 /* Any thread may ask, to cut a step short. */
 bool ng_runner_should_stop(const ng_runner *runner);

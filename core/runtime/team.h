@@ -13,6 +13,7 @@
 typedef struct ng_team {
     uint32_t rank, size;
     uint32_t neighbours; /* ranks on this machine, this one too */
+    uint32_t cpus;       /* this rank's share of those that the job has here */
     /* Neither waits. A copy is sent, or else the bytes must last until `settle` returns. */
     void (*send)(struct ng_team *team, uint32_t to, const void *bytes, size_t size, bool copy);
     void (*settle)(struct ng_team *team);

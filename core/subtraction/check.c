@@ -3,7 +3,10 @@
 #include "core/runtime/bits.h"
 #include "sieve/compiler.h"
 
-enum { BLOCK = 1 << 20 };
+enum {
+    BLOCK = 1 << 20,
+    CONVOLUTION_BYTES = 64, /* for each heap, with GMP's scratch space */
+};
 
 static const uint64_t all_right = UINT64_MAX, no_memory = UINT64_MAX - 1;
 
@@ -17,6 +20,17 @@ void ng_sub_checker_free(ng_sub_checker *checker) {
     ng_list_free(&checker->members);
     ng_list_free(&checker->cold[0]);
     ng_list_free(&checker->cold[1]);
+}
+
+static uint64_t convolved_heaps(const ng_sub_checker *checker) {
+    return ng_min(checker->limit + 1, NG_SUB_CONVOLVED);
+}
+
+uint64_t ng_sub_checker_bytes(const ng_sub_checker *checker, uint32_t threads) {
+    const uint64_t numbers =
+        checker->members.count + checker->cold[0].count + checker->cold[1].count;
+    return numbers * sizeof(uint64_t) + convolved_heaps(checker) * CONVOLUTION_BYTES +
+           (uint64_t)threads * BLOCK / 2;
 }
 
 void ng_sub_checker_add(ng_sub_checker *checker, const uint64_t *cold, size_t count) {
@@ -78,6 +92,8 @@ static uint64_t first_wrong(const ng_sub_checker *checker, uint64_t first, uint6
 
 /* With 32 bits for each heap, the product of the two sets counts each heap's moves to cold ones. */
 static uint64_t first_wrong_by_convolution(const ng_sub_checker *checker, uint64_t end) {
+    /* GMP aborts if it runs out of memory. */
+    if (ng_available_memory() < end * CONVOLUTION_BYTES) return no_memory;
     mpz_t moves, cold, product;
     mpz_inits(moves, cold, product, NULL);
     for (uint64_t n = end; n-- > 0;) {
@@ -96,12 +112,21 @@ static uint64_t first_wrong_by_convolution(const ng_sub_checker *checker, uint64
     return wrong;
 }
 
+ng_status ng_sub_spot_check(const ng_sub_checker *checker, uint64_t first, uint64_t end,
+                            ng_error *error) {
+    for (; first < end; first += BLOCK) {
+        const uint64_t wrong = first_wrong(checker, first, ng_min(first + BLOCK, end));
+        if (wrong != all_right) return wrong == no_memory ? NG_OUT_OF_MEMORY(error) : NG_MISMATCH;
+    }
+    return NG_OK;
+}
+
 ng_status ng_sub_check_on(ng_sub_checker *checker, uint64_t end, uint32_t threads,
                           ng_error *error) {
     if (checker->cold[0].out_of_memory || checker->cold[1].out_of_memory)
         return NG_OUT_OF_MEMORY(error);
     const uint64_t from = checker->checked, to = ng_min(end, from + (uint64_t)threads * BLOCK),
-                   convolved = ng_min(checker->limit + 1, NG_SUB_CONVOLVED);
+                   convolved = convolved_heaps(checker);
     uint64_t wrong = from < convolved && to >= convolved
                          ? first_wrong_by_convolution(checker, convolved)
                          : all_right;

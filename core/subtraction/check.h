@@ -22,9 +22,16 @@ ng_status ng_sub_checker_init(ng_sub_checker *checker, const ng_sub_set *set, bo
                               uint64_t limit, ng_error *error);
 void ng_sub_checker_free(ng_sub_checker *checker);
 
+/* About the most memory that it needs, until more cold positions are added. */
+uint64_t ng_sub_checker_bytes(const ng_sub_checker *checker, uint32_t threads);
+
 void ng_sub_checker_add(ng_sub_checker *checker, const uint64_t *cold, size_t count);
 
 /* Checks some more of the heaps below `end`, all of whose cold positions have been added. */
 ng_status ng_sub_check_on(ng_sub_checker *checker, uint64_t end, uint32_t threads, ng_error *error);
+
+/* Checks just these heaps, on this thread. A wrong one is NG_MISMATCH, with no message. */
+ng_status ng_sub_spot_check(const ng_sub_checker *checker, uint64_t first, uint64_t end,
+                            ng_error *error);
 
 #endif

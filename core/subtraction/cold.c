@@ -7,6 +7,9 @@
 
 #include <string.h>
 
+/* An audit of a journal checks all the first heaps, and then samples of this many. */
+enum { AUDITED_HEAPS = 1 << 22, SAMPLE_HEAPS = 1 << 14 };
+
 typedef struct {
     ng_sub_task task;
     ng_runner runner;
@@ -14,8 +17,8 @@ typedef struct {
     const ng_sub_engine *engine;
     void *state;
     ng_sub_checker checker;
-    uint64_t done, batch_start, size_before_batch; /* the last batch, in heaps and in the journal */
-    uint64_t partner;                              /* of a paired cold position, not yet reached */
+    uint64_t done, batch_start; /* of the last batch */
+    uint64_t partner;           /* of a paired cold position, not yet reached */
     ng_list found, batch;
     bool has_batch;
 } cold_run;
@@ -47,7 +50,7 @@ static void read_batch(cold_run *run) {
         gap = 0;
         shift = -UINT64_C(7);
     }
-    run->done = run->journal.end;
+    run->done = run->journal.at.end;
     run->engine->learn(run->state, &run->found);
     if (!run->task.team) return;
     ng_team_order(run->task.team, NG_SUB_ORDER_LEARN, 0);
@@ -56,8 +59,15 @@ static void read_batch(cold_run *run) {
 
 static uint64_t batch_end(const cold_run *run) { return ng_min(run->done, run->task.limit + 1); }
 
+static ng_status check_memory(const cold_run *run, ng_error *error) {
+    const ng_run *const settings = &run->runner.run;
+    const uint64_t for_checks =
+        settings->double_check ? ng_sub_checker_bytes(&run->checker, settings->threads) : 0;
+    return ng_runner_has_memory(&run->runner, run->engine->bytes(&run->task) + for_checks, error);
+}
+
 /* The next even cold position is at least six on, so partners keep the order. */
-static void make_batch(cold_run *run) {
+static ng_status make_batch(cold_run *run, ng_error *error) {
     run->batch.count = 0;
     for (size_t i = 0; i <= run->found.count; i++) {
         if (run->partner && run->partner < batch_end(run)) {
@@ -68,51 +78,63 @@ static void make_batch(cold_run *run) {
         ng_list_add(&run->batch, run->found.items[i]);
         if (run->task.paired) run->partner = run->found.items[i] + 3;
     }
-    if (run->runner.run.double_check)
-        ng_sub_checker_add(&run->checker, run->batch.items, run->batch.count);
     run->has_batch = true;
+    if (run->found.out_of_memory || run->batch.out_of_memory) return NG_OUT_OF_MEMORY(error);
+    if (!run->runner.run.double_check && run->journal.before.offset >= run->journal.version_1_bytes)
+        return NG_OK;
+    ng_sub_checker_add(&run->checker, run->batch.items, run->batch.count);
+    return check_memory(run, error);
 }
 
 static ng_status save(void *state, ng_error *error) {
-    cold_run *const run = state;
-    return ng_journal_commit(&run->journal, run->checker.checked, error);
+    return ng_journal_commit(&((cold_run *)state)->journal, error);
 }
 
 static ng_status check_batch(cold_run *run, ng_error *error) {
+    run->checker.checked = run->journal.checked;
     const ng_status status =
         ng_sub_check_on(&run->checker, batch_end(run), run->runner.run.threads, error);
-    if (status == NG_MISMATCH && run->runner.checkpoint) {
-        ng_journal_drop_from(&run->journal, run->size_before_batch, run->batch_start);
-        save(run, NULL);
-    }
+    run->journal.checked = run->checker.checked;
+    if (status == NG_MISMATCH) ng_journal_reject(&run->journal);
     return status;
 }
 
+static ng_status restore(void *state, ng_error *error) {
+    read_batch(state);
+    return make_batch(state, error);
+}
+
+static ng_status audit(void *state, ng_error *error) {
+    const cold_run *const run = state;
+    const uint64_t end = batch_end(run);
+    NG_TRY(ng_sub_spot_check(&run->checker, run->batch_start, ng_min(end, AUDITED_HEAPS), error));
+    if (end <= AUDITED_HEAPS || !ng_journal_wants_sample(&run->journal)) return NG_OK;
+    return ng_sub_spot_check(&run->checker, end - SAMPLE_HEAPS, end, error);
+}
+
+static ng_status extend(void *state, ng_error *error) {
+    cold_run *const run = state;
+    NG_TRY(ng_runner_may_write(&run->runner, error));
+    ng_team_order(run->task.team, NG_SUB_ORDER_STEP, run->done);
+    const ng_status status = run->engine->step(run->state, &run->done, &run->found, error);
+    NG_TRY(ng_team_agree(run->task.team, status, error));
+    if (!run->found.out_of_memory) NG_TRY(write_batch(run, error));
+    return make_batch(run, error);
+}
+
 static ng_status advance(void *state, ng_error *error) {
+    static const ng_journal_user user = {restore, audit, extend};
     cold_run *const run = state;
     if (run->has_batch) return check_batch(run, error);
     run->found.count = 0;
     run->batch_start = run->done;
-    run->size_before_batch = run->journal.read;
-    bool saved = false;
-    NG_TRY(ng_journal_read(&run->journal, &saved, error));
-    if (saved) {
-        read_batch(run);
-    } else {
-        run->checker.checked = ng_min(run->checker.checked, run->done);
-        ng_team_order(run->task.team, NG_SUB_ORDER_STEP, run->done);
-        const ng_status status = run->engine->step(run->state, &run->done, &run->found, error);
-        NG_TRY(ng_team_agree(run->task.team, status, error));
-        if (!run->found.out_of_memory) NG_TRY(write_batch(run, error));
-    }
-    make_batch(run);
-    return run->found.out_of_memory || run->batch.out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
+    return ng_journal_advance(&run->journal, &user, run, error);
 }
 
 static bool is_ready(const void *state) {
     const cold_run *const run = state;
     return run->has_batch &&
-           (!run->runner.run.double_check || run->checker.checked >= batch_end(run));
+           (!run->runner.run.double_check || run->journal.checked >= batch_end(run));
 }
 
 static void describe(const void *state, ng_progress *progress) {
@@ -129,7 +151,8 @@ static ng_status set_up(cold_run *run, const ng_run *settings, ng_error *error) 
         return NG_FAIL(error, NG_TOO_LARGE,
                        "%" PRIu64 " is too large: with no period found, heaps go up to 10^14",
                        task->limit);
-    NG_TRY(ng_runner_has_memory(&run->runner, run->engine->bytes(task), error));
+    run->checker.limit = task->limit;
+    NG_TRY(check_memory(run, error));
     char job[128];
     snprintf(job, sizeof job, "subtraction %s: %s cold positions", task->set->name,
              task->misere   ? "misere"
@@ -137,10 +160,8 @@ static ng_status set_up(cold_run *run, const ng_run *settings, ng_error *error) 
                             : "all");
     NG_TRY(ng_runner_attach(&run->runner, job, error));
     NG_TRY(ng_journal_open(&run->journal, &run->runner, "sub.journal", error));
-    if (run->runner.run.double_check)
+    if (run->runner.run.double_check || run->journal.version_1_bytes)
         NG_TRY(ng_sub_checker_init(&run->checker, task->set, task->misere, task->limit, error));
-    if (run->runner.checkpoint)
-        run->checker.checked = ng_checkpoint_number(run->runner.checkpoint, "double_checked_below");
     run->task.team = ng_runner_enlist(&run->runner, NG_HELP_SUB_COLD);
     if (task->team) ng_sub_send_task(task);
     return ng_team_agree(task->team, run->engine->open(&run->state, task, &run->runner.run, error),

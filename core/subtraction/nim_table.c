@@ -24,7 +24,7 @@ static void find_wheel(ng_sub_nim_table *table) {
 uint64_t ng_sub_nim_bytes(const ng_sub_set *set, uint64_t limit) {
     return 2 * limit + (ng_sub_is_dense(set)
                             ? limit / 16 + ng_min(16 * limit, 256 << 20) + (64 << 20)
-                            : 32 << 20);
+                            : 16 * set->finite.count + (32 << 20));
 }
 
 ng_status ng_sub_nim_init(ng_sub_nim_table *table, const ng_sub_set *set, uint64_t limit,

@@ -9,6 +9,7 @@ typedef struct {
     ng_sub_pattern *pattern;
     uint64_t window, tried_at;
     uint32_t *borders;
+    const ng_runner *runner;
 } watch;
 
 /* Knuth, Morris and Pratt's search, backward, for the last window's nearest earlier copy. */
@@ -16,6 +17,7 @@ static uint64_t find_period(const watch *w) {
     const uint16_t *const last = w->pattern->values + w->pattern->length - 1;
     w->borders[0] = 0;
     for (uint64_t back = 1, matched = 0; back < w->pattern->length; back++) {
+        if (back % (1 << 24) == 0 && ng_runner_should_stop(w->runner)) return 0;
         while (matched && *(last - back) != *(last - matched)) matched = w->borders[matched - 1];
         matched += *(last - back) == *(last - matched);
         if (back < w->window) w->borders[back] = (uint32_t)matched;
@@ -61,21 +63,23 @@ ng_status ng_sub_find_pattern(ng_sub_pattern *pattern, const ng_sub_set *set,
         return NG_FAIL(error, NG_TOO_LARGE,
                        "%" PRIu64 " is too large: with no period found, this goes up to heap 4e9",
                        limit);
-    watch w = {pattern, set->finite.count ? set->finite.items[set->finite.count - 1] : 1, 0, NULL};
-    const bool may_repeat = ng_sub_is_finite(set) && w.window <= limit;
     ng_runner runner;
+    watch w = {.pattern = pattern,
+               .window = set->finite.count ? set->finite.items[set->finite.count - 1] : 1,
+               .runner = &runner};
+    const bool may_repeat = ng_sub_is_finite(set) && w.window <= limit;
     NG_TRY(ng_runner_init(&runner, run, NULL, NULL, error));
     NG_TRY(ng_runner_has_memory(&runner, 4 * limit + (may_repeat ? 4 * w.window : 0), error));
     pattern->values = calloc(limit + 1, sizeof *pattern->values);
     if (!pattern->values || (may_repeat && !(w.borders = calloc(w.window, sizeof *w.borders))))
         return NG_OUT_OF_MEMORY(error);
     const ng_sub_task task = {.set = set, .limit = limit, .misere = subject == NG_SUB_MISERE};
-    const ng_status status = subject == NG_SUB_NIM_VALUES
-                                 ? ng_sub_nim(set, limit, run, take_values, &w, error)
-                                 : ng_sub_compute_cold(task, run, take_cold, &w, error);
+    ng_status status = subject == NG_SUB_NIM_VALUES
+                           ? ng_sub_nim(set, limit, run, take_values, &w, error)
+                           : ng_sub_compute_cold(task, run, take_cold, &w, error);
     if (status == NG_OK && !pattern->found.period) {
         pattern->length = limit + 1;
-        look_for_period(&w, true);
+        if (look_for_period(&w, true) && w.borders) status = ng_runner_poll(&runner, error);
     }
     free(w.borders);
     return status;
@@ -83,6 +87,7 @@ ng_status ng_sub_find_pattern(ng_sub_pattern *pattern, const ng_sub_set *set,
 
 ng_status ng_sub_periods(const ng_sub_set *set, uint64_t limit, const ng_run *run,
                          ng_sub_period *outcomes, ng_sub_period *nim_values, ng_error *error) {
+    NG_REQUIRE(set && outcomes && nim_values, error);
     if (!ng_sub_is_finite(set))
         return NG_FAIL(error, NG_BAD_INPUT,
                        "only a finite set's period can be proven, and %s has no end", set->name);

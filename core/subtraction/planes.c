@@ -117,7 +117,7 @@ static uint64_t rank_of(const ng_sub_plane *plane, uint64_t bucket) {
 
 /* Whole buckets are swept, and what falls outside the strip lands in its margins. As for the tile
  * kernel, `position` counts the strip of zeros. */
-NG_CLONED_FOR("arch=x86-64-v3")
+NG_CLONED_FOR(NG_X86_V3)
 static void sweep(uint64_t *strip, uint64_t width, const ng_sub_plane *plane, uint64_t position,
                   const uint64_t *shifts, size_t count) {
     uint64_t *const restrict hot = strip - NG_SUB_STRIP_MARGIN, begins[BATCH], ends[BATCH];
@@ -167,7 +167,7 @@ void ng_sub_heat_strip(const ng_sub_planes *planes, uint64_t target, uint64_t st
     }
 }
 
-NG_CLONED_FOR("arch=x86-64-v3")
+NG_CLONED_FOR(NG_X86_V3)
 static void push_scattered(const ng_list *scattered, const ng_list *moves, uint64_t first,
                            uint64_t end, uint64_t *restrict hot) {
     const uint64_t *const restrict sizes = moves->items;

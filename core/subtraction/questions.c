@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Up to here computing is quick, and gives a digest. It is also how far a period is looked for. */
-enum { QUICK = 1 << 24, DIGEST_CHUNK = 1 << 16 };
+enum { QUICK = 1 << 24, DIGEST_CHUNK = 1 << 16, STEPS_BETWEEN_POLLS = 1 << 16 };
 
 static ng_sub_task task_for(ng_sub_game game, uint64_t limit) {
     return (ng_sub_task){.set = game.set,
@@ -76,6 +76,7 @@ static ng_status list_from_pattern(const ng_sub_pattern *pattern, uint64_t limit
 
 ng_status ng_sub_cold(ng_sub_game game, uint64_t limit, const ng_run *run,
                       ng_sub_cold_visitor *visit, void *context, ng_error *error) {
+    NG_REQUIRE(game.set && visit, error);
     ng_sub_pattern pattern;
     ng_status status = try_shortcuts(&pattern, game, limit, run, error);
     if (status == NG_OK)
@@ -88,16 +89,31 @@ ng_status ng_sub_cold(ng_sub_game game, uint64_t limit, const ng_run *run,
 
 /* Each cold heap in the period starts a progression, whose residues come round within `modulus`
  * terms. */
-static void count_from_pattern(const ng_sub_pattern *pattern, uint64_t limit, uint32_t modulus,
-                               uint64_t *counts) {
+static ng_status count_from_pattern(const ng_sub_pattern *pattern, uint64_t limit, uint32_t modulus,
+                                    uint64_t *counts, ng_runner *runner, ng_error *error) {
     const ng_sub_period found = pattern->found;
+    uint64_t steps = 0;
     for (uint64_t n = 0; n < found.preperiod + found.period && n <= limit; n++) {
         const uint64_t terms = !pattern->values[n]   ? 0
                                : n < found.preperiod ? 1
                                                      : (limit - n) / found.period + 1;
-        for (uint64_t i = 0; i < terms && i < modulus; i++)
+        for (uint64_t i = 0; i < terms && i < modulus; i++) {
+            if (++steps % STEPS_BETWEEN_POLLS == 0) NG_TRY(ng_runner_poll(runner, error));
             counts[(n + i * found.period) % modulus] += (terms - i + modulus - 1) / modulus;
+        }
     }
+    return NG_OK;
+}
+
+static ng_status count_by_pattern(const ng_sub_pattern *pattern, ng_sub_census *census,
+                                  const ng_run *run, ng_error *error) {
+    ng_runner runner;
+    NG_TRY(ng_runner_init(&runner, run, NULL, NULL, error));
+    for (; census->reached < census->limit_count; census->reached++)
+        NG_TRY(count_from_pattern(pattern, census->limits[census->reached], census->modulus,
+                                  census->counts + census->reached * census->modulus, &runner,
+                                  error));
+    return NG_OK;
 }
 
 typedef struct {
@@ -150,19 +166,24 @@ static ng_status count_by_engine(ng_sub_task task, ng_sub_census *census, const 
 
 ng_status ng_sub_count(ng_sub_game game, ng_sub_census *census, const ng_run *run,
                        ng_error *error) {
+    NG_REQUIRE(game.set && census, error);
     if (!census->limit_count || !census->modulus)
         return NG_FAIL(error, NG_BAD_INPUT, "a count needs a limit and a modulus");
+    NG_REQUIRE(census->limits && census->counts, error);
+    for (size_t i = 1; i < census->limit_count; i++)
+        if (census->limits[i] <= census->limits[i - 1])
+            return NG_FAIL(error, NG_BAD_INPUT,
+                           "the limits of a count must rise, but %" PRIu64 " follows %" PRIu64,
+                           census->limits[i], census->limits[i - 1]);
     *census = (ng_sub_census){
         census->limits, census->limit_count, census->modulus, census->counts, 0, false, 0};
     memset(census->counts, 0, census->limit_count * census->modulus * sizeof *census->counts);
     const uint64_t limit = census->limits[census->limit_count - 1];
     ng_sub_pattern pattern;
     ng_status status = try_shortcuts(&pattern, game, limit, run, error);
-    if (status == NG_OK && !pattern.found.period)
-        status = count_by_engine(task_for(game, limit), census, run, error);
-    for (; status == NG_OK && census->reached < census->limit_count; census->reached++)
-        count_from_pattern(&pattern, census->limits[census->reached], census->modulus,
-                           census->counts + census->reached * census->modulus);
+    if (status == NG_OK)
+        status = pattern.found.period ? count_by_pattern(&pattern, census, run, error)
+                                      : count_by_engine(task_for(game, limit), census, run, error);
     free(pattern.values);
     return status;
 }
@@ -171,6 +192,7 @@ typedef struct {
     const ng_sub_set *set;
     ng_list members, amounts;
     uint64_t heap;
+    ng_runner runner;
 } move_search;
 
 static bool note_moves_to(void *context, const uint64_t *cold, size_t count) {
@@ -184,13 +206,17 @@ static bool note_moves_to(void *context, const uint64_t *cold, size_t count) {
     return true;
 }
 
-static void note_moves_to_value(move_search *search, const ng_sub_pattern *pattern,
-                                uint32_t value) {
+static ng_status note_moves_to_value(move_search *search, const ng_sub_pattern *pattern,
+                                     uint32_t value, ng_error *error) {
+    NG_TRY(ng_runner_poll(&search->runner, error));
     for (size_t i = 0; i < search->members.count && search->members.items[i] <= search->heap; i++)
         if (ng_sub_pattern_at(pattern, search->heap - search->members.items[i]) == value)
             ng_list_add(&search->amounts, search->members.items[i]);
-    for (uint64_t left = 0; ng_sub_is_dense(search->set) && left < search->heap; left++)
+    for (uint64_t left = 0; ng_sub_is_dense(search->set) && left < search->heap; left++) {
+        if (left % STEPS_BETWEEN_POLLS == 0) NG_TRY(ng_runner_poll(&search->runner, error));
         if (pattern->values[left] == value) note_moves_to(search, &left, 1);
+    }
+    return NG_OK;
 }
 
 /* One heap needs only cold positions, which go much further than nim-values. */
@@ -221,7 +247,9 @@ static ng_status find_moves(move_search *search, ng_sub_pattern *pattern, const 
 ng_status ng_sub_moves(const ng_sub_set *set, const uint64_t *heaps, size_t count,
                        const ng_run *run, ng_sub_move_visitor *visit, void *context,
                        ng_error *error) {
+    NG_REQUIRE(set && visit && (heaps || !count), error);
     move_search search = {.set = set};
+    NG_TRY(ng_runner_init(&search.runner, run, NULL, NULL, error));
     ng_sub_pattern pattern = {0};
     ng_status status = find_moves(&search, &pattern, heaps, count, run, error);
     uint32_t sum = 0;
@@ -231,7 +259,8 @@ ng_status ng_sub_moves(const ng_sub_set *set, const uint64_t *heaps, size_t coun
     for (size_t i = 0; status == NG_OK && i < count; i++, search.amounts.count = 0) {
         search.heap = heaps[i];
         if (sum)
-            note_moves_to_value(&search, &pattern, ng_sub_pattern_at(&pattern, heaps[i]) ^ sum);
+            status = note_moves_to_value(&search, &pattern,
+                                         ng_sub_pattern_at(&pattern, heaps[i]) ^ sum, error);
         ng_list_sort(&search.amounts);
         if (search.amounts.out_of_memory) status = NG_OUT_OF_MEMORY(error);
         for (size_t j = 0; status == NG_OK && more && j < search.amounts.count; j++)

@@ -42,7 +42,8 @@ static const struct {
 
 enum {
     PRIMES_FOR_PRACTICAL = 100000 /* twice the cube root of NG_SUB_ENGINE_LIMIT */,
-    WINDOW = 1 << 16
+    WINDOW = 1 << 16,
+    BYTES_FOR_A_DIGIT = 16, /* of a term, while it is made and printed */
 };
 
 const ng_sub_set_info *ng_sub_built_in(size_t index) {
@@ -57,6 +58,7 @@ static ng_status finish_set(ng_sub_set **set, bool whole, ng_error *error) {
 }
 
 ng_status ng_sub_set_named(ng_sub_set **set, const char *name, ng_error *error) {
+    NG_REQUIRE(set && name, error);
     size_t i = 0;
     while (i < NG_LENGTH(built_in) && strcasecmp(name, built_in[i].info.name) != 0) i++;
     if (i == NG_LENGTH(built_in))
@@ -71,8 +73,10 @@ ng_status ng_sub_set_named(ng_sub_set **set, const char *name, ng_error *error) 
 }
 
 ng_status ng_sub_set_of(ng_sub_set **set, const uint64_t *members, size_t count, ng_error *error) {
+    NG_REQUIRE(set && (members || !count), error);
     ng_sub_set *const made = *set = calloc(1, sizeof *made);
     if (!made) return NG_OUT_OF_MEMORY(error);
+    ng_list_reserve(&made->finite, count);
     for (size_t i = 0; i < count; i++)
         if (members[i]) ng_list_add(&made->finite, members[i]);
     ng_list_sort(&made->finite);
@@ -165,14 +169,19 @@ typedef struct {
     ng_sub_member_visitor *visit;
     void *context;
     bool more;
+    ng_bytes digits;
 } listing;
 
 static bool list_term(void *context, const mpz_t term) {
     listing *const list = context;
     if (list->limit < UINT64_MAX && mpz_cmp_ui(term, list->limit) > 0) return list->more = false;
-    char *const digits = mpz_get_str(NULL, 10, term);
-    list->more = list->visit(list->context, digits) && !ng_runner_should_stop(&list->runner);
-    free(digits);
+    /* GMP aborts if it runs out of memory, so there must be room for the next term too. */
+    const size_t length = mpz_sizeinbase(term, 10) + 2;
+    if (BYTES_FOR_A_DIGIT * length > list->runner.run.memory) list->digits.out_of_memory = true;
+    char *const digits = (char *)ng_bytes_reserve(&list->digits, length);
+    list->more = !list->digits.out_of_memory &&
+                 list->visit(list->context, mpz_get_str(digits, 10, term)) &&
+                 !ng_runner_should_stop(&list->runner);
     list->count++;
     return list->more;
 }
@@ -197,15 +206,18 @@ static bool list_dense(const ng_sub_set *set, listing *list) {
 
 ng_status ng_sub_members(const ng_sub_set *set, uint64_t limit, const ng_run *run,
                          ng_sub_member_visitor *visit, void *context, ng_error *error) {
+    NG_REQUIRE(set && visit, error);
     if (ng_sub_is_dense(set) && limit > NG_SUB_ENGINE_LIMIT && limit < UINT64_MAX)
         return NG_FAIL(error, NG_TOO_LARGE, "the members of %s are listed only up to 10^14",
                        set->name);
     listing list = {.limit = limit, .visit = visit, .context = context, .more = true};
     NG_TRY(ng_runner_init(&list.runner, run, NULL, NULL, error));
     for (size_t i = 0; i < set->finite.count; i++) list_number(&list, set->finite.items[i]);
-    if (set->generate ? !set->generate(list_term, &list)
-                      : ng_sub_is_dense(set) && !list_dense(set, &list))
-        return NG_OUT_OF_MEMORY(error);
+    bool whole = set->generate ? set->generate(list_term, &list)
+                               : !ng_sub_is_dense(set) || list_dense(set, &list);
+    whole &= !list.digits.out_of_memory;
+    ng_bytes_free(&list.digits);
+    if (!whole) return NG_OUT_OF_MEMORY(error);
     NG_TRY(ng_runner_poll(&list.runner, error));
     return set->generate && list.more
                ? NG_FAIL(error, NG_TOO_LARGE, "numgames lists only %" PRIu64 " members of %s",

@@ -132,9 +132,13 @@ static ng_status choose_planes(sparse *s, const ng_run *run, bool misere, ng_err
     uint32_t counts[NG_SUB_MOST_PLANES][NG_SUB_MOST_PLANES] = {0};
     const ng_sub_set scaled = {.finite = s->moves};
     const ng_sub_task pilot = {.set = &scaled, .limit = PILOT, .misere = misere, .modulus = 1};
-    NG_TRY(ng_sub_compute_cold(
-        pilot, &(ng_run){.threads = run->threads, .kernel = run->kernel, .stop = run->stop},
-        count_residues, counts, error));
+    NG_TRY(ng_sub_compute_cold(pilot,
+                               &(ng_run){.threads = run->threads,
+                                         .kernel = run->kernel,
+                                         .stop = run->stop,
+                                         .time_limit = run->time_limit,
+                                         .started = run->started},
+                               count_residues, counts, error));
     for (uint64_t planes = 2, best = 1; planes <= NG_SUB_MOST_PLANES; planes++) {
         uint64_t crowded = 0;
         for (uint64_t r = 0; r < planes; r++)

@@ -124,6 +124,9 @@ static ng_status parity_bound(const ng_taxman_board *board, ng_runner *runner, u
 
 ng_status ng_taxman_bound(uint32_t n, ng_taxman_method method, const ng_run *run, uint64_t *bound,
                           ng_error *error) {
+    NG_REQUIRE(bound, error);
+    if (method != NG_TAXMAN_PARITY && method != NG_TAXMAN_MATCHING)
+        return NG_FAIL(error, NG_BAD_INPUT, "there is no such method for a bound");
     const bool parity = method == NG_TAXMAN_PARITY;
     NG_TRY(ng_taxman_check_size(n, parity ? NG_TAXMAN_PARITY_LIMIT : NG_TAXMAN_MATCHING_LIMIT,
                                 parity ? "the parity bound" : "the matching bound", error));

@@ -1,6 +1,7 @@
 /* Sets up the prover for a game, and drives it to the end of the certificate. */
 #include "core/taxman/prover.h"
 #include "core/taxman/reductions.h"
+#include "core/taxman/retraction.h"
 #include "core/taxman/search.h"
 #include "sieve/compiler.h"
 
@@ -19,7 +20,8 @@ static void write_header(ng_bytes *text, const ng_taxman_prover *prover, ng_taxm
 static bool plant(ng_taxman_prover *prover, uint32_t threads) {
     const ng_taxman_board *const board = &prover->board;
     prover->scribes = aligned_alloc(_Alignof(ng_taxman_scribe), threads * sizeof *prover->scribes);
-    bool ready = prover->scribes && ng_taxman_tree_init(&prover->root, board, 0) &&
+    bool ready = ng_pool_init(&prover->pool, threads) && prover->scribes &&
+                 ng_taxman_tree_init(&prover->root, board, 0) &&
                  ng_taxman_tree_init(&prover->base, board, 0);
     for (uint32_t i = 0; ready && i < threads; i++) {
         ng_taxman_scribe *const scribe = &prover->scribes[prover->scribe_count++];
@@ -73,8 +75,7 @@ void ng_taxman_prover_free(ng_taxman_prover *prover) {
         ng_taxman_tree_free(&prover->scribes[i].tree);
         ng_taxman_proof_free(&prover->scribes[i].proof);
     }
-    for (size_t i = 0; i < prover->debt_count; i++) free(prover->debts[i].subtree.choices);
-    free(prover->debts);
+    ng_pool_free(&prover->pool);
     free(prover->scribes);
     ng_bytes_free(&prover->finished);
     ng_taxman_tree_free(&prover->root);
@@ -86,6 +87,7 @@ void ng_taxman_prover_free(ng_taxman_prover *prover) {
 
 ng_status ng_taxman_certify(uint32_t n, ng_taxman_moves game, const ng_run *run,
                             ng_taxman_sink *sink, void *context, ng_error *error) {
+    NG_REQUIRE(sink, error);
     NG_TRY(ng_taxman_check_size(n, NG_TAXMAN_SOLVE_LIMIT, "a certificate", error));
     uint64_t score = 0;
     NG_TRY(ng_taxman_replay(n, game, NULL, &score, error));
@@ -96,5 +98,7 @@ ng_status ng_taxman_certify(uint32_t n, ng_taxman_moves game, const ng_run *run,
     status = ng_runner_finish(&prover.runner, status, error);
     ng_team_release(prover.team);
     ng_taxman_prover_free(&prover);
+    if (status == NG_MISMATCH && run && run->checkpoint)
+        ng_taxman_retract_saved(run->checkpoint, n, prover.score);
     return status;
 }

@@ -6,7 +6,7 @@
 enum { ORDER_WORK = 1, ORDER_FINISH };
 static const double round_seconds = 0.01;
 
-static void send_debt(ng_team *team, uint32_t to, const ng_taxman_debt *debt) {
+static void send_debt(ng_team *team, uint32_t to, const ng_branch *debt) {
     ng_bytes message = {0};
     if (debt) ng_taxman_write_debt(&message, debt);
     ng_team_send(team, to, &message);
@@ -23,7 +23,8 @@ static void receive_debt(ng_taxman_prover *prover, uint32_t from) {
 /* The oldest debt is likely the largest. */
 static void share_debts(ng_taxman_prover *prover) {
     ng_team *const team = prover->team;
-    const bool has_work = prover->debt_count || prover->busy_count;
+    ng_pool *const pool = &prover->pool;
+    const bool has_work = ng_pool_unfinished(pool);
     const uint32_t partner =
         ng_team_find_partner(team, has_work ? NG_RICH : NG_HUNGRY, prover->rounds++);
     if (partner == team->rank) return;
@@ -31,13 +32,14 @@ static void share_debts(ng_taxman_prover *prover) {
         receive_debt(prover, partner);
         return;
     }
-    for (uint32_t i = 0; !prover->debt_count && i < prover->scribe_count; i++)
-        if (prover->scribes[i].busy) ng_taxman_finish_piece(prover, &prover->scribes[i]);
-    const bool can_spare = prover->debt_count && prover->debt_count + prover->busy_count > 1;
-    send_debt(team, partner, can_spare ? prover->debts : NULL);
-    if (!can_spare) return;
-    free(prover->debts[0].subtree.choices);
-    memmove(prover->debts, prover->debts + 1, --prover->debt_count * sizeof *prover->debts);
+    for (uint32_t i = 0; !pool->count && i < prover->scribe_count; i++) {
+        if (!ng_pool_is_paused(pool, i)) continue;
+        ng_taxman_finish_piece(prover, &prover->scribes[i]);
+        ng_pool_set_idle(pool, i);
+    }
+    const bool can_spare = pool->count && ng_pool_unfinished(pool) > 1;
+    send_debt(team, partner, can_spare ? pool->branches : NULL);
+    if (can_spare) free(ng_pool_remove(pool, 0).choices);
 }
 
 static ng_status take_turn(ng_taxman_prover *prover, uint64_t order, ng_error *error) {
@@ -60,9 +62,8 @@ static ng_status take_turn(ng_taxman_prover *prover, uint64_t order, ng_error *e
     }
     ng_bytes_free(&message);
     prover->out_of_memory |= prover->finished.out_of_memory;
-    const bool has_work = prover->debt_count || prover->busy_count, *const all = ng_team_gather(
-                                                                        team, &has_work,
-                                                                        sizeof has_work);
+    const bool has_work = ng_pool_unfinished(&prover->pool);
+    const bool *const all = ng_team_gather(team, &has_work, sizeof has_work);
     prover->others_have_work = memchr(all + 1, true, team->size - 1);
     return NG_OK;
 }
@@ -72,8 +73,7 @@ ng_status ng_taxman_share_proof(ng_taxman_prover *prover, ng_error *error) {
     if (!team) return NG_OK;
     const int64_t terms[] = {prover->board.n, prover->score};
     ng_team_tell_others(team, terms, sizeof terms);
-    for (uint32_t rank = 1; rank < team->size; rank++)
-        send_debt(team, rank, &(ng_taxman_debt){0, prover->base.subtree});
+    for (uint32_t rank = 1; rank < team->size; rank++) send_debt(team, rank, &prover->base.subtree);
     return ng_team_agree(team, NG_OK, error);
 }
 
@@ -91,7 +91,7 @@ void ng_taxman_help_with_proof(ng_team *team, const ng_run *run) {
     ng_status status = ng_taxman_prover_init(&prover, (uint32_t)terms[0], run, &error);
     receive_debt(&prover, 0);
     if (status == NG_OK) status = ng_taxman_make_base(&prover, &error);
-    while (prover.debt_count) free(prover.debts[--prover.debt_count].subtree.choices);
+    while (prover.pool.count) free(ng_pool_remove(&prover.pool, 0).choices);
     ng_team_agree(team, status, &error);
     for (ng_order order; (order = ng_team_next_order(team)).kind;)
         take_turn(&prover, order.kind, &error);

@@ -53,21 +53,21 @@ static void share_best_game(ng_taxman_search *search, uint32_t finder) {
 
 static void share_branches(ng_taxman_search *search, uint64_t round) {
     ng_team *const team = search->team;
-    const size_t branches = search->open_count + search->busy_count;
+    const size_t branches = ng_pool_unfinished(&search->pool);
     const uint32_t partner = ng_team_find_partner(team, branches ? NG_RICH : NG_HUNGRY, round);
     if (partner == team->rank) return;
     if (branches) {
         const ng_taxman_subtree spare = ng_taxman_search_spare(search);
         team->send(team, partner, spare.choices, spare.count * sizeof *spare.choices, true);
         /* An empty message means no branch, so the whole tree stays here. */
-        if (spare.choices && !spare.count) ng_taxman_search_add(search, spare);
+        if (spare.choices && !spare.count) ng_pool_add(&search->pool, spare);
         else free(spare.choices);
         return;
     }
     ng_bytes message = {0};
     const uint32_t count =
         (uint32_t)(ng_team_receive(team, partner, &message).left / sizeof(int32_t));
-    if (count) ng_taxman_search_add(search, (ng_taxman_subtree){(void *)message.data, count});
+    if (count) ng_pool_add(&search->pool, (ng_taxman_subtree){(void *)message.data, count, 0});
     else ng_bytes_free(&message);
 }
 
@@ -75,8 +75,8 @@ static void share_branches(ng_taxman_search *search, uint64_t round) {
 static uint32_t compare_notes(ng_taxman_search *search, int64_t allowance, bool *time_is_up) {
     ng_team *const team = search->team;
     const report mine = {search->score, search->nodes_to_improve,
-                         ng_taxman_search_own_nodes(search),
-                         search->open_count || search->busy_count, *time_is_up};
+                         ng_taxman_search_own_nodes(search), ng_pool_unfinished(&search->pool) > 0,
+                         *time_is_up};
     const report *const all = ng_team_gather(team, &mine, sizeof mine);
     uint32_t finder = 0, working = 0;
     bool scores_differ = false;

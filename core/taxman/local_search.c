@@ -9,6 +9,9 @@
 
 #include <string.h>
 
+static const double default_seconds = 10;
+static const double grace_seconds = 0.5; /* past the time limit, for the first game */
+
 static ng_status report(ng_runner *runner, const char *what, uint64_t value, ng_error *error) {
     ng_progress progress = {0};
     snprintf(progress.detail, sizeof progress.detail, "%s %" PRIu64, what, value);
@@ -75,13 +78,28 @@ static ng_status follow_bound(const ng_taxman_board *board, uint64_t seed, uint6
     return status;
 }
 
+/* Greedy play that is cut off has tried only the largest numbers, so a quick game may be better. */
+static ng_status play_first_game(const ng_taxman_board *board, const ng_runner *runner,
+                                 bool *picked, ng_error *error) {
+    ng_runner lenient = *runner;
+    if (lenient.run.time_limit > 0) lenient.run.time_limit += grace_seconds;
+    const ng_status status = ng_taxman_greedy(board, &lenient, picked, error);
+    if (status != NG_STOPPED) return status;
+    ng_runner_notice(runner, "there was no time to finish the greedy game on board %" PRIu32,
+                     board->n);
+    bool *const quick = calloc(board->n + 1, sizeof *quick);
+    if (quick && ng_taxman_born_free(board, quick, NULL) == NG_OK &&
+        ng_taxman_score(quick, board->n) > ng_taxman_score(picked, board->n))
+        memcpy(picked, quick, board->n + 1);
+    free(quick);
+    return status;
+}
+
 ng_status ng_taxman_local_search(const ng_taxman_board *board, uint64_t seed, ng_runner *runner,
                                  bool *picked, ng_error *error) {
     const uint32_t n = board->n;
-    /* Even with no time left there must be a whole game to give. */
-    ng_runner untimed = *runner;
-    untimed.run.time_limit = 0;
-    NG_TRY(ng_taxman_greedy(board, &untimed, picked, error));
+    NG_TRY(play_first_game(board, runner, picked, error));
+    if (runner->run.time_limit <= 0) runner->run.time_limit = default_seconds;
     if (n <= NG_TAXMAN_SOLVE_LIMIT) {
         NG_TRY(ng_runner_has_memory(runner, ng_taxman_search_bytes(n, 1), error));
         NG_TRY(follow_bound(board, seed, 8, runner, picked, error));

@@ -147,7 +147,7 @@ static void list_exchanges(const ng_taxman_relaxation *r, const ng_taxman_paths 
     }
 }
 
-NG_CLONED_FOR("arch=x86-64-v3")
+NG_CLONED_FOR(NG_X86_V3)
 int32_t ng_taxman_flip(ng_taxman_relaxation *r, uint32_t element, int32_t budget,
                        ng_taxman_paths *paths, ng_taxman_exchange *made, uint32_t *count) {
     int32_t total = 0;
@@ -265,7 +265,7 @@ NG_INLINE void price_by_cycle(const ng_taxman_relaxation *r, ng_taxman_paths *pa
         if (price < paths->prices[e]) paths->prices[e] = price;
 }
 
-NG_CLONED_FOR("arch=x86-64-v4", "arch=x86-64-v3")
+NG_CLONED_FOR(NG_X86_V4, NG_X86_V3)
 void ng_taxman_price(const ng_taxman_relaxation *r, int32_t budget, ng_taxman_paths *paths) {
     int32_t *const *const distances = paths->distances;
     for (uint32_t direction = FORWARD; direction <= BACKWARD; direction++)

@@ -18,53 +18,44 @@ static void add_frame(ng_bytes *to, const void *text, size_t size) {
     ZSTD_freeCCtx(coder);
 }
 
-static bool add_debt(ng_taxman_prover *prover, size_t place, ng_cursor *from) {
-    const uint64_t label = ng_cursor_word(from), count = ng_cursor_word(from);
-    const uint8_t *const choices =
-        count <= NG_TAXMAN_SOLVE_LIMIT ? ng_cursor_take(from, count * sizeof(int32_t)) : NULL;
-    if (!choices) return false;
-    const ng_taxman_subtree subtree = {calloc(count + 1, sizeof(int32_t)), (uint32_t)count};
-    prover->debts[place] = (ng_taxman_debt){label, subtree};
-    if (!subtree.choices) {
-        prover->out_of_memory = true;
-        return true;
-    }
-    memcpy(subtree.choices, choices, count * sizeof(int32_t));
-    for (uint32_t i = 0; i < count; i++)
-        if (llabs(subtree.choices[i]) < 2 || llabs(subtree.choices[i]) > prover->board.n)
-            return false;
-    return true;
+static bool add_debt(ng_taxman_prover *prover, ng_cursor from) {
+    const uint64_t label = ng_cursor_word(&from);
+    const uint64_t count = ng_cursor_word(&from);
+    const ng_branch branch = {calloc(count + 1, sizeof(int32_t)), (uint32_t)count, label};
+    bool sensible = true;
+    if (branch.choices) memcpy(branch.choices, from.data, count * sizeof(int32_t));
+    for (uint32_t i = 0; branch.choices && i < count; i++)
+        sensible &= llabs(branch.choices[i]) >= 2 && llabs(branch.choices[i]) <= prover->board.n;
+    ng_pool_add(&prover->pool, branch);
+    return sensible;
 }
 
-/* The deepest comes first, and goes on top, so that few are ever owed. */
+/* The deepest comes first in the list, and goes on top of the pool, so that few are ever open. */
 bool ng_taxman_add_debts(ng_taxman_prover *prover, ng_cursor *from) {
     const uint64_t count = ng_cursor_word(from);
     ng_cursor list = {.left = ng_cursor_word(from)};
     list.data = ng_cursor_take(from, list.left);
     if (!list.data || count > list.left) return false;
-    if (prover->debt_count + count > prover->debt_room) {
-        const size_t room = 2 * (prover->debt_count + count);
-        ng_taxman_debt *const grown = realloc(prover->debts, room * sizeof *grown);
-        if (!grown) {
-            prover->out_of_memory = true;
-            return true;
-        }
-        prover->debts = grown, prover->debt_room = room;
-    }
+    ng_cursor *const starts = calloc(count + 1, sizeof *starts);
     bool sensible = true;
-    for (size_t i = count; i-- > 0;) {
-        prover->debts[prover->debt_count + i] = (ng_taxman_debt){0};
-        sensible = sensible && add_debt(prover, prover->debt_count + i, &list);
+    for (size_t i = 0; starts && sensible && i < count; i++) {
+        starts[i] = list;
+        ng_cursor_word(&list);
+        const uint64_t choices = ng_cursor_word(&list);
+        sensible =
+            choices <= NG_TAXMAN_SOLVE_LIMIT && ng_cursor_take(&list, choices * sizeof(int32_t));
     }
-    prover->debt_count += count;
+    for (size_t i = count; starts && sensible && i-- > 0;) sensible = add_debt(prover, starts[i]);
+    if (!starts || prover->pool.out_of_memory) prover->out_of_memory = true;
+    free(starts);
     return sensible;
 }
 
-void ng_taxman_write_debt(ng_bytes *list, const ng_taxman_debt *debt) {
-    const size_t size = debt->subtree.count * sizeof(int32_t);
-    const uint64_t words[] = {1, 2 * sizeof(uint64_t) + size, debt->label, debt->subtree.count};
+void ng_taxman_write_debt(ng_bytes *list, const ng_branch *debt) {
+    const size_t size = debt->count * sizeof(int32_t);
+    const uint64_t words[] = {1, 2 * sizeof(uint64_t) + size, debt->label, debt->count};
     ng_bytes_add(list, words, sizeof words);
-    ng_bytes_add(list, debt->subtree.choices, size);
+    ng_bytes_add(list, debt->choices, size);
 }
 
 void ng_taxman_finish_piece(ng_taxman_prover *prover, ng_taxman_scribe *scribe) {
@@ -86,15 +77,16 @@ void ng_taxman_finish_piece(ng_taxman_prover *prover, ng_taxman_scribe *scribe) 
         scribe->tree.out_of_memory || prover->finished.out_of_memory ||
         !ng_taxman_add_debts(prover, &from))
         prover->out_of_memory = true;
-    prover->busy_count -= scribe->busy;
     omp_unset_lock(&prover->lock);
-    scribe->busy = false;
     ng_bytes_free(&piece);
 }
 
 void ng_taxman_finish_pieces(ng_taxman_prover *prover) {
-    for (uint32_t i = 0; i < prover->scribe_count; i++)
-        if (prover->scribes[i].busy) ng_taxman_finish_piece(prover, &prover->scribes[i]);
+    for (uint32_t i = 0; i < prover->scribe_count; i++) {
+        if (!ng_pool_is_paused(&prover->pool, i)) continue;
+        ng_taxman_finish_piece(prover, &prover->scribes[i]);
+        ng_pool_set_idle(&prover->pool, i);
+    }
 }
 
 static ng_status write_out(ng_taxman_prover *prover, const void *bytes, size_t size,
@@ -107,13 +99,9 @@ static ng_status write_out(ng_taxman_prover *prover, const void *bytes, size_t s
 
 ng_status ng_taxman_reuse_piece(ng_taxman_prover *prover, ng_cursor piece, ng_error *error) {
     const uint64_t label = ng_cursor_word(&piece);
-    size_t place = prover->debt_count;
-    while (place && prover->debts[place - 1].label != label) place--;
-    if (place) {
-        free(prover->debts[place - 1].subtree.choices);
-        memmove(&prover->debts[place - 1], &prover->debts[place],
-                (prover->debt_count-- - place) * sizeof *prover->debts);
-    }
+    size_t place = prover->pool.count;
+    while (place && prover->pool.branches[place - 1].label != label) place--;
+    if (place) free(ng_pool_remove(&prover->pool, place - 1).choices);
     if ((prover->bytes_written ? !place : label != 0) || !ng_taxman_add_debts(prover, &piece))
         return NG_FAIL(error, NG_DAMAGED, "%s holds a piece that makes no sense",
                        prover->journal.file.path);
@@ -127,8 +115,8 @@ ng_status ng_taxman_write_pieces(ng_taxman_prover *prover, ng_error *error) {
     for (prover->finished.size = 0; queue.left;) {
         ng_cursor piece = {.left = ng_cursor_word(&queue)};
         piece.data = ng_cursor_take(&queue, piece.left);
-        NG_TRY(ng_journal_append(&prover->journal, prover->journal.end + 1, piece.data, piece.left,
-                                 error));
+        NG_TRY(ng_journal_append(&prover->journal, prover->journal.at.end + 1, piece.data,
+                                 piece.left, error));
         ng_cursor_take(&piece, 2 * sizeof(uint64_t));
         ng_cursor_take(&piece, ng_cursor_word(&piece));
         NG_TRY(write_out(prover, piece.data, piece.left, error));

@@ -11,14 +11,8 @@
 #include <omp.h>
 
 typedef struct {
-    uint64_t label;
-    ng_taxman_subtree subtree;
-} ng_taxman_debt;
-
-typedef struct {
     _Alignas(128) ng_taxman_tree tree;
     ng_taxman_proof proof;
-    bool busy;
     uint64_t nodes_before_piece;
 } ng_taxman_scribe;
 
@@ -40,12 +34,9 @@ typedef struct {
     uint64_t rounds;
     bool others_have_work;
 
-    omp_lock_t lock; /* for `debts` and `finished` */
-    ng_taxman_debt *debts;
-    _Atomic size_t debt_count;
-    size_t debt_room;
+    ng_pool pool;      /* branches left for later, each with its piece's label */
+    omp_lock_t lock;   /* for `finished` */
     ng_bytes finished; /* pieces yet to be written out, each after its size */
-    _Atomic uint32_t busy_count;
     _Atomic bool out_of_memory, beaten;
 } ng_taxman_prover;
 
@@ -67,7 +58,7 @@ ng_status ng_taxman_share_proof(ng_taxman_prover *prover, ng_error *error);
 ng_status ng_taxman_prove_jointly(ng_taxman_prover *prover, bool finish, ng_error *error);
 
 /* A list of debts is their count, its size, and then each. Adding says whether they make sense. */
-void ng_taxman_write_debt(ng_bytes *list, const ng_taxman_debt *debt);
+void ng_taxman_write_debt(ng_bytes *list, const ng_branch *debt);
 bool ng_taxman_add_debts(ng_taxman_prover *prover, ng_cursor *list);
 
 /* Ends the scribe's piece where it is, and queues it. A queued piece is its label, its debts and

@@ -1,4 +1,6 @@
-/* The rules, followed literally. Nothing here knows about peeling or maximal factors. */
+/* The rules, followed literally. Nothing here knows about peeling or maximal factors. A number
+ * leaves the board in the first move that picks a multiple of it, and a move is legal if both its
+ * pick and a proper factor leave in it. */
 #include "core/taxman/board.h"
 #include "numgames/taxman.h"
 
@@ -6,50 +8,67 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool take(uint32_t *taken_by, uint32_t m, uint32_t move) {
-    if (taken_by[m]) return false;
-    taken_by[m] = move;
-    return true;
+/* `taken_by` starts as 0 for each number. A move off the board takes nothing. */
+static void find_takers(uint32_t n, ng_taxman_moves moves, uint32_t *taken_by) {
+    uint32_t largest = 0;
+    for (uint32_t move = moves.count; move >= 1; move--) {
+        const uint32_t pick = moves.picks[move - 1];
+        if (pick < 1 || pick > n) continue;
+        taken_by[pick] = move;
+        if (pick > largest) largest = pick;
+    }
+    for (uint32_t m = 1; m <= largest / 2; m++) {
+        /* With 1 taken off, the 0 of a number that no move takes is the largest value. */
+        uint32_t first = taken_by[m] - 1;
+        for (uint32_t multiple = 2 * m; multiple <= largest; multiple += m)
+            if (taken_by[multiple] - 1 < first) first = taken_by[multiple] - 1;
+        taken_by[m] = first + 1;
+    }
 }
 
-static ng_status play(uint32_t n, ng_taxman_moves moves, uint32_t move, uint32_t *taken_by,
-                      ng_error *error) {
+static ng_status judge(uint32_t n, ng_taxman_moves moves, uint32_t move, const uint32_t *taken_by,
+                       const bool *pays_tax, ng_error *error) {
     const uint32_t pick = moves.picks[move - 1];
     if (pick < 1 || pick > n)
         return NG_FAIL(error, NG_BAD_INPUT,
                        "move %" PRIu32 " is illegal: %" PRIu32
                        " is not on a board of 1 to %" PRIu32,
                        move, pick, n);
-    if (!take(taken_by, pick, move))
+    if (taken_by[pick] != move)
         return NG_FAIL(error, NG_BAD_INPUT,
                        "move %" PRIu32 " is illegal: %" PRIu32 " was %s in move %" PRIu32, move,
                        pick, moves.picks[taken_by[pick] - 1] == pick ? "picked" : "taken as tax",
                        taken_by[pick]);
-    bool taxed = false;
-    for (uint32_t factor = 1; factor * factor <= pick; factor++) {
-        if (pick % factor) continue;
-        taxed |= take(taken_by, factor, move);
-        taxed |= take(taken_by, pick / factor, move);
-    }
-    if (taxed) return NG_OK;
+    if (pays_tax[move]) return NG_OK;
     return NG_FAIL(error, NG_BAD_INPUT,
                    "move %" PRIu32 " is illegal: %" PRIu32
                    " has no proper factor left on the board",
                    move, pick);
 }
 
+static ng_status play(uint32_t n, ng_taxman_moves moves, uint32_t *taken_by, bool *pays_tax,
+                      uint64_t *score, ng_error *error) {
+    find_takers(n, moves, taken_by);
+    for (uint32_t m = 1; m <= n; m++)
+        if (taken_by[m] && moves.picks[taken_by[m] - 1] != m) pays_tax[taken_by[m]] = true;
+    *score = 0;
+    for (uint32_t i = 0; i < moves.count; i++) {
+        NG_TRY(judge(n, moves, i + 1, taken_by, pays_tax, error));
+        *score += moves.picks[i];
+    }
+    return NG_OK;
+}
+
 ng_status ng_taxman_replay(uint32_t n, ng_taxman_moves moves, uint32_t *taken_by, uint64_t *score,
                            ng_error *error) {
+    NG_REQUIRE(score && (moves.picks || !moves.count), error);
     NG_TRY(ng_taxman_check_size(n, NG_TAXMAN_REPLAY_LIMIT, "a replay", error));
     uint32_t *const taken = taken_by ? memset(taken_by, 0, (n + 1) * sizeof *taken_by)
                                      : calloc(n + 1, sizeof *taken_by);
-    if (!taken) return NG_OUT_OF_MEMORY(error);
-    ng_status status = NG_OK;
-    *score = 0;
-    for (uint32_t i = 0; status == NG_OK && i < moves.count; i++) {
-        status = play(n, moves, i + 1, taken, error);
-        *score += moves.picks[i];
-    }
+    bool *const pays_tax = calloc((size_t)moves.count + 1, sizeof *pays_tax);
+    const ng_status status =
+        taken && pays_tax ? play(n, moves, taken, pays_tax, score, error) : NG_OUT_OF_MEMORY(error);
     if (!taken_by) free(taken);
+    free(pays_tax);
     return status;
 }

@@ -4,7 +4,6 @@
 #include "core/taxman/reductions.h"
 #include "sieve/compiler.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -65,7 +64,7 @@ ng_status ng_taxman_search_open(ng_taxman_search **search, ng_taxman_problem pro
     opened->workers =
         aligned_alloc(_Alignof(ng_taxman_worker), problem.threads * sizeof *opened->workers);
     opened->best = calloc(problem.n + 1, sizeof *opened->best);
-    if (opened->workers && opened->best &&
+    if (ng_pool_init(&opened->pool, problem.threads) && opened->workers && opened->best &&
         ng_taxman_board_init(&opened->board, problem.n, problem.gone, error) == NG_OK &&
         plant(opened, problem))
         return NG_OK;
@@ -79,13 +78,12 @@ void ng_taxman_search_close(ng_taxman_search *search) {
     if (search->team && !search->team->rank) ng_team_release(search->team);
     for (uint32_t i = 0; i < search->worker_count; i++)
         ng_taxman_tree_free(&search->workers[i].tree);
-    for (size_t i = 0; i < search->open_count; i++) free(search->open[i].choices);
+    ng_pool_free(&search->pool);
     ng_taxman_tree_free(&search->root);
     ng_taxman_tree_free(&search->base);
     ng_taxman_board_free(&search->board);
     omp_destroy_lock(&search->lock);
     free(search->workers);
-    free(search->open);
     free(search->best);
     free(search);
 }
@@ -95,20 +93,9 @@ static int64_t threshold(const ng_taxman_search *search) {
     return search->phase == NG_TAXMAN_PROVING && search->target > score ? search->target : score;
 }
 
-void ng_taxman_search_add(ng_taxman_search *search, ng_taxman_subtree subtree) {
-    omp_set_lock(&search->lock);
-    if (search->open_count == search->open_room) {
-        ng_taxman_subtree *const grown =
-            realloc(search->open, (2 * search->open_room + 16) * sizeof *grown);
-        if (grown) search->open = grown, search->open_room = 2 * search->open_room + 16;
-    }
-    const bool fits = subtree.choices && search->open_count < search->open_room;
-    if (fits) search->open[search->open_count++] = subtree;
-    else free(subtree.choices), search->out_of_memory = true;
-    omp_unset_lock(&search->lock);
-}
-
-static void enter(ng_taxman_search *search, ng_taxman_worker *worker, ng_taxman_subtree subtree) {
+static void enter(void *state, uint32_t index, ng_taxman_subtree subtree) {
+    ng_taxman_search *const search = state;
+    ng_taxman_worker *const worker = &search->workers[index];
     worker->tree.out_of_memory |= !subtree.choices;
     /* Cheap branches first finds good games sooner, and dear ones first makes smaller proofs. */
     worker->tree.dearest_first = search->phase == NG_TAXMAN_PROVING && !search->plain;
@@ -116,35 +103,21 @@ static void enter(ng_taxman_search *search, ng_taxman_worker *worker, ng_taxman_
     ng_taxman_tree_enter(&worker->tree, subtree);
 }
 
-static void take_open(ng_taxman_search *search, ng_taxman_worker *worker) {
-    ng_taxman_subtree subtree = {0};
-    omp_set_lock(&search->lock);
-    if (search->open_count) {
-        search->busy_count++;
-        subtree = search->open[--search->open_count];
-    }
-    omp_unset_lock(&search->lock);
-    worker->busy = subtree.choices;
-    if (worker->busy) enter(search, worker, subtree);
-}
-
 /* The shallowest branch left is likely the largest. */
 static void give_work_away(ng_taxman_search *search, ng_taxman_tree *tree) {
     uint32_t depth = 0;
     while (depth < tree->depth && !ng_taxman_tree_has_rest(tree, depth)) depth++;
     if (depth + 2 >= tree->depth) return;
-    ng_taxman_search_add(search, ng_taxman_tree_rest(tree, depth));
+    ng_pool_add(&search->pool, ng_taxman_tree_rest(tree, depth));
     tree->stack[depth].member_count = tree->stack[depth].next;
 }
 
 ng_taxman_subtree ng_taxman_search_spare(ng_taxman_search *search) {
-    for (uint32_t i = 0; !search->open_count && i < search->worker_count; i++)
-        if (search->workers[i].busy) give_work_away(search, &search->workers[i].tree);
-    if (!search->open_count || search->open_count + search->busy_count < 2)
-        return (ng_taxman_subtree){0};
-    const ng_taxman_subtree oldest = search->open[0];
-    memmove(search->open, search->open + 1, --search->open_count * sizeof *search->open);
-    return oldest;
+    ng_pool *const pool = &search->pool;
+    for (uint32_t i = 0; !pool->count && i < search->worker_count; i++)
+        if (ng_pool_is_paused(pool, i)) give_work_away(search, &search->workers[i].tree);
+    return pool->count && ng_pool_unfinished(pool) > 1 ? ng_pool_remove(pool, 0)
+                                                       : (ng_taxman_subtree){0};
 }
 
 static bool step(ng_taxman_search *search, ng_taxman_tree *tree) {
@@ -155,37 +128,25 @@ static bool step(ng_taxman_search *search, ng_taxman_tree *tree) {
     return found;
 }
 
-static bool may_go_on(const ng_taxman_search *search, double deadline) {
-    return !search->out_of_memory && !ng_taxman_search_is_done(search) && ng_seconds() < deadline;
+static bool may_go_on(const void *state) {
+    const ng_taxman_search *const search = state;
+    return !search->out_of_memory && !ng_taxman_search_is_done(search);
 }
 
-/* A worker adds to `open` only while it is busy, and counts as busy before it takes from it. */
-static bool pass_is_over(ng_taxman_search *search) {
-    omp_set_lock(&search->lock);
-    const bool over = !search->open_count && !search->busy_count;
-    omp_unset_lock(&search->lock);
-    return over;
-}
-
-static void prove(ng_taxman_search *search, ng_taxman_worker *worker, double deadline) {
-    do {
-        if (worker->busy) {
-            step(search, &worker->tree);
-            worker->busy = !ng_taxman_tree_is_done(&worker->tree);
-            if (!worker->busy) search->busy_count--;
-            else if (search->open_count + search->busy_count < search->worker_count)
-                give_work_away(search, &worker->tree);
-        } else if (search->open_count) take_open(search, worker);
-        else if (!search->busy_count && pass_is_over(search)) return;
-        else sched_yield();
-    } while (may_go_on(search, deadline));
+static bool prove(void *state, uint32_t index, bool is_wanted) {
+    ng_taxman_search *const search = state;
+    ng_taxman_tree *const tree = &search->workers[index].tree;
+    step(search, tree);
+    if (ng_taxman_tree_is_done(tree)) return false;
+    if (is_wanted) give_work_away(search, tree);
+    return true;
 }
 
 /* Keeps a random share of the best game's picks. Those that the relaxation agrees with go first,
  * since they cost nothing and make the rest cheaper. */
 static ng_taxman_subtree neighbourhood(ng_taxman_search *search, ng_taxman_worker *worker) {
     const ng_taxman_view base = search->base.view;
-    ng_taxman_subtree kept = {calloc(search->board.n + 1, sizeof *kept.choices), 0};
+    ng_taxman_subtree kept = {.choices = calloc(search->board.n + 1, sizeof *kept.choices)};
     omp_set_lock(&search->lock);
     for (uint32_t round = 0; kept.choices && round < 2; round++)
         for (uint32_t m = 2; m <= search->board.n; m++)
@@ -198,11 +159,12 @@ static ng_taxman_subtree neighbourhood(ng_taxman_search *search, ng_taxman_worke
 
 /* A worker's first neighbourhood is the whole board, left at the first better game. The rest are
  * sized so that some, but not all, are searched to the end. */
-static void improve(ng_taxman_search *search, ng_taxman_worker *worker, double deadline) {
+static void improve(ng_taxman_search *search, uint32_t index, double deadline) {
+    ng_taxman_worker *const worker = &search->workers[index];
     ng_taxman_tree *const tree = &worker->tree;
     do {
-        if (!worker->busy) {
-            enter(search, worker, neighbourhood(search, worker));
+        if (!worker->is_in_neighbourhood) {
+            enter(search, index, neighbourhood(search, worker));
             worker->give_up_at =
                 worker->kept_share > 0 ? tree->nodes + NEIGHBOURHOOD_NODES : UINT64_MAX;
             search->nodes_to_improve -= ENTRY_NODES;
@@ -211,17 +173,18 @@ static void improve(ng_taxman_search *search, ng_taxman_worker *worker, double d
                    finished = ng_taxman_tree_is_done(tree);
         if (diving && (found || finished)) worker->give_up_at = 0;
         if (!diving) search->nodes_to_improve--;
-        worker->busy = !finished && tree->nodes < worker->give_up_at;
-        if (!worker->busy)
+        worker->is_in_neighbourhood = !finished && tree->nodes < worker->give_up_at;
+        if (!worker->is_in_neighbourhood)
             worker->kept_share =
                 diving ? 0.7 : 0.95 * worker->kept_share + (finished ? 0.01 : 0.05);
-    } while (search->nodes_to_improve > 0 && may_go_on(search, deadline));
+    } while (search->nodes_to_improve > 0 && may_go_on(search) && ng_seconds() < deadline);
 }
 
 static void begin_phase(ng_taxman_search *search, ng_taxman_phase phase) {
     search->phase = phase;
     search->nodes_before_phase = search->nodes;
-    for (uint32_t i = 0; i < search->worker_count; i++) search->workers[i].busy = false;
+    for (uint32_t i = 0; i < search->worker_count; i++)
+        search->workers[i].is_in_neighbourhood = false;
     if (!ng_taxman_tree_copy(&search->base, &search->root, threshold(search)) ||
         !ng_taxman_tree_tighten(&search->base))
         search->out_of_memory = true;
@@ -231,7 +194,7 @@ void ng_taxman_search_begin_pass(ng_taxman_search *search, int64_t target) {
     search->target = target;
     begin_phase(search, NG_TAXMAN_PROVING);
     if (!search->team || !search->team->rank)
-        ng_taxman_search_add(search, (ng_taxman_subtree){calloc(1, sizeof(int32_t)), 0});
+        ng_pool_add(&search->pool, (ng_taxman_subtree){.choices = calloc(1, sizeof(int32_t))});
 }
 
 void ng_taxman_search_begin_phase(ng_taxman_search *search) {
@@ -263,20 +226,23 @@ void ng_taxman_search_end_phase(ng_taxman_search *search) {
 }
 
 void ng_taxman_search_work(ng_taxman_search *search, double deadline) {
+    static const ng_pool_work proving = {enter, prove, may_go_on};
     if (search->out_of_memory) return;
-#pragma omp parallel for schedule(static, 1)                                                       \
-    num_threads(search->worker_count) if (search->worker_count > 1)
-    for (uint32_t i = 0; i < search->worker_count; i++)
-        (search->phase == NG_TAXMAN_PROVING ? prove : improve)(search, &search->workers[i],
-                                                               deadline);
+    if (search->phase == NG_TAXMAN_PROVING) {
+        ng_pool_run(&search->pool, &proving, search, deadline);
+        if (search->pool.out_of_memory) search->out_of_memory = true;
+        return;
+    }
+#pragma omp parallel num_threads(search->worker_count)
+    improve(search, (uint32_t)omp_get_thread_num(), deadline);
 }
 
 ng_status ng_taxman_search_run(ng_taxman_search *search, double deadline, ng_error *error) {
-    while (may_go_on(search, deadline)) {
+    while (may_go_on(search) && ng_seconds() < deadline) {
         ng_taxman_search_begin_phase(search);
         ng_taxman_search_work(search, deadline);
         search->nodes = ng_taxman_search_own_nodes(search);
-        const bool over = search->phase == NG_TAXMAN_PROVING ? pass_is_over(search)
+        const bool over = search->phase == NG_TAXMAN_PROVING ? !ng_pool_unfinished(&search->pool)
                                                              : search->nodes_to_improve <= 0;
         if (over && !search->out_of_memory) ng_taxman_search_end_phase(search);
     }
@@ -294,10 +260,12 @@ static bool append_subtree(json_t *list, ng_taxman_subtree subtree) {
 json_t *ng_taxman_search_list_open(const ng_taxman_search *search) {
     json_t *const list = json_array();
     bool whole = true;
-    for (size_t i = 0; i < search->open_count; i++) whole &= append_subtree(list, search->open[i]);
+    for (size_t i = 0; i < search->pool.count; i++)
+        whole &= append_subtree(list, search->pool.branches[i]);
     for (uint32_t i = 0; i < search->worker_count; i++) {
         const ng_taxman_tree *const tree = &search->workers[i].tree;
-        for (uint32_t depth = 0; search->workers[i].busy && depth <= tree->depth; depth++) {
+        for (uint32_t depth = 0; ng_pool_is_paused(&search->pool, i) && depth <= tree->depth;
+             depth++) {
             if (!ng_taxman_tree_has_rest(tree, depth)) continue;
             const ng_taxman_subtree rest = ng_taxman_tree_rest(tree, depth);
             whole &= append_subtree(list, rest);
@@ -314,18 +282,18 @@ ng_status ng_taxman_search_resume(ng_taxman_search *search, int64_t target, cons
     begin_phase(search, NG_TAXMAN_PROVING);
     for (size_t i = 0; i < json_array_size(open); i++) {
         const json_t *const choices = json_array_get(open, i);
-        ng_taxman_subtree subtree = {calloc(json_array_size(choices) + 1, sizeof *subtree.choices),
-                                     0};
+        ng_taxman_subtree subtree = {
+            .choices = calloc(json_array_size(choices) + 1, sizeof *subtree.choices)};
         bool valid = json_is_array(choices);
         while (valid && subtree.choices && subtree.count < json_array_size(choices)) {
             const json_int_t choice = json_integer_value(json_array_get(choices, subtree.count));
             valid = choice && choice <= search->board.n && choice >= -(json_int_t)search->board.n;
             subtree.choices[subtree.count++] = (int32_t)choice;
         }
-        ng_taxman_search_add(search, subtree);
+        ng_pool_add(&search->pool, subtree);
         if (!valid)
             return NG_FAIL(error, NG_DAMAGED,
                            "the checkpoint has a branch that is not on its board");
     }
-    return search->out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
+    return search->out_of_memory || search->pool.out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
 }

@@ -12,7 +12,7 @@
 
 typedef struct {
     _Alignas(128) ng_taxman_tree tree;
-    bool busy;
+    bool is_in_neighbourhood;
     uint64_t give_up_at; /* in local search, when to leave this neighbourhood */
     double kept_share;   /* of the best game, outside a neighbourhood */
 } ng_taxman_worker;
@@ -25,14 +25,11 @@ typedef struct {
     ng_taxman_worker *workers;
     uint32_t worker_count;
 
-    omp_lock_t lock; /* for `best` and `open` */
+    omp_lock_t lock; /* for `best` */
     bool *best;
     _Atomic int64_t score;
     int64_t upper_bound, target;
-    ng_taxman_subtree *open;
-    _Atomic size_t open_count;
-    size_t open_room;
-    _Atomic uint32_t busy_count;
+    ng_pool pool; /* of the pass under way */
     _Atomic bool out_of_memory;
 
     ng_team *team; /* NULL unless other ranks take part */
@@ -82,9 +79,8 @@ void ng_taxman_search_work(ng_taxman_search *search, double deadline);
 void ng_taxman_search_end_phase(ng_taxman_search *search);
 uint64_t ng_taxman_search_own_nodes(const ng_taxman_search *search);
 
-/* Moves a subtree out of a pass, or into one. If none can be spared, it has no choices. */
+/* Moves a subtree out of a pass. If none can be spared, it has no choices. */
 ng_taxman_subtree ng_taxman_search_spare(ng_taxman_search *search);
-void ng_taxman_search_add(ng_taxman_search *search, ng_taxman_subtree subtree);
 
 /* The subtrees that the pass under way has yet to search, as lists of choices; NULL if memory ran
  * out. */

@@ -1,5 +1,6 @@
 /* Sets up a job, drives the solver through it, and replays each game before it is handed over. */
 #include "core/runtime/digest.h"
+#include "core/taxman/retraction.h"
 #include "core/taxman/solver.h"
 #include "sieve/compiler.h"
 
@@ -36,13 +37,12 @@ static ng_status take_start(ng_taxman_solver *solver, ng_error *error) {
     bool picks[NG_TAXMAN_SOLVE_LIMIT + 1] = {0};
     for (uint32_t i = 0; i < solver->job.start.count; i++) picks[solver->job.start.picks[i]] = true;
     if (ng_taxman_score(picks, n) <= record->score) return NG_OK;
-    if (ng_taxman_is_proven(record))
-        return NG_FAIL(error, NG_MISMATCH,
-                       "the starting game beats the checkpoint's proven %" PRId64
-                       "; please report this",
-                       record->score);
-    return ng_taxman_keep_game(record, n, picks,
-                               record->picks ? record->upper_bound : (int64_t)n * n, error);
+    const int64_t bound = record->picks ? record->upper_bound : (int64_t)n * n;
+    NG_TRY(ng_taxman_keep_game(record, n, picks, bound, error));
+    if (record->score <= bound) return NG_OK;
+    return NG_FAIL(
+        error, NG_MISMATCH,
+        "the starting game beats the checkpoint's bound of %" PRId64 "; please report this", bound);
 }
 
 ng_status ng_taxman_solver_init(ng_taxman_solver *solver, const ng_run *run, ng_error *error) {
@@ -130,12 +130,15 @@ static ng_status solve_each(ng_taxman_solver *solver, ng_taxman_visitor *visit, 
 
 ng_status ng_taxman_solve(const ng_taxman_job *job, const ng_run *run, ng_taxman_visitor *visit,
                           void *context, ng_error *error) {
+    NG_REQUIRE(job && visit, error);
     NG_TRY(check_job(job, error));
     ng_taxman_solver solver = {.job = *job};
     ng_status status = set_up(&solver, run, error);
     if (status == NG_OK) status = solve_each(&solver, visit, context, error);
-    /* A wrong proof must not outlive the check that caught it. */
-    if (status == NG_MISMATCH) solver.runner.unsaved = true;
+    if (status == NG_MISMATCH) {
+        ng_taxman_retract_beaten(solver.records);
+        solver.runner.unsaved = true;
+    }
     ng_taxman_search_close(solver.search);
     solver.search = NULL;
     status = ng_runner_finish(&solver.runner, status, error);

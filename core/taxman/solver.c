@@ -59,8 +59,7 @@ static ng_status work_on(ng_taxman_record *record, ng_taxman_search *search, dou
                                    error);
     if (search->score > record->score) {
         const int64_t claimed = record->score;
-        NG_TRY(
-            ng_taxman_keep_game(record, search->board.n, search->best, search->root.bound, error));
+        NG_TRY(ng_taxman_keep_game(record, search->board.n, search->best, claimed, error));
         return NG_FAIL(error, NG_MISMATCH,
                        "the double check of board %" PRIu32 " scored %" PRId64
                        ", above the proven %" PRId64
@@ -144,6 +143,8 @@ static ng_status deal_out_chains(ng_taxman_solver *solver, ng_error *error) {
 static ng_status advance(void *state, ng_error *error) {
     ng_taxman_solver *const solver = state;
     const uint32_t n = solver->next;
+    if (!ng_taxman_is_proven(&solver->records[n]))
+        NG_TRY(ng_runner_may_write(&solver->runner, error));
     if (!solver->search) {
         NG_TRY(try_shortcut(solver, n, error));
         if (ng_taxman_is_finished(solver, n)) return NG_OK;

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { BYTES_FOR_EACH_NUMBER = 120, DEFAULT_SECONDS = 10 };
+enum { BYTES_FOR_EACH_NUMBER = 120 };
 
 const char *ng_taxman_strategy_name(ng_taxman_strategy strategy) {
     static const char *const names[] = {"max-pick", "max-turn",  "max-turn-plus", "pure-one-tax",
@@ -13,7 +13,7 @@ const char *ng_taxman_strategy_name(ng_taxman_strategy strategy) {
     return (size_t)strategy < NG_LENGTH(names) ? names[strategy] : NULL;
 }
 
-static ng_status born_free(const ng_taxman_board *board, bool *picked, ng_error *error) {
+ng_status ng_taxman_born_free(const ng_taxman_board *board, bool *picked, ng_error *error) {
     bool *const used = calloc(board->n + 1, sizeof *used);
     if (!used) return NG_OUT_OF_MEMORY(error);
     for (uint32_t p = board->n; p >= 2; p--)
@@ -25,9 +25,8 @@ static ng_status born_free(const ng_taxman_board *board, bool *picked, ng_error 
 
 static ng_status choose_set(ng_taxman_strategy strategy, const ng_taxman_board *board,
                             uint64_t seed, ng_runner *runner, bool *picked, ng_error *error) {
-    if (strategy == NG_TAXMAN_BORN_FREE) return born_free(board, picked, error);
+    if (strategy == NG_TAXMAN_BORN_FREE) return ng_taxman_born_free(board, picked, error);
     if (strategy == NG_TAXMAN_GREEDY) return ng_taxman_greedy(board, runner, picked, error);
-    if (runner->run.time_limit <= 0) runner->run.time_limit = DEFAULT_SECONDS;
     const ng_status status = ng_taxman_local_search(board, seed, runner, picked, error);
     const bool asked_to_stop = runner->run.stop && *runner->run.stop;
     return status == NG_STOPPED && !asked_to_stop ? NG_OK : status;
@@ -35,6 +34,7 @@ static ng_status choose_set(ng_taxman_strategy strategy, const ng_taxman_board *
 
 ng_status ng_taxman_play(ng_taxman_strategy strategy, uint32_t n, uint64_t seed, const ng_run *run,
                          uint32_t *picks, uint32_t *count, ng_error *error) {
+    NG_REQUIRE(picks && count, error);
     *count = 0;
     if (!ng_taxman_strategy_name(strategy))
         return NG_FAIL(error, NG_BAD_INPUT, "there is no such strategy");

@@ -12,6 +12,7 @@ ng_status ng_taxman_play_by_rule(ng_taxman_strategy rule, uint32_t n, ng_runner 
 
 /* These choose a playable set, in `picked`, which starts empty. If they stop, it is still playable.
  */
+ng_status ng_taxman_born_free(const ng_taxman_board *board, bool *picked, ng_error *error);
 ng_status ng_taxman_greedy(const ng_taxman_board *board, ng_runner *runner, bool *picked,
                            ng_error *error);
 ng_status ng_taxman_local_search(const ng_taxman_board *board, uint64_t seed, ng_runner *runner,

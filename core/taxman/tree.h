@@ -4,14 +4,12 @@
 #ifndef NG_TAXMAN_TREE_H
 #define NG_TAXMAN_TREE_H
 
+#include "core/runtime/pool.h"
 #include "core/taxman/conflicts.h"
 #include "core/taxman/relaxation.h"
 
 /* The games that pick each positive number here, and leave each negative one. */
-typedef struct {
-    int32_t *choices;
-    uint32_t count;
-} ng_taxman_subtree;
+typedef ng_branch ng_taxman_subtree;
 
 /* A relaxation, with the numbers that could still be in a core when it was made. */
 typedef struct {

@@ -199,6 +199,7 @@ static ng_status check_all(checker *c) {
 
 ng_status ng_taxman_check(FILE *certificate, const ng_run *run, ng_taxman_verdict *verdict,
                           ng_error *error) {
+    NG_REQUIRE(certificate && verdict, error);
     checker *const c = calloc(1, sizeof *c);
     if (!c) return NG_OUT_OF_MEMORY(error);
     ng_status status = ng_words_open(&c->words, certificate, run, error);

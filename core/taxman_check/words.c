@@ -10,6 +10,8 @@ enum { END = -1 };
 static ng_status read_more(ng_words *words) {
     NG_TRY(ng_runner_poll(&words->runner, words->error));
     const size_t size = fread(words->packed, 1, sizeof words->packed, words->stream);
+    if (ferror(words->stream) && errno == EINTR)
+        NG_TRY(ng_runner_poll(&words->runner, words->error));
     if (ferror(words->stream))
         return NG_FAIL(words->error, NG_IO_ERROR, "cannot read it: %s", strerror(errno));
     words->input = (ZSTD_inBuffer){words->packed, size, 0};

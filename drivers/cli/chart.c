@@ -1,10 +1,12 @@
 #include "drivers/cli/chart.h"
 
 #include "core/runtime/json.h"
+#include "drivers/cli/console.h"
 #include "sieve/compiler.h"
 
 #include <ctype.h>
 #include <errno.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdarg.h>
 #include <sys/mman.h>
@@ -27,7 +29,9 @@ void chart_free(chart *picture) {
 
 /* Every other byte goes in octal, so that nothing in a user's text can be a command. */
 static void put_text(FILE *script, const char *before, const char *text) {
-    json_t *const as_utf8 = json_string(text);
+    /* XML has no U+FFFE or U+FFFF. */
+    const bool is_allowed = !strstr(text, "\xef\xbf\xbe") && !strstr(text, "\xef\xbf\xbf");
+    json_t *const as_utf8 = is_allowed ? json_string(text) : NULL;
     fprintf(script, "%s \"", before);
     for (const unsigned char *c = (const unsigned char *)text; *c; c++)
         if (isalnum(*c)) fputc(*c, script);
@@ -85,11 +89,25 @@ static ng_status run_gnuplot(const int *files, ng_error *error) {
                        "Debian, or gnuplot from conda-forge.",
                        strerror(failure));
     int ending = 0;
-    while (waitpid(child, &ending, 0) < 0 && errno == EINTR) continue;
+    while (waitpid(child, &ending, 0) < 0 && errno == EINTR)
+        if (console_stop_requested()) kill(child, SIGKILL);
+    if (ending && console_stop_requested()) return NG_FAIL(error, NG_STOPPED, "stopped on request");
     if (!ending) return NG_OK;
     return NG_FAIL(error, NG_IO_ERROR, "gnuplot failed: %s",
                    pread(files[2], problem, sizeof problem - 1, 0) > 0 ? problem
                                                                        : "it gave no reason");
+}
+
+/* gnuplot leaves > as it is in an SVG's text, but XML does not allow it after ]]. */
+static void copy_picture(int file, bool is_svg, output *out) {
+    char buffer[4096];
+    uint32_t brackets = 0;
+    for (ssize_t at = 0, got; (got = pread(file, buffer, sizeof buffer, at)) > 0; at += got)
+        for (const char *c = buffer; c < buffer + got; c++) {
+            if (is_svg && *c == '>' && brackets >= 2) output_print(out, "&gt;");
+            else output_write(out, c, 1);
+            brackets = *c == ']' ? brackets + 1 : 0;
+        }
 }
 
 /* With no picture, it only finds out whether gnuplot runs. */
@@ -103,11 +121,7 @@ ng_status chart_draw(const chart *picture, bool as_png, output *out, ng_error *e
     if (whole && picture) write_script(script, picture, as_png);
     const ng_status status =
         whole && !fseek(script, 0, SEEK_SET) ? run_gnuplot(files, error) : NG_OUT_OF_MEMORY(error);
-    char buffer[4096];
-    for (ssize_t at = 0, got;
-         out && status == NG_OK && (got = pread(files[1], buffer, sizeof buffer, at)) > 0;
-         at += got)
-        output_write(out, buffer, (size_t)got);
+    if (out && status == NG_OK) copy_picture(files[1], !as_png, out);
     if (script) fclose(script);
     for (size_t i = script ? 1 : 0; i < 3; i++) close(files[i]);
     return status;

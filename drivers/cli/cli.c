@@ -1,5 +1,6 @@
 #include "drivers/cli/cli.h"
 
+#include "core/runtime/machine.h"
 #include "core/runtime/memory.h"
 #include "core/runtime/team.h"
 #include "drivers/cli/console.h"
@@ -30,13 +31,16 @@ static ng_status run_version(request *asked, ng_error *error) {
 
 static ng_status perform(request *asked, command_function *function, const char *path,
                          ng_error *error) {
-    NG_TRY(output_open(&asked->rows.out, path, error));
+    NG_TRY(output_open(&asked->rows.out, path, asked->run.checkpoint, error));
     return output_close(&asked->rows.out, function(asked, error), error);
 }
 
 static void warn_if_bound_too_tightly(const request *asked) {
-    const uint32_t threads = asked->run.threads ? asked->run.threads : ng_default_threads();
-    if (asked->run.team && !asked->values[OPTION_QUIET] && threads > (uint32_t)omp_get_num_procs())
+    const ng_team *const team = asked->run.team;
+    if (!team || asked->values[OPTION_QUIET]) return;
+    const uint32_t threads =
+        asked->run.threads ? asked->run.threads : ng_share_of_threads(team->cpus);
+    if (threads > (uint32_t)omp_get_num_procs())
         console_message("this rank has fewer CPUs than threads; try mpirun --bind-to none, or srun "
                         "--cpus-per-task");
 }
@@ -75,6 +79,7 @@ static void print_time(double started) {
 }
 
 int cli_main(int argc, char **argv, ng_team *team) {
+    console_guard_streams();
     const double started = ng_seconds();
     request asked = {.words = calloc((size_t)argc + 1, sizeof *asked.words), .run.team = team};
     ng_error error = {0};

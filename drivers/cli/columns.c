@@ -6,23 +6,29 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_COLUMNS = 32 /* that are read */ };
+enum {
+    LINES_FOR_A_CLAIM = 4096,
+    MOST_COLUMNS = 32 /* that are read */,
+    HEADER_LINES = 1000 /* that may be one */
+};
 
 static bool is_in_word(char c) { return isalnum((unsigned char)c) || c == '_'; }
 
-static const char *find_word(const char *text, const char *word) {
-    for (const char *at = text; (at = strcasestr(at, word)); at++)
-        if ((at == text || !is_in_word(at[-1])) && !is_in_word(at[strlen(word)])) return at;
-    return NULL;
+static bool has_word(const char *line, size_t length, const char *word) {
+    for (size_t at = 0, end = 0; at < length; at = end + 1) {
+        for (end = at; is_in_word(line[end]);) end++;
+        if (end - at == strlen(word) && !strncasecmp(line + at, word, end - at)) return true;
+    }
+    return false;
 }
 
 bool has_column(const text_file *file, const char *name) {
-    for (const char *at = file->rest; (at = find_word(at, name)); at++) {
-        const char *start = at;
-        while (start > file->rest && !strchr("\n#", start[-1])) start--;
-        const bool in_comment = start > file->rest && start[-1] == '#';
-        const char *const n = find_word(start, "n");
-        if (!in_comment && n && n < strchrnul(at, '\n')) return true;
+    const char *line = file->rest;
+    for (uint32_t tried = 0; *line && tried < HEADER_LINES; line += *line == '\n') {
+        const size_t length = strcspn(line, "#\n");
+        if (has_word(line, length, name) && has_word(line, length, "n")) return true;
+        tried += length > 0;
+        line = strchrnul(line + length, '\n');
     }
     return false;
 }
@@ -83,6 +89,8 @@ ng_status read_columns(text_file *file, const char *const *names, size_t count, 
                        ng_error *error) {
     header layout = {0};
     for (char *line; (line = text_file_next_line(file));) {
+        if (file->line % LINES_FOR_A_CLAIM == 0)
+            NG_TRY(text_file_claim(file, LINES_FOR_A_CLAIM * count * sizeof(uint64_t), error));
         if (!line[strspn(line, " \t,;\"")]) continue;
         if (!layout.places[0] || !layout.places[1]) layout = read_header(line, names, count);
         else

@@ -7,12 +7,13 @@
 #define BFILE (WITH(TERMS) | WITH(OFFSET))
 #define SAVED (WITH(CHECKPOINT) | WITH(CHECKPOINT_EVERY))
 #define LONG_RUN (SAVED | WITH(DOUBLE_CHECK))
+#define OF_A_SET (LONG_RUN | WITH(COLUMN))
 #define ALONE (WITH(LEVEL) | WITH(SEED))
 #define PLAYERS (ALONE | WITH(OPPONENT) | WITH(ENGINE_FIRST))
 #define HOUSE_RULES                                                                                \
     (WITH(WRONG_PICK) | WITH(NAME_FACTORS) | WITH(MISSED_PENALTY) | WITH(WRONG_PENALTY) |          \
      WITH(STEAL))
-#define FACTOR_RULES (WITH(REMOVE) | WITH(FREE_PICKS) | WITH(PASSES))
+#define FACTOR_RULES (WITH(REMOVE) | WITH(COLUMN) | WITH(FREE_PICKS) | WITH(PASSES))
 
 const option_facts options[OPTION_COUNT] = {
     [OPTION_LOSERS] = {"losers", 0, NULL, "List the losers, not the winners"},
@@ -46,6 +47,7 @@ const option_facts options[OPTION_COUNT] = {
     [OPTION_AS] = {"as", 0, "A-NUMBER", "The file's sequence, if its name and header do not say"},
     [OPTION_LIST] = {"list", 0, NULL, "Name the sequences that a file may hold"},
     [OPTION_TITLE] = {"title", 0, "TEXT", "The plot's title"},
+    [OPTION_COLUMN] = {"column", 0, "NAME", "Read this column of a file, by name or number from 1"},
     [OPTION_TERMS] = {"terms", 0, "K", "The first K terms, in place of N"},
     [OPTION_OFFSET] = {"offset", 0, "K", "The index of the sequence's first term"},
     [OPTION_CHECKPOINT] = {"checkpoint", 0, "DIR", "Save there; the same command again resumes"},
@@ -53,7 +55,7 @@ const option_facts options[OPTION_COUNT] = {
     [OPTION_DOUBLE_CHECK] = {"double-check", 0, NULL,
                              "Compute again by a different method, and compare"},
     [OPTION_TIME_LIMIT] = {"time-limit", 0, "TIME",
-                           "Stop after such as 0.5s, 10m, 2h or [D-]HH:MM:SS"},
+                           "Stop after such as 0.5s, 10m, 2h, or Slurm's 1-12 or 30:00"},
     [OPTION_MEMORY] = {"memory", 0, "SIZE", "Peak memory, such as 8G (default: what is free)"},
     [OPTION_THREADS] = {"threads", 't', "K", "Default: OMP_NUM_THREADS, else all usable CPUs"},
     [OPTION_KERNEL] = {"kernel", 0, "NAME", "portable, avx2 or avx512 (default: the fastest)"},
@@ -83,27 +85,28 @@ const command commands[] = {
     {&sub, "sets", "", "List the built-in sets for subtraction games", "--format csv", 0, 0, 0,
      false, run_sub_sets},
     {&sub, "members", "SET N", "List a set: a name, a list like 1,4,10 or a file", "practical 100",
-     1, 2, BFILE, true, run_sub_members},
+     1, 2, BFILE | WITH(COLUMN), true, run_sub_members},
     {&sub, "cold", "SET N", "List the cold positions as a b-file", "practical 1e6", 1, 2,
-     LONG_RUN | BFILE | WITH(MISERE), true, run_sub_cold},
+     OF_A_SET | BFILE | WITH(MISERE), true, run_sub_cold},
     {&sub, "count", "SET N", "Count the cold positions", "squares 2^24", 2, 2,
-     LONG_RUN | WITH(MISERE), false, run_sub_count},
+     OF_A_SET | WITH(MISERE), false, run_sub_count},
     {&sub, "density", "SET N", "Counts at each power of ten, and their growth",
-     "squares 1e7 --modulus 5", 2, 2, LONG_RUN | WITH(MISERE) | WITH(MODULUS), false,
+     "squares 1e7 --modulus 5", 2, 2, OF_A_SET | WITH(MISERE) | WITH(MODULUS), false,
      run_sub_density},
     {&sub, "nim", "SET N", "List the nim-values as a b-file", "squares 1e6 --records", 1, 2,
-     LONG_RUN | BFILE | WITH(RECORDS), true, run_sub_nim},
+     OF_A_SET | BFILE | WITH(RECORDS), true, run_sub_nim},
     {&sub, "moves", "SET HEAP...", "Who wins on these heaps, and by which moves", "squares 20 33",
-     2, SIZE_MAX, LONG_RUN, false, run_sub_moves},
+     2, SIZE_MAX, OF_A_SET, false, run_sub_moves},
     {&sub, "period", "SET", "Prove the periods of a finite set", "1,4,10", 1, 1,
-     WITH(LIMIT) | WITH(DOUBLE_CHECK), false, run_sub_period},
+     WITH(LIMIT) | WITH(COLUMN) | WITH(DOUBLE_CHECK), false, run_sub_period},
     {&sub, "pairing", "SET N", "Whether cold positions pair up three apart", "practical 1e6", 2, 2,
-     LONG_RUN, false, run_sub_pairing},
+     OF_A_SET, false, run_sub_pairing},
     {&sub, "play", "SET HEAP...", "Play a subtraction game at the terminal", "squares 20 33", 2,
-     SIZE_MAX, PLAYERS, false, run_sub_play},
+     SIZE_MAX, PLAYERS | WITH(COLUMN), false, run_sub_play},
     {&taxman, "solve", "N | A..B", "Prove Taxman's best score (OEIS A019312)",
      "1..100 --format bfile", 0, 1,
-     LONG_RUN | BFILE | WITH(START) | WITH(AFTER) | WITH(CERTIFICATE), true, run_taxman_solve},
+     LONG_RUN | BFILE | WITH(START) | WITH(AFTER) | WITH(CERTIFICATE) | WITH(COLUMN), true,
+     run_taxman_solve},
     {&taxman, "check", "FILE", "Check a certificate of a best score", "2000.proof", 1, 1, 0, false,
      run_taxman_check},
     {&taxman, "strategy", "NAME N | A..B", "Play a strategy, such as greedy or local-search",
@@ -111,7 +114,7 @@ const command commands[] = {
     {&taxman, "bound", "N", "A score that no game beats", "10000", 1, 1, WITH(METHOD), false,
      run_taxman_bound},
     {&taxman, "replay", "N PICK...", "Check a game, given as picks or in a file", "10 7 9 6 10 8",
-     2, SIZE_MAX, 0, false, run_taxman_replay},
+     2, SIZE_MAX, WITH(COLUMN), false, run_taxman_replay},
     {&taxman, "play", "[N]", "Play Taxman at the terminal", "20", 0, 1, ALONE, false,
      run_taxman_play},
     {&factor_game, "solve", "N | A..B", "The Factor Game's exact margin and best openings",
@@ -119,10 +122,10 @@ const command commands[] = {
     {&factor_game, "play", "[N]", "Play the Factor Game at the terminal", "30 --level easy", 0, 1,
      PLAYERS | FACTOR_RULES | HOUSE_RULES, false, run_factor_game_play},
     {NULL, "verify", "[FILE]", "Recompute the published figures, or a b-file", "b208980.txt", 0, 1,
-     WITH(FULL) | WITH(AS) | WITH(LIST), false, run_verify},
+     WITH(FULL) | WITH(AS) | WITH(LIST) | WITH(COLUMN), false, run_verify},
     {NULL, "plot", "KIND SOURCE...", "Draw fs-density, fs-residues, cold, nim or taxman",
-     "cold squares 1e7 -o cold.svg", 1, 3, SAVED | WITH(MODULUS) | WITH(MISERE) | WITH(TITLE),
-     false, run_plot},
+     "cold squares 1e7 -o cold.svg", 1, 3,
+     SAVED | WITH(MODULUS) | WITH(MISERE) | WITH(TITLE) | WITH(COLUMN), false, run_plot},
     {NULL, "inspect", "DIR", "Show what a checkpoint holds", "my-run", 1, 1, 0, false, run_inspect},
     {NULL, "info", "", "Show the version, kernels, threads and memory", "--format json", 0, 0, 0,
      false, run_info},

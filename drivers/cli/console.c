@@ -1,5 +1,8 @@
 #include "drivers/cli/console.h"
 
+#include "sieve/compiler.h"
+
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -15,19 +18,53 @@ static struct {
     ng_progress last;
 } meter;
 
+/* Each is opened the wrong way round, so that using it still fails. */
+void console_guard_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+/* A read or write that blocks after the signal has come needs another to wake it. */
+static void on_alarm(int number) {
+    (void)number;
+    alarm(1);
+}
+
 static void on_signal(int number) {
     stop_flag = number;
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm}, NULL);
+    alarm(1);
     if (number != SIGINT || !interrupts++) return;
     signal(SIGINT, SIG_DFL);
     raise(SIGINT);
 }
 
+static void on_signal_from_kill(int number, siginfo_t *origin, void *context) {
+    (void)context;
+    if (origin->si_code == SI_USER) on_signal(number);
+}
+
+static bool is_ignored(int number) {
+    struct sigaction action;
+    return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
 const atomic_int *console_catch_signals(void) {
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU};
+    static bool has_run;
+    if (has_run) return &stop_flag;
+    has_run = true;
     /* No SA_RESTART, so that a blocked read or write notices. */
-    const struct sigaction action = {.sa_handler = on_signal};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    sigaction(SIGUSR1, &action, NULL);
+    for (size_t i = 0; i < NG_LENGTH(endings); i++)
+        if (!is_ignored(endings[i]))
+            sigaction(endings[i], &(struct sigaction){.sa_handler = on_signal}, NULL);
+    /* A script's shell ignores both of these for a job in the background, to keep the keyboard from
+     * it. The script may still stop that job with kill -INT. */
+    if (is_ignored(SIGINT) && is_ignored(SIGQUIT))
+        sigaction(SIGINT,
+                  &(struct sigaction){.sa_sigaction = on_signal_from_kill, .sa_flags = SA_SIGINFO},
+                  NULL);
     /* These two become errors from write(), which can be handled. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);

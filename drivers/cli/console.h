@@ -4,8 +4,11 @@
 
 #include "numgames/run.h"
 
-/* Turns SIGINT, SIGTERM and SIGUSR1 into a stop request, and returns its flag. A second SIGINT ends
- * the process. */
+/* Fills any of descriptors 0 to 2 that is closed, so that no file is opened in its place. */
+void console_guard_streams(void);
+
+/* Turns the signals that end a job into a stop request, and returns its flag. A second SIGINT ends
+ * the process. A signal that is being ignored stays so. */
 const atomic_int *console_catch_signals(void);
 bool console_stop_requested(void);
 

@@ -61,7 +61,7 @@ ng_status run_factor_game_solve(request *asked, ng_error *error) {
                        "a b-file has no room for --openings; try --format csv");
     pick_list removed = {0};
     ng_status status = blame_option(
-        OPTION_REMOVE, read_picks(&removed, asked->values[OPTION_REMOVE], error), error);
+        OPTION_REMOVE, read_picks(asked, &removed, asked->values[OPTION_REMOVE], error), error);
     const ng_factor_game_job job = {
         clamp_to_32_bits(boards.first),
         clamp_to_32_bits(boards.last),

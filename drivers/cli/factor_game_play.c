@@ -196,7 +196,7 @@ static ng_status read_house_rules(const request *asked, house_rules *house, ng_e
 
 static ng_status remove_numbers(const request *asked, play_board *board, ng_error *error) {
     pick_list removed = {0};
-    ng_status status = read_picks(&removed, asked->values[OPTION_REMOVE], error);
+    ng_status status = read_picks(asked, &removed, asked->values[OPTION_REMOVE], error);
     for (uint32_t i = 0, m = 0; status == NG_OK && i < removed.count; i++) {
         status =
             read_pick(&(play_board){.n = board->n}, &(play_move){1, {removed.picks[i]}}, &m, error);

@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MOST_UNSORTED = 1000000 };
+enum { MOST_UNSORTED = 1000000, RANGES_FOR_A_CLAIM = 4096 };
 
 typedef struct {
     request *asked;
@@ -35,21 +35,24 @@ static ng_status add_range(questions *all, const char *text, ng_error *error) {
     return NG_OK;
 }
 
-static ng_status add_line(questions *all, char *line, ng_error *error) {
+static ng_status add_line(questions *all, text_file *file, char *line, ng_error *error) {
     for (char *word; (word = strsep(&line, " \t;\""));) {
         word += strspn(word, ",");
         for (size_t length = strlen(word); length && word[length - 1] == ','; length--)
             word[length - 1] = 0;
-        if (*word) NG_TRY(add_range(all, word, error));
+        if (!*word) continue;
+        if (all->count % RANGES_FOR_A_CLAIM == 0)
+            NG_TRY(text_file_claim(file, RANGES_FOR_A_CLAIM * sizeof(range), error));
+        NG_TRY(add_range(all, word, error));
     }
     return NG_OK;
 }
 
 static ng_status add_standard_input(questions *all, ng_error *error) {
     text_file file;
-    ng_status status = text_file_open(&file, "-", error);
+    ng_status status = text_file_open(&file, "-", &all->asked->run, error);
     for (char *line; status == NG_OK && (line = text_file_next_line(&file));)
-        status = text_file_blame(&file, add_line(all, line, error), error);
+        status = text_file_blame(&file, add_line(all, &file, line, error), error);
     text_file_close(&file);
     return status;
 }

@@ -1,21 +1,25 @@
 /* The commands that describe the machine and a checkpoint. */
 #include "core/runtime/memory.h"
+#include "core/runtime/runner.h"
 #include "drivers/cli/request.h"
 
 #include <stdlib.h>
 
 ng_status run_info(request *asked, ng_error *error) {
-    (void)error;
+    ng_runner runner;
+    NG_TRY(ng_runner_init(&runner,
+                          &(ng_run){.threads = asked->run.threads, .team = asked->run.team}, NULL,
+                          NULL, error));
     json_t *const kernels = json_array();
     for (ng_kernel kernel = NG_KERNEL_PORTABLE; kernel <= NG_KERNEL_AVX512; kernel++)
         if (ng_kernel_runs_here(kernel))
             json_array_append_new(kernels, json_string(ng_kernel_name(kernel)));
     const ng_run *const run = &asked->run;
-    const uint64_t memory = ng_available_memory();
+    const uint64_t memory = runner.run.memory;
     write_facts(&asked->rows,
                 json_pack("{sssosssoso}", "version", ng_version(), "kernels", kernels, "kernel",
                           ng_kernel_name(run->kernel ? run->kernel : ng_best_kernel()), "threads",
-                          json_count(run->threads ? run->threads : ng_default_threads()), "memory",
+                          json_count(runner.run.threads), "memory",
                           asked->rows.format == FORMAT_TEXT
                               ? json_string(ng_format_size(memory).text)
                               : json_count(memory)));

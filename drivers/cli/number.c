@@ -182,18 +182,20 @@ ng_status parse_size(const char *text, uint64_t *bytes, ng_error *error) {
     return NG_OK;
 }
 
+/* Slurm's forms are M:S and H:M:S, and after the days D-H, D-H:M and D-H:M:S. */
 static double read_clock(const char *at) {
-    static const struct {
-        char after;
-        double seconds;
-    } parts[] = {{'-', 86400}, {':', 3600}, {':', 60}, {0, 1}};
+    static const double units[] = {86400, 3600, 60, 1};
+    const bool has_days = strchr(at, '-');
+    const bool has_hours = strchr(at, ':') != strrchr(at, ':');
     double seconds = 0;
-    for (size_t i = !strchr(at, '-'); i < 4; i++) {
+    for (size_t i = has_days ? 0 : has_hours ? 1 : 2; i < 4; i++) {
         const double amount = read_amount(&at);
-        if (amount < 0 || *at++ != parts[i].after) return -1;
-        seconds += amount * parts[i].seconds;
+        if (amount < 0) return -1;
+        seconds += amount * units[i];
+        if (!*at) return seconds;
+        if (*at++ != (i ? ':' : '-')) return -1;
     }
-    return seconds;
+    return -1;
 }
 
 static double read_with_units(const char *at) {
@@ -215,10 +217,11 @@ static double read_with_units(const char *at) {
 }
 
 ng_status parse_duration(const char *text, double *seconds, ng_error *error) {
-    *seconds = strchr(text, ':') ? read_clock(text) : read_with_units(text);
+    *seconds = strpbrk(text, ":-") ? read_clock(text) : read_with_units(text);
     if (*seconds > 0) return NG_OK;
-    return NG_FAIL(error, NG_BAD_INPUT,
-                   "'%s' is not a duration above zero with a unit. Write it like 0.5s, 10m, 2h, 3d "
-                   "or [D-]HH:MM:SS",
-                   text);
+    return NG_FAIL(
+        error, NG_BAD_INPUT,
+        "'%s' is not a duration above zero with a unit. Write it like 0.5s, 10m, 2h, 3d, "
+        "or as for Slurm MM:SS, HH:MM:SS or D-HH[:MM[:SS]]",
+        text);
 }

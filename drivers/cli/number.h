@@ -25,7 +25,7 @@ ng_status parse_range(const char *text, range *value, ng_error *error);
 /* Bytes, from such as 200M or 1.5GiB. */
 ng_status parse_size(const char *text, uint64_t *bytes, ng_error *error);
 
-/* Seconds, from such as 0.5s, 10m, 1h30m, 3d, or Slurm's [D-]HH:MM:SS. */
+/* Seconds, from such as 0.5s, 10m, 1h30m, 3d, or Slurm's MM:SS, HH:MM:SS or D-HH[:MM[:SS]]. */
 ng_status parse_duration(const char *text, double *seconds, ng_error *error);
 
 #endif

@@ -1,6 +1,8 @@
 #include "drivers/cli/output.h"
 
+#include "core/runtime/file.h"
 #include "drivers/cli/console.h"
+#include "drivers/cli/target.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,50 +20,39 @@ static ng_status cannot_write(const output *out, int cause, ng_error *error) {
     return NG_FAIL(error, NG_IO_ERROR, "cannot write %s: %s", out->name, strerror(cause));
 }
 
-static int open_folder(const char *path, int flags) {
-    char copy[PATH_MAX];
-    snprintf(copy, sizeof copy, "%s", path);
-    return open(dirname(copy), flags | O_CLOEXEC, 0666);
-}
-
 /* A draft with no name leaves nothing behind if the run is killed. NFS cannot make one. */
-static void open_draft(output *out, const struct stat *existing) {
-    snprintf(out->draft, sizeof out->draft, "%s.%ld.part", out->target, (long)getpid());
-    out->descriptor =
-        access("/proc/self/fd", X_OK) ? -1 : open_folder(out->target, O_TMPFILE | O_RDWR);
+static void open_draft(output *out, const target *place, const struct stat *existing) {
+    memcpy(out->target, place->path, sizeof out->target);
+    snprintf(out->draft, sizeof out->draft, "%s%.200s.%ld.part", place->home,
+             strrchr(place->path, '/'), (long)getpid());
+    out->descriptor = access("/proc/self/fd", X_OK)
+                          ? -1
+                          : open(place->home, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
     out->draft_has_name = out->descriptor < 0;
     if (out->draft_has_name)
         out->descriptor = open(out->draft, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (existing && out->descriptor >= 0) fchmod(out->descriptor, existing->st_mode & 0777);
 }
 
-/* In full, so that two spellings of one name are seen to be the same. */
-static void name_new_file(output *out, const char *path) {
-    char copy[PATH_MAX], folder[PATH_MAX];
-    snprintf(copy, sizeof copy, "%s", path);
-    const char *const slash = strrchr(path, '/');
-    if (!realpath(dirname(copy), folder) || (slash && !slash[1]) ||
-        snprintf(out->target, sizeof out->target, "%s/%s", folder, slash ? slash + 1 : path) >=
-            PATH_MAX)
-        snprintf(out->target, sizeof out->target, "%s", path);
-}
-
-ng_status output_open(output *out, const char *path, ng_error *error) {
+ng_status output_open(output *out, const char *path, const char *checkpoint, ng_error *error) {
     *out = (output){.descriptor = STDOUT_FILENO, .name = "standard output"};
     if (!path || !strcmp(path, "-") || !strcmp(path, "/dev/stdout")) return NG_OK;
     out->name = path;
     if (!*path || strlen(path) >= PATH_MAX)
         return NG_FAIL(error, NG_BAD_INPUT, "the output file's name is empty or too long");
+    target place;
+    NG_TRY(find_target(&place, path, checkpoint, error));
+    if (place.own_descriptor == STDOUT_FILENO) return NG_OK;
     struct stat facts;
     const bool exists = stat(path, &facts) == 0;
-    if (exists && !S_ISREG(facts.st_mode)) {
-        out->descriptor = open(path, O_WRONLY | O_CLOEXEC);
-    } else {
-        if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
-            return cannot_write(out, errno, error);
-        if (!realpath(path, out->target)) name_new_file(out, path);
-        open_draft(out, exists ? &facts : NULL);
-    }
+    if (place.own_descriptor >= 0)
+        out->descriptor = fcntl(place.own_descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    else if (place.is_open_file || (exists && !S_ISREG(facts.st_mode)))
+        out->descriptor = open(path, O_WRONLY | O_CLOEXEC | (place.is_open_file ? O_APPEND : 0));
+    else if (exists ? access(path, W_OK) != 0 : errno != ENOENT) out->descriptor = -1;
+    else open_draft(out, &place, exists ? &facts : NULL);
+    if (out->descriptor < 0 && errno == EINTR)
+        return NG_FAIL(error, NG_STOPPED, "stopped while opening %s", path);
     return out->descriptor < 0 ? cannot_write(out, errno, error) : NG_OK;
 }
 
@@ -146,9 +137,13 @@ static bool publish_draft(output *out) {
     if (!out->draft_has_name &&
         linkat(AT_FDCWD, handle, AT_FDCWD, out->draft, AT_SYMLINK_FOLLOW) != 0)
         return false;
+    char copy[PATH_MAX];
+    const char *const home = dirname(memcpy(copy, out->target, sizeof copy));
+    /* The checkpoint folder is not made if the run has had nothing to save. */
+    ng_make_folders(home, &(size_t){0}, NULL);
     out->draft_has_name = rename(out->draft, out->target) != 0;
     if (out->draft_has_name) return false;
-    const int folder = open_folder(out->target, O_RDONLY);
+    const int folder = open(home, O_RDONLY | O_CLOEXEC);
     if (folder >= 0) {
         fsync(folder);
         close(folder);

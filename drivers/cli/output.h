@@ -15,15 +15,16 @@ typedef struct {
     int failure; /* an errno, or 0 */
     const char *name;
     char target[PATH_MAX]; /* empty unless the results are in a draft */
-    char draft[PATH_MAX + 32];
+    char draft[PATH_MAX + 256];
     bool draft_has_name;
     bool is_binary; /* so that an unfinished draft is not shown */
     size_t used;
     char buffer[1 << 16];
 } output;
 
-/* `path` is NULL or "-" for standard output. */
-ng_status output_open(output *out, const char *path, ng_error *error);
+/* `path` is NULL or "-" for standard output. It may lie in the run's `checkpoint` folder, even
+ * before that is made. */
+ng_status output_open(output *out, const char *path, const char *checkpoint, ng_error *error);
 
 void output_write(output *out, const char *bytes, size_t size);
 __attribute__((format(printf, 2, 3))) void output_print(output *out, const char *format, ...);

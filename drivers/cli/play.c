@@ -199,7 +199,7 @@ static ng_status seat_players(referee *r, ng_error *error) {
                                                   : "Player 1";
     struct stat facts;
     r->has_whole_input = fstat(STDIN_FILENO, &facts) == 0 && S_ISREG(facts.st_mode);
-    return r->has_whole_input ? text_file_open(&r->input, "-", error) : NG_OK;
+    return r->has_whole_input ? text_file_open(&r->input, "-", &asked->run, error) : NG_OK;
 }
 
 ng_status play_match(match *game, ng_error *error) {

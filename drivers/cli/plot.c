@@ -32,7 +32,8 @@ static bool ends_with(const char *text, const char *end) {
     return strlen(text) >= strlen(end) && !strcasecmp(text + strlen(text) - strlen(end), end);
 }
 
-static ng_status run_to_file(request *inner, text_file *file, ng_error *error) {
+static ng_status run_to_file(request *inner, plot_job *job, ng_error *error) {
+    text_file *const file = &job->file;
     const int table = memfd_create("table", MFD_CLOEXEC);
     if (table < 0) return NG_OUT_OF_MEMORY(error);
     inner->rows =
@@ -42,9 +43,10 @@ static ng_status run_to_file(request *inner, text_file *file, ng_error *error) {
     char path[40];
     snprintf(path, sizeof path, "/proc/self/fd/%d", table);
     if (status == NG_OK)
-        status = output_ok(&inner->rows.out) ? text_file_open(file, path, error)
+        status = output_ok(&inner->rows.out) ? text_file_open(file, path, &job->asked->run, error)
                                              : NG_OUT_OF_MEMORY(error);
     file->name = "the result";
+    job->column = NULL;
     close(table);
     return status;
 }
@@ -64,12 +66,12 @@ static ng_status compute(plot_job *job, const plot_kind *kind, request *inner, n
         n > LARGEST_NIM_PLOT)
         return NG_FAIL(error, NG_TOO_LARGE, "plot nim takes heaps up to 10^7");
     if (kind->draw != plot_taxman || parse_number(inner->arguments[0], &n, NULL) != NG_OK)
-        return run_to_file(inner, &job->file, error);
+        return run_to_file(inner, job, error);
     char boards[32];
     snprintf(boards, sizeof boards, "1..%" PRIu64, n);
     request from_the_first = *inner;
     from_the_first.arguments = (const char *[]){boards};
-    return run_to_file(&from_the_first, &job->file, error);
+    return run_to_file(&from_the_first, job, error);
 }
 
 typedef struct {
@@ -139,7 +141,7 @@ static ng_status find_table(plot_job *job, const plot_kind *kind, saved_job *sav
     if (asked->argument_count == 1 || (stat(source, &facts) == 0 && S_ISDIR(facts.st_mode)))
         return read_checkpoint(job, kind, source, saved, error);
     job->subject = strrchr(source, '/') ? strrchr(source, '/') + 1 : source;
-    return text_file_open(&job->file, source, error);
+    return text_file_open(&job->file, source, &asked->run, error);
 }
 
 ng_status run_plot(request *asked, ng_error *error) {
@@ -153,7 +155,7 @@ ng_status run_plot(request *asked, ng_error *error) {
                        "plot needs -o FILE, with a name that ends in .svg or .png");
     NG_TRY(option_number(asked, OPTION_MODULUS, 1, MOST_SERIES, &(uint64_t){0}, error));
     NG_TRY(chart_require_gnuplot(error));
-    plot_job job = {.asked = asked};
+    plot_job job = {.asked = asked, .column = asked->values[OPTION_COLUMN]};
     saved_job saved = {0};
     ng_status status = find_table(&job, &kinds[kind], &saved, error);
     if (status == NG_OK) status = kinds[kind].draw(&job, error);

@@ -8,6 +8,7 @@
 
 typedef struct {
     request *asked;
+    const char *column; /* of a file that holds a sequence, or NULL */
     text_file file;
     const char *subject; /* the set or the file, for the title */
     chart picture;

@@ -40,13 +40,16 @@ static ng_status with_sequence(plot_job *job, uint64_t first_index, table_plotte
     sequence terms = {.file = job->file, .is_bfile = true};
     job->file.text = NULL;
     ng_list columns[3] = {0};
-    ng_status status = sequence_parse(&terms, error);
+    ng_status status = sequence_parse(&terms, job->column, error);
     if (status == NG_OK) status = sequence_require_natural(&terms, error);
-    for (size_t i = 0; status == NG_OK && i < terms.count; i++) {
-        ng_list_add(&columns[0],
-                    terms.has_indices ? (uint64_t)terms.terms[i].index : first_index + i);
-        ng_list_add(&columns[1], terms.terms[i].value);
+    if (status == NG_OK)
+        status = text_file_claim(&terms.file, terms.values.count * sizeof(uint64_t), error);
+    if (terms.has_indices) first_index = (uint64_t)terms.first_index;
+    for (size_t i = 0; status == NG_OK && i < terms.values.count; i++) {
+        ng_list_add(&columns[0], first_index + i);
     }
+    columns[1] = terms.values;
+    terms.values = (ng_list){0};
     sequence_free(&terms);
     if (columns[0].out_of_memory || columns[1].out_of_memory) status = NG_OUT_OF_MEMORY(error);
     return draw_and_free(job, status, columns, 2, draw, error);
@@ -241,6 +244,7 @@ static ng_status draw_taxman(plot_job *job, const ng_list *columns, ng_error *er
 
 ng_status plot_taxman(plot_job *job, ng_error *error) {
     NG_TRY(refuse_if_it_has(job, "share_of_board", "taxman strategy", error));
-    if (!has_column(&job->file, "score")) return with_sequence(job, 1, draw_taxman, error);
+    if (job->column || !has_column(&job->file, "score"))
+        return with_sequence(job, 1, draw_taxman, error);
     return with_columns(job, (const char *[]){"n", "score", "proven"}, 3, draw_taxman, error);
 }

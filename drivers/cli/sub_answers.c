@@ -110,7 +110,7 @@ static ng_status print_moves(request *asked, const named_game *named, ng_error *
     json_t *const moves = json_array();
     if (!heaps.items || heaps.out_of_memory || !moves)
         status = status == NG_OK ? NG_OUT_OF_MEMORY(error) : status;
-    if (status == NG_OK) warn_past_bfile(asked, named, largest);
+    if (status == NG_OK) warn_past_last_term(asked, named, largest);
     if (status == NG_OK)
         status = ng_sub_moves(named->game.set, heaps.items, heaps.count, &asked->run, note_move,
                               moves, error);
@@ -127,7 +127,7 @@ static json_t *if_found(ng_sub_period found, uint64_t value) {
 static ng_status print_period(request *asked, const named_game *named, ng_error *error) {
     uint64_t limit = 10000000;
     NG_TRY(option_number(asked, OPTION_LIMIT, 1, NG_SUB_NIM_LIMIT, &limit, error));
-    warn_past_bfile(asked, named, UINT64_MAX);
+    warn_past_last_term(asked, named, UINT64_MAX);
     ng_sub_period outcomes, nim;
     NG_TRY(ng_sub_periods(named->game.set, limit, &asked->run, &outcomes, &nim, error));
     write_facts(&asked->rows,

@@ -104,7 +104,7 @@ static ng_status list_heaps(request *asked, const named_game *named, bool nim, n
         }
         limit = 4 * limit + 1000;
     } while (open_ended && wants_more(&list));
-    if (open_ended) warn_past_bfile(asked, named, list.reached);
+    if (open_ended) warn_past_last_term(asked, named, list.reached);
     return NG_OK;
 }
 

@@ -13,27 +13,36 @@
 static ng_status set_from_terms(sequence *terms, ng_sub_set **set, named_game *named,
                                 ng_error *error) {
     NG_TRY(sequence_require_natural(terms, error));
-    ng_list members = {0};
+    /* A huge term stays in the set as 2^64 - 1: no heap reaches it, but it rules out a period. */
+    const ng_list members = terms->values;
     uint64_t largest = 0;
-    for (size_t i = 0; i < terms->count; i++) {
-        /* A huge term stays in the set as 2^64 - 1: no heap reaches it, but it rules out a period.
-         */
-        ng_list_add(&members, terms->terms[i].value);
-        largest = ng_max(largest, terms->terms[i].value);
-    }
+    for (size_t i = 0; i < members.count; i++) largest = ng_max(largest, members.items[i]);
     named->has_huge_terms = largest == UINT64_MAX;
-    if (terms->has_indices) named->last_term = largest;
-    const ng_status status = members.out_of_memory
-                                 ? NG_OUT_OF_MEMORY(error)
-                                 : ng_sub_set_of(set, members.items, members.count, error);
-    ng_list_free(&members);
-    return status;
+    if (terms->may_go_on) named->last_term = largest;
+    text_file_close(&terms->file);
+    ng_bytes_free(&terms->places);
+    /* What is left is the terms, the set's copy of them, and room to sort it. */
+    terms->file.claimed = 0;
+    NG_TRY(text_file_claim(&terms->file, 3 * members.count * sizeof *members.items, error));
+    return ng_sub_set_of(set, members.items, members.count, error);
 }
 
-static ng_status find_set(const char *text, ng_sub_set **set, named_game *named, ng_error *error) {
+static ng_status refuse_column(const char *column, const char *text, ng_error *error) {
+    if (!column) return NG_OK;
+    return NG_FAIL(error, NG_BAD_INPUT, "--column is for a file, and '%.40s' is not read as one",
+                   text);
+}
+
+static ng_status find_set(const request *asked, ng_sub_set **set, named_game *named,
+                          ng_error *error) {
+    const char *const text = asked->arguments[0];
+    const char *const column = asked->values[OPTION_COLUMN];
     suggestion nearest = {.word = text};
     for (size_t i = 0; (named->info = ng_sub_built_in(i)); i++) {
-        if (!strcasecmp(text, named->info->name)) return ng_sub_set_named(set, text, error);
+        if (!strcasecmp(text, named->info->name)) {
+            NG_TRY(refuse_column(column, text, error));
+            return ng_sub_set_named(set, text, error);
+        }
         suggest(&nearest, named->info->name, named->info->name);
     }
     const bool is_list = looks_like_list(text);
@@ -41,9 +50,10 @@ static ng_status find_set(const char *text, ng_sub_set **set, named_game *named,
         return NG_FAIL(error, NG_BAD_INPUT,
                        "'%s' is not a built-in set, a list or a file; see numgames sub sets.%s",
                        text, nearest.text);
+    if (is_list) NG_TRY(refuse_column(column, text, error));
     sequence terms;
-    ng_status status =
-        is_list ? sequence_from_list(&terms, text, error) : sequence_read(&terms, text, error);
+    ng_status status = is_list ? sequence_from_list(&terms, text, error)
+                               : sequence_read(&terms, text, column, &asked->run, error);
     if (status == NG_OK) status = set_from_terms(&terms, set, named, error);
     sequence_free(&terms);
     return status;
@@ -52,14 +62,14 @@ static ng_status find_set(const char *text, ng_sub_set **set, named_game *named,
 ng_status with_sub_game(request *asked, sub_question *question, ng_error *error) {
     ng_sub_set *set = NULL;
     named_game named = {.game.misere = asked->values[OPTION_MISERE], .last_term = UINT64_MAX};
-    ng_status status = find_set(asked->arguments[0], &set, &named, error);
+    ng_status status = find_set(asked, &set, &named, error);
     named.game.set = set;
     if (status == NG_OK) status = question(asked, &named, error);
     ng_sub_set_free(set);
     return status;
 }
 
-void warn_past_bfile(const request *asked, const named_game *named, uint64_t limit) {
+void warn_past_last_term(const request *asked, const named_game *named, uint64_t limit) {
     if (limit <= named->last_term) return;
     ng_error warning;
     ng_describe(&warning,
@@ -72,7 +82,7 @@ void warn_past_bfile(const request *asked, const named_game *named, uint64_t lim
 ng_status read_sub_limit(const request *asked, const named_game *named, uint64_t *limit,
                          ng_error *error) {
     NG_TRY(parse_number(asked->arguments[1], limit, error));
-    warn_past_bfile(asked, named, *limit);
+    warn_past_last_term(asked, named, *limit);
     return NG_OK;
 }
 

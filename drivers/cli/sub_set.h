@@ -8,7 +8,7 @@
 typedef struct {
     ng_sub_game game;
     const ng_sub_set_info *info; /* NULL for a user's set */
-    uint64_t last_term;          /* of a b-file; else UINT64_MAX */
+    uint64_t last_term; /* of a file that may hold the start of a sequence; else UINT64_MAX */
     bool has_huge_terms;
 } named_game;
 
@@ -16,8 +16,8 @@ typedef ng_status sub_question(request *asked, const named_game *named, ng_error
 
 ng_status with_sub_game(request *asked, sub_question *question, ng_error *error);
 
-/* Says so if the limit passes the end of a b-file, since the sequence may go on. */
-void warn_past_bfile(const request *asked, const named_game *named, uint64_t limit);
+/* Says so if the limit passes that term, since the sequence may go on. */
+void warn_past_last_term(const request *asked, const named_game *named, uint64_t limit);
 
 /* Reads the limit in the second argument, and warns likewise. */
 ng_status read_sub_limit(const request *asked, const named_game *named, uint64_t *limit,

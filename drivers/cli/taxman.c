@@ -8,7 +8,7 @@
 
 static void print_game(row_writer *rows, const ng_taxman_result *result) {
     uint64_t score = 0;
-    if (print_turns(rows, result->n, result->moves, &score, NULL) != NG_OK)
+    if (print_turns(rows, NULL, result->n, result->moves, &score, NULL) != NG_OK)
         rows->out.failure = ENOMEM;
     output_print(&rows->out, "Board %" PRIu32 ": score %" PRIu64 ", upper bound %" PRIu64 ", %s.\n",
                  result->n, result->score, result->upper_bound,
@@ -44,7 +44,7 @@ static bool print_result(void *context, const ng_taxman_result *result) {
 
 static ng_status read_option_game(const request *asked, option_id id, uint32_t n, pick_list *list,
                                   ng_error *error) {
-    NG_TRY(blame_option(id, read_picks(list, asked->values[id], error), error));
+    NG_TRY(blame_option(id, read_picks(asked, list, asked->values[id], error), error));
     uint64_t score = 0;
     return list->count
                ? blame_option(id,
@@ -81,7 +81,7 @@ static ng_status solve_and_certify(request *asked, const ng_taxman_job *job, lay
             error, NG_BAD_INPUT,
             "a certificate is for one full board, so it cannot go with a range or --after");
     output file;
-    NG_TRY(output_open(&file, path, error));
+    NG_TRY(output_open(&file, path, asked->run.checkpoint, error));
     ng_status status = NG_OK;
     if (output_clashes(&file, &asked->rows.out))
         status = NG_FAIL(error, NG_BAD_INPUT,
@@ -165,9 +165,9 @@ ng_status run_taxman_replay(request *asked, ng_error *error) {
     ng_status status = parse_number(asked->arguments[0], &n, error);
     pick_list list = {0};
     for (size_t i = 1; status == NG_OK && i < asked->argument_count; i++)
-        status = read_picks(&list, asked->arguments[i], error);
+        status = read_picks(asked, &list, asked->arguments[i], error);
     if (status == NG_OK)
-        status = print_turns(&asked->rows, clamp_to_32_bits(n),
+        status = print_turns(&asked->rows, &asked->run, clamp_to_32_bits(n),
                              (ng_taxman_moves){list.picks, list.count}, &score, error);
     free(list.picks);
     return status;

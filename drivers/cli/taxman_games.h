@@ -10,11 +10,11 @@ typedef struct {
 } pick_list;
 
 /* Appends the picks in a list, a file, or the JSON of one game. The caller frees them. */
-ng_status read_picks(pick_list *list, const char *text, ng_error *error);
+ng_status read_picks(const request *asked, pick_list *list, const char *text, ng_error *error);
 
-/* Replays a game, with a row for each turn. */
-ng_status print_turns(row_writer *rows, uint32_t n, ng_taxman_moves moves, uint64_t *score,
-                      ng_error *error);
+/* Replays a game, with a row for each turn. `run`, unless it is NULL, can stop that. */
+ng_status print_turns(row_writer *rows, const ng_run *run, uint32_t n, ng_taxman_moves moves,
+                      uint64_t *score, ng_error *error);
 
 json_t *moves_to_json(ng_taxman_moves moves);
 

@@ -1,9 +1,13 @@
 /* taxman strategy. */
+#include "core/runtime/runner.h"
 #include "drivers/cli/taxman_games.h"
 #include "sieve/compiler.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* How far local search may pass the time limit, so that each board of a range still gets a game. */
+static const double grace_seconds = 1;
 
 typedef struct {
     ng_taxman_strategy strategy;
@@ -47,7 +51,7 @@ static ng_status print_game(row_writer *rows, const contest *plan, uint32_t n,
                             ng_taxman_moves moves, const uint64_t *bound, ng_error *error) {
     const bool text = rows->format == FORMAT_TEXT;
     uint64_t score = 0;
-    NG_TRY(text && plan->one_board ? print_turns(rows, n, moves, &score, error)
+    NG_TRY(text && plan->one_board ? print_turns(rows, NULL, n, moves, &score, error)
                                    : ng_taxman_replay(n, moves, NULL, &score, error));
     if (rows->format == FORMAT_BFILE) {
         write_term(rows, n, score);
@@ -68,7 +72,8 @@ static ng_status play_board(request *asked, const contest *plan, uint32_t n, uin
                             ng_error *error) {
     const bool searches = plan->strategy == NG_TAXMAN_LOCAL_SEARCH;
     ng_run run = asked->run;
-    if (searches) run.time_limit = 0;
+    if (searches && run.time_limit > 0) run.time_limit += grace_seconds;
+    NG_TRY(ng_runner_poll(&(ng_runner){.run = run}, error));
     uint64_t bound = 0;
     if (plan->with_bound)
         NG_TRY(ng_taxman_bound(n, (ng_taxman_method)plan->method, &run, &bound, error));

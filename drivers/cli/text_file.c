@@ -1,5 +1,9 @@
 #include "drivers/cli/text_file.h"
 
+#include "core/runtime/machine.h"
+#include "core/runtime/memory.h"
+#include "core/runtime/runner.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <stdbool.h>
@@ -7,7 +11,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST = 1 << 30, IGNORED = -1, FULL_WIDTH = 0xfee0 /* from ASCII to its wide forms */ };
+enum {
+    LARGEST = 1 << 30,
+    CHUNK = 1 << 20,
+    IGNORED = -1,
+    FULL_WIDTH = 0xfee0 /* from ASCII to its wide forms */
+};
 
 typedef struct {
     size_t width; /* of a code unit */
@@ -67,9 +76,21 @@ static int32_t plain(uint32_t code) {
     }
 }
 
-ng_status text_file_decode(text_file *file, const char *name, const uint8_t *bytes, size_t size,
-                           ng_error *error) {
-    *file = (text_file){.name = name, .text = malloc(size + 1)};
+ng_status text_file_claim(text_file *file, uint64_t bytes, ng_error *error) {
+    if (!file->run) return NG_OK;
+    if (ng_runner_should_stop(&(ng_runner){.run = *file->run}))
+        return NG_FAIL(error, NG_STOPPED, "stopped while reading %s", file->name);
+    file->claimed += bytes;
+    if (file->claimed + NG_BASE_MEMORY <= file->memory) return NG_OK;
+    return NG_FAIL(error, NG_TOO_LARGE,
+                   "reading %s needs more than the %s of memory that is available.\nUse a shorter "
+                   "file, or allow it more memory.",
+                   file->name, ng_format_size(file->memory).text);
+}
+
+static ng_status decode(text_file *file, const uint8_t *bytes, size_t size, ng_error *error) {
+    const char *const name = file->name;
+    file->text = malloc(size + 1);
     if (!file->text) return NG_OUT_OF_MEMORY(error);
     const encoding in = detect(bytes, size);
     if (size % in.width)
@@ -85,39 +106,49 @@ ng_status text_file_decode(text_file *file, const char *name, const uint8_t *byt
             return NG_FAIL(error, NG_BAD_INPUT,
                            "%s is not a text file. Unpack it, or save it as text or CSV", name);
         *out++ = (char)c;
+        if ((out - file->text) % CHUNK == 0) NG_TRY(text_file_claim(file, 0, error));
     }
     *out = 0;
     return NG_OK;
 }
 
-static ng_status read_all(FILE *stream, const char *name, uint8_t **bytes, size_t *size,
-                          ng_error *error) {
-    for (size_t room = 1 << 16; room <= LARGEST; room *= 2) {
-        uint8_t *const grown = realloc(*bytes, room);
-        if (!grown) return NG_OUT_OF_MEMORY(error);
-        *bytes = grown;
-        *size += fread(grown + *size, 1, room - *size, stream);
-        if (ferror(stream) && errno == EINTR)
-            return NG_FAIL(error, NG_STOPPED, "stopped while reading %s", name);
-        if (ferror(stream))
-            return NG_FAIL(error, NG_BAD_INPUT, "cannot read %s: %s", name, strerror(errno));
-        if (*size < room) return NG_OK;
-    }
-    return NG_FAIL(error, NG_TOO_LARGE, "%s is larger than 1 GiB, the most that numgames reads",
-                   name);
+ng_status text_file_decode(text_file *file, const char *name, const uint8_t *bytes, size_t size,
+                           ng_error *error) {
+    *file = (text_file){.name = name};
+    return decode(file, bytes, size, error);
 }
 
-ng_status text_file_open(text_file *file, const char *path, ng_error *error) {
+static ng_status read_all(text_file *file, FILE *stream, ng_bytes *bytes, ng_error *error) {
+    for (size_t got = CHUNK; got == CHUNK;) {
+        uint8_t *const end = ng_bytes_reserve(bytes, CHUNK);
+        if (!end) return NG_OUT_OF_MEMORY(error);
+        got = fread(end, 1, CHUNK, stream);
+        const int cause = errno;
+        bytes->size += got;
+        NG_TRY(text_file_claim(file, 2 * got, error)); /* as bytes, and as text */
+        if (ferror(stream))
+            return NG_FAIL(error, NG_BAD_INPUT, "cannot read %s: %s", file->name, strerror(cause));
+        if (bytes->size >= LARGEST)
+            return NG_FAIL(error, NG_TOO_LARGE,
+                           "%s is larger than 1 GiB, the most that numgames reads", file->name);
+    }
+    return NG_OK;
+}
+
+ng_status text_file_open(text_file *file, const char *path, const ng_run *run, ng_error *error) {
     const bool is_stdin = !strcmp(path, "-");
-    *file = (text_file){.name = is_stdin ? "standard input" : path};
+    *file = (text_file){.name = is_stdin ? "standard input" : path,
+                        .run = run,
+                        .memory = ng_memory_budget(run->memory, 1, 1)};
     FILE *const stream = is_stdin ? stdin : fopen(path, "rbe");
+    if (!stream && errno == EINTR) NG_TRY(text_file_claim(file, 0, error));
     if (!stream) return NG_FAIL(error, NG_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
-    uint8_t *bytes = NULL;
-    size_t size = 0;
-    ng_status status = read_all(stream, file->name, &bytes, &size, error);
+    ng_bytes bytes = {0};
+    ng_status status = read_all(file, stream, &bytes, error);
     if (!is_stdin) fclose(stream);
-    if (status == NG_OK) status = text_file_decode(file, file->name, bytes, size, error);
-    free(bytes);
+    if (status == NG_OK) status = decode(file, bytes.data, bytes.size, error);
+    if (status == NG_OK) file->claimed -= bytes.size;
+    ng_bytes_free(&bytes);
     return status;
 }
 
@@ -130,7 +161,7 @@ char *text_file_next_line(text_file *file) {
 }
 
 ng_status text_file_blame(const text_file *file, ng_status status, ng_error *error) {
-    if (status == NG_OK || !file->line) return status;
+    if (status == NG_OK || status == NG_STOPPED || !file->line) return status;
     const ng_error cause = *error;
     return NG_FAIL(error, status, "%s, line %" PRIu64 ": %s", file->name, file->line,
                    cause.message);

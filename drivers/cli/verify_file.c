@@ -64,11 +64,13 @@ typedef struct {
 static bool compare(oeis_reader *reader, const char *ours) {
     comparison *const c = (comparison *)reader;
     if (reader->given < c->skipped) return true;
-    const term *const theirs = &c->terms->terms[c->agreed];
-    const bool same = theirs->value < UINT64_MAX
-                          ? strtoull(ours, NULL, 10) == theirs->value
-                          : !strcmp(theirs->text + strspn(theirs->text, "+0"), ours);
-    if (!same || (theirs->negative && theirs->value)) {
+    const uint64_t theirs = c->terms->values.items[c->agreed];
+    const span text = term_text(c->terms, c->agreed);
+    const size_t zeros = strspn(text.start, "+0");
+    const bool same = theirs < UINT64_MAX ? strtoull(ours, NULL, 10) == theirs
+                                          : strlen(ours) == text.length - zeros &&
+                                                !strncmp(text.start + zeros, ours, strlen(ours));
+    if (!same || term_is_negative(c->terms, c->agreed)) {
         c->ours = strdup(ours);
         return false;
     }
@@ -78,24 +80,23 @@ static bool compare(oeis_reader *reader, const char *ours) {
 
 static ng_status prepare(comparison *c, sequence *terms, ng_error *error) {
     const oeis_entry *const entry = c->reader.entry;
-    const int64_t first = terms->has_indices ? terms->terms[0].index : entry->offset;
-    terms->file.line = terms->terms[0].line;
+    const int64_t first = terms->has_indices ? terms->first_index : entry->offset;
     if (first < entry->offset)
-        return text_file_blame(&terms->file,
-                               NG_FAIL(error, NG_BAD_INPUT,
-                                       "the index is %" PRId64 ", but %s starts at %" PRId64, first,
-                                       entry->id, entry->offset),
-                               error);
+        return blame_term(terms, 0,
+                          NG_FAIL(error, NG_BAD_INPUT,
+                                  "the index is %" PRId64 ", but %s starts at %" PRId64, first,
+                                  entry->id, entry->offset),
+                          error);
     c->skipped = (uint64_t)(first - entry->offset);
-    c->reader.count = c->skipped + terms->count;
-    for (size_t i = 0; i < terms->count; i++) {
-        const term *const each = &terms->terms[i];
-        c->reader.largest = ng_max(c->reader.largest, each->value);
-        terms->file.line = each->line;
-        if (each->value == UINT64_MAX && each->text[strspn(each->text, "+-0123456789")])
-            return text_file_blame(
-                &terms->file,
-                NG_FAIL(error, NG_BAD_INPUT, "write all the digits of '%.40s'", each->text), error);
+    c->reader.count = c->skipped + terms->values.count;
+    for (size_t i = 0; i < terms->values.count; i++) {
+        c->reader.largest = ng_max(c->reader.largest, terms->values.items[i]);
+        if (terms->values.items[i] < UINT64_MAX) continue;
+        const span text = term_text(terms, i);
+        if (strspn(text.start, "+-0123456789") < text.length)
+            return blame_term(
+                terms, i,
+                NG_FAIL(error, NG_BAD_INPUT, "write all the digits of '%.*s'", SHOWN(text)), error);
     }
     /* Room to find our own term, where the file's last is too small. */
     if (c->reader.largest < UINT64_MAX / 2) c->reader.largest += c->reader.largest / 1000 + 1000;
@@ -107,42 +108,45 @@ static ng_status report(row_writer *rows, const comparison *c, ng_status status,
     const char *const id = c->reader.entry->id;
     const int64_t first = c->reader.entry->offset + (int64_t)c->skipped,
                   next = first + (int64_t)c->agreed;
-    const bool whole = c->agreed == terms->count, differs = !whole && (c->ours || status == NG_OK);
+    const bool whole = c->agreed == terms->values.count,
+               differs = !whole && (c->ours || status == NG_OK);
     if (rows->format != FORMAT_TEXT)
-        write_row(rows,
-                  json_pack("{sssssososo}", "sequence", id, "verdict",
-                            whole     ? "confirmed"
-                            : differs ? "DIFFERS"
-                                      : "unfinished",
-                            "terms", json_count(terms->count), "agreed", json_count(c->agreed),
-                            "first_difference", differs ? json_integer(next) : json_null()));
+        write_row(rows, json_pack("{sssssososo}", "sequence", id, "verdict",
+                                  whole     ? "confirmed"
+                                  : differs ? "DIFFERS"
+                                            : "unfinished",
+                                  "terms", json_count(terms->values.count), "agreed",
+                                  json_count(c->agreed), "first_difference",
+                                  differs ? json_integer(next) : json_null()));
     else if (whole)
         output_print(&rows->out,
                      "%s: all %zu terms agree, from index %" PRId64 " to %" PRId64 ".\n", id,
-                     terms->count, first, next - 1);
+                     terms->values.count, first, next - 1);
     else
         output_print(&rows->out, "%s: the first %zu of %zu terms agree. Index %" PRId64 " %s.\n",
-                     id, c->agreed, terms->count, next,
+                     id, c->agreed, terms->values.count, next,
                      differs ? "differs" : "and those after it were not checked");
     if (whole) return NG_OK;
     if (!differs) return status;
-    const term *const theirs = &terms->terms[c->agreed];
-    return NG_FAIL(error, NG_MISMATCH,
-                   "%s, line %" PRIu64 ": at index %" PRId64
-                   " the file has %.400s, but %s has %.400s",
-                   terms->file.name, theirs->line, next, theirs->text, id,
-                   c->ours ? c->ours : "no term that small");
+    const span theirs = term_text(terms, c->agreed);
+    return blame_term(terms, c->agreed,
+                      NG_FAIL(error, NG_MISMATCH,
+                              "at index %" PRId64 " the file has %.*s, but %s has %.400s", next,
+                              (int)ng_min(theirs.length, 400), theirs.start, id,
+                              c->ours ? c->ours : "no term that small"),
+                      error);
 }
 
 static ng_status check_terms(request *asked, sequence *terms, comparison *c, ng_error *error) {
-    NG_TRY(text_file_open(&terms->file, asked->arguments[0], error));
+    NG_TRY(text_file_open(&terms->file, asked->arguments[0], &asked->run, error));
     NG_TRY(identify(asked, &terms->file, &c->reader.entry, error));
-    if (has_column(&terms->file, "upper_bound"))
+    const char *const column = asked->values[OPTION_COLUMN];
+    if (!column && has_column(&terms->file, "upper_bound"))
         return NG_FAIL(error, NG_BAD_INPUT,
                        "%s is a table of whole results; make it with --format bfile",
                        terms->file.name);
     terms->is_bfile = find_a_number(asked->arguments[0], "b") && !strchr(terms->file.text, ',');
-    NG_TRY(sequence_parse(terms, error));
+    NG_TRY(sequence_parse(terms, column, error));
     NG_TRY(prepare(c, terms, error));
     if (asked->run.time_limit <= 0) asked->run.time_limit = default_seconds;
     ng_status status = c->reader.entry->compute(&c->reader, error);

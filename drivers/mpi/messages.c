@@ -1,5 +1,7 @@
 #include "drivers/mpi/messages.h"
 
+#include "drivers/mpi/cpus.h"
+
 #include <limits.h>
 #include <mpi.h>
 #include <sched.h>
@@ -124,10 +126,12 @@ ng_team *mpi_team_open(int *argc, char ***argv) {
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
     MPI_Comm_size(machine, &neighbours);
+    const uint32_t cpus = share_cpus(machine);
     MPI_Comm_free(&machine);
     world.team = (ng_team){.rank = (uint32_t)rank,
                            .size = (uint32_t)size,
                            .neighbours = (uint32_t)neighbours,
+                           .cpus = cpus,
                            .send = send_bytes,
                            .settle = settle,
                            .expect = expect,

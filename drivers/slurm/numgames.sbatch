@@ -12,9 +12,14 @@ if ! printf '%s\n' "$@" | grep -Eq '^--checkpoint(=|$)'; then
     echo "The command needs --checkpoint DIR, or it would start afresh after each requeue." >&2
     exit 2
 fi
-# srun does not inherit --cpus-per-task.
-step=(srun --cpus-per-task="${SLURM_CPUS_PER_TASK:-1}")
-if [ "${SLURM_NTASKS:-$SLURM_JOB_NUM_NODES}" -gt 1 ]; then
+nodes=$SLURM_JOB_NUM_NODES
+tasks=${SLURM_NTASKS:-$((nodes * ${SLURM_NTASKS_PER_NODE:-1}))}
+# Unless told otherwise, the tasks share all the CPUs of the smallest node, from a list like 72(x2),36.
+smallest=$(tr , '\n' <<<"${SLURM_JOB_CPUS_PER_NODE:-${SLURM_CPUS_ON_NODE:-1}}" | cut -d'(' -f1 | sort -n | head -1)
+cpus=${SLURM_CPUS_PER_TASK:-$((smallest / ((tasks + nodes - 1) / nodes)))}
+# srun does not inherit --cpus-per-task, and given no count it may start a task for each CPU.
+step=(srun --ntasks="$tasks" --cpus-per-task="$((cpus > 0 ? cpus : 1))")
+if [ "$tasks" -gt 1 ]; then
     "${step[@]}" --mpi="${NUMGAMES_MPI:-pmix}" --kill-on-bad-exit numgames-mpi "$@"
 else
     "${step[@]}" numgames "$@"

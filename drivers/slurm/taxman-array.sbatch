@@ -19,8 +19,8 @@ last=$((first + $4 - 1 < $3 ? first + $4 - 1 : $3))
 shift 4
 [ "$first" -le "$last" ] || exit 0
 mkdir -p -- "$folder" || exit 1
-srun --ntasks=1 --cpus-per-task="${SLURM_CPUS_PER_TASK:-1}" numgames taxman solve "$first..$last" \
-    --format bfile --checkpoint "$folder/checkpoint" -o "$folder/scores.txt" "$@"
+srun --nodes=1 --ntasks=1 --cpus-per-task="${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}" \
+    numgames taxman solve "$first..$last" --format bfile --checkpoint "$folder/checkpoint" -o "$folder/scores.txt" "$@"
 code=$?
 if [ "$code" = 75 ] && [ "${SLURM_RESTART_COUNT:-0}" -lt "${NUMGAMES_REQUEUES:-100}" ]; then
     # The last task's SLURM_JOB_ID would requeue the whole array.

@@ -61,14 +61,16 @@ START_TEST(durations_and_sizes_need_a_unit) {
     static const struct {
         const char *text;
         double seconds;
-    } cases[] = {{"0.5s", 0.5},  {"10m", 600},       {"1h30m", 5400},
-                 {"3d", 259200}, {"01:02:03", 3723}, {"2-00:00:01", 172801}};
+    } cases[] = {{"30:00", 1800}, {"1-12", 129600},   {"1-0:30", 88200},
+                 {"0.5s", 0.5},   {"10m", 600},       {"1h30m", 5400},
+                 {"3d", 259200},  {"01:02:03", 3723}, {"2-00:00:01", 172801}};
     double seconds = 0;
     for (size_t i = 0; i < NG_LENGTH(cases); i++) {
         assert_ok(parse_duration(cases[i].text, &seconds, &last_error));
         ck_assert_double_eq(seconds, cases[i].seconds);
     }
-    static const char *const bad[] = {"10", "0s", "-1s", "1:30", "1x", "1.2.3s", ""};
+    static const char *const bad[] = {"10",    "0s", "-1s",    "1:", "1:2:3:4",
+                                      "1:2-3", "1x", "1.2.3s", ""};
     uint64_t bytes = 0;
     for (size_t i = 0; i < NG_LENGTH(bad); i++) {
         assert_fails(parse_duration(bad[i], &seconds, &last_error), NG_BAD_INPUT, "duration");

@@ -49,8 +49,8 @@ static void read_files(const uint8_t *data, size_t size) {
     static ng_fs_archive archive;
     if (!codec.plane) {
         if (!ng_fs_codec_init(&codec)) abort();
-        ng_fs_archive_open(&archive, &(ng_checkpoint){.folder = "/dev/null", .lock.descriptor = -1},
-                           NULL);
+        ng_fs_archive_open(
+            &archive, &(ng_checkpoint){.folder = "/dev/null", .lock.file.descriptor = -1}, NULL);
         archive.index.descriptor = memfd_create("index", 0);
         archive.segments.descriptor = memfd_create("segments", 0);
     }
@@ -68,11 +68,21 @@ static void read_files(const uint8_t *data, size_t size) {
     read_archive(&archive);
 }
 
+static ng_status ignore(void *state, ng_error *error) {
+    (void)state, (void)error;
+    return NG_OK;
+}
+
 static void read_journal(const uint8_t *data, size_t size) {
-    ng_journal journal = {
-        .runner = &(ng_runner){0}, .file.descriptor = memfd_create("journal", 0), .size = size};
+    static const ng_journal_user user = {ignore, ignore, ignore};
+    ng_journal journal = {.runner = &(ng_runner){0},
+                          .file.descriptor = memfd_create("journal", 0),
+                          .last.offset = size,
+                          .version_1_bytes = size};
     replace(&journal.file, data, size);
-    for (bool found = true; found && ng_journal_read(&journal, &found, NULL) == NG_OK;) continue;
+    while (journal.at.offset < journal.last.offset &&
+           ng_journal_advance(&journal, &user, NULL, NULL) == NG_OK)
+        continue;
     ng_journal_close(&journal);
 }
 

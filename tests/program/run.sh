@@ -3,7 +3,8 @@
 set -euo pipefail
 PATH=$(cd "$(dirname "$1")" && pwd):$PATH
 FORMATS=$(cd "$(dirname "$0")/../formats" && pwd)
-export FORMATS
+SHIMS=$(cd "$(dirname "$1")" && pwd)/tests
+export FORMATS SHIMS
 RANDOM=${NG_SEED:-1}
 
 fail() {
@@ -32,6 +33,8 @@ exits() {
 
 # The value of a field that `inspect` shows.
 saved() { numgames inspect "$1" | sed -n "s/^$2: //p"; }
+
+has_passed() { [ "$(saved "$1" "decided below")" -gt "$2" ]; }
 
 wait_until() {
     for _ in $(seq 3000); do

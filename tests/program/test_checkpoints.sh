@@ -1,8 +1,6 @@
 # shellcheck shell=bash
 # Long runs that are killed, damaged and starved.
 
-has_passed() { [ "$(saved "$1" "decided below")" -gt "$2" ]; }
-
 # KILLS=200 LIMIT=1e10 makes this the full trial.
 test_killed_runs_advance_to_the_digest_of_an_unbroken_one() {
     local limit=${LIMIT:-2e8} kernels reached=0 now advances=0 kills=0 pid
@@ -73,8 +71,8 @@ test_double_check_is_recorded() {
 
 test_signals_save_and_a_second_writer_is_refused() {
     local signal pid code reached=0
-    for signal in INT TERM USR1; do
-        numgames -q fs count 1e10 --checkpoint run --checkpoint-every 0.1s 2>log &
+    for signal in INT TERM USR1 USR2 HUP XCPU; do
+        env --default-signal=HUP numgames -q fs count 1e10 --checkpoint run --checkpoint-every 0.1s 2>log &
         pid=$! code=0
         wait_until has_passed run "$reached"
         exits 1 "another run" numgames fs count 1e10 --checkpoint run

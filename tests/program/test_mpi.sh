@@ -87,3 +87,24 @@ test_taxman_merge_finds_holes() {
     echo "3 4" >>out/task-1/scores.txt
     exits 1 "differ on board 3" "$merge" out 1 12
 }
+
+test_ranks_share_the_jobs_cpus_and_memory() {
+    need_mpi
+    [ "$(nproc)" -ge 2 ] || exit 77
+    local launcher rank
+    ranks_info() { "${launch[@]}" -n 2 "$@" numgames-mpi info --format json </dev/null; }
+    ranks_info env SLURM_MEM_PER_NODE=100 | grep -qF "\"threads\":$((($(nproc) + 1) / 2)),\"memory\":52428800"
+    ranks_info prlimit --data=1000000000 | grep -Eq '"memory":[6-9][0-9]{8}\}'
+    OMP_PROC_BIND=true "${launch[@]}" -n 2 numgames-mpi fs count 1e10 -q -t 1 --checkpoint run --checkpoint-every 0.1s </dev/null &
+    launcher=$!
+    wait_until has_passed run 0
+    for rank in $(pgrep -P "$launcher"); do grep Cpus_allowed_list "/proc/$rank/status"; done >bound
+    kill -USR1 "$launcher"
+    wait "$launcher" || true
+    same "$(sort -u bound | wc -l)" 2
+}
+
+test_rank_that_was_started_alone_by_mistake_says_so() {
+    need_mpi
+    exits 2 "cannot reach each other" env SLURM_STEP_NUM_TASKS=4 PMI_SIZE=4 numgames-mpi fs count 100
+}

@@ -42,7 +42,7 @@ START_TEST(newer_format_is_refused_and_left_alone) {
     ng_checkpoint_close(open_for(folder, "a job"));
     uint8_t bytes[256], after[256];
     const size_t size = read_manifest(folder, bytes);
-    bytes[8]++;
+    bytes[8] = NG_NEWEST_FORMAT + 1;
     const uint64_t checksum = ng_hash(bytes, size - 8);
     memcpy(bytes + size - 8, &checksum, 8);
     ng_file file;
@@ -80,9 +80,31 @@ START_TEST(second_opener_may_read_but_not_write) {
 }
 END_TEST
 
+START_TEST(writer_whose_lock_is_removed_saves_no_more) {
+    const char *const folder = fresh_folder();
+    ng_checkpoint *const first = open_for(folder, "a job");
+    ng_file_remove(folder, NG_LOCK_NAME);
+    ng_checkpoint *const second = open_for(folder, "a job");
+    assert_fails(ng_checkpoint_commit(first, json_object(), &last_error), NG_IO_ERROR, "removed");
+    assert_ok(ng_checkpoint_commit(second, json_object(), &last_error));
+    ng_checkpoint_close(first);
+    ng_checkpoint_close(second);
+}
+END_TEST
+
+START_TEST(files_never_take_a_standard_streams_place) {
+    close(STDIN_FILENO);
+    ng_checkpoint *const checkpoint = open_for(fresh_folder(), "a job");
+    ck_assert_int_lt(fcntl(STDIN_FILENO, F_GETFD), 0);
+    ng_checkpoint_close(checkpoint);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, every_flipped_bit_and_every_cut_is_seen_as_damage);
     tcase_add_test(tests, newer_format_is_refused_and_left_alone);
+    tcase_add_test(tests, writer_whose_lock_is_removed_saves_no_more);
+    tcase_add_test(tests, files_never_take_a_standard_streams_place);
     tcase_add_test(tests, another_jobs_folder_is_refused);
     tcase_add_test(tests, second_opener_may_read_but_not_write);
 }

@@ -3,7 +3,8 @@
  *
  * A table computes as far as each question needs. To save memory it forgets what it will not read
  * again, so ask in rising order; a question that comes too late gets NG_BAD_INPUT. With a
- * checkpoint folder nothing is forgotten. After NG_STOPPED the table is still valid. */
+ * checkpoint folder nothing is forgotten. After NG_STOPPED the table is still valid, and answers
+ * about what it has decided. A time limit with no start is for each call. */
 #ifndef NUMGAMES_FACTOR_SUBTRACTOR_H
 #define NUMGAMES_FACTOR_SUBTRACTOR_H
 

@@ -53,7 +53,7 @@ double ng_seconds(void);
 /* OMP_NUM_THREADS, or else the CPUs that affinity and cgroups leave this process. */
 uint32_t ng_default_threads(void);
 
-/* The bytes that the system, cgroups and ulimit leave this process. */
+/* The bytes that the system, cgroups, Slurm and ulimit leave this process. */
 uint64_t ng_available_memory(void);
 
 const char *ng_kernel_name(ng_kernel kernel);

@@ -26,6 +26,8 @@ typedef enum {
     NG_MISMATCH, /* two ways of computing something disagree */
 } ng_status;
 
+/* A pointer that is NULL where its function does not say that it may be is NG_BAD_INPUT. */
+
 /* Filled in whenever a function returns anything but NG_OK. Callers may pass NULL. */
 typedef struct {
     char message[1024];

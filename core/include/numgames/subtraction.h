@@ -53,7 +53,7 @@ ng_status ng_sub_cold(ng_sub_game game, uint64_t limit, const ng_run *run,
                       ng_sub_cold_visitor *visit, void *context, ng_error *error);
 
 typedef struct {
-    const uint64_t *limits; /* rising */
+    const uint64_t *limits; /* each above the one before */
     size_t limit_count;
     uint32_t modulus;
     uint64_t *counts; /* gets `modulus` counts, by residue, for each limit */

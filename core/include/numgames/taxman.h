@@ -79,8 +79,8 @@ typedef enum {
 const char *ng_taxman_strategy_name(ng_taxman_strategy strategy);
 
 /* Puts a strategy's game in `picks`, which has room for n. Only local search uses the seed. It ends
- * with NG_OK at the time limit, or after ten seconds if there is none; if it is stopped it still
- * gives its game. Others then give none. */
+ * with NG_OK at the time limit, or if there is none after the greedy game and ten seconds in all;
+ * if it is stopped it still gives its game. Others then give none. */
 ng_status ng_taxman_play(ng_taxman_strategy strategy, uint32_t n, uint64_t seed, const ng_run *run,
                          uint32_t *picks, uint32_t *count, ng_error *error);
 
