@@ -43,6 +43,7 @@ set_target_properties(libnumgames PROPERTIES OUTPUT_NAME numgames)
 target_include_directories(libnumgames PUBLIC core/include .)
 target_include_directories(libnumgames SYSTEM PUBLIC ${CORE_LIBS_INCLUDE_DIRS})
 target_compile_definitions(libnumgames PUBLIC _GNU_SOURCE)
+target_compile_options(libnumgames PUBLIC ${OpenMP_C_FLAGS})
 target_link_libraries(libnumgames PUBLIC ${core_libraries})
 
 file(GLOB cli_sources CONFIGURE_DEPENDS drivers/cli/*.c)

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <strings.h>
 
+enum { LONGEST_QUOTE = 4096 };
+
 /* As the last row shows it. */
 typedef struct {
     char separator; /* a space stands for any run of them */
@@ -17,7 +19,7 @@ static bool next_field(span *line, char separator, span *field) {
     if (!line->start) return false;
     const char *const stop = line->start + line->length;
     const char *at = line->start + strspn(line->start, " ");
-    if (separator == ' ' && (at == stop || *at == '#')) return false;
+    if (separator == ' ' && (at == stop || starts_comment(at))) return false;
     const char *end = at;
     for (bool quoted = false; end < stop && (quoted || *end != separator); end++)
         quoted ^= *end == '"';
@@ -43,17 +45,29 @@ static span field_at(span line, char separator, size_t place) {
 
 static bool has_number(span line, char separator) {
     for (span field; next_field(&line, separator, &field);)
-        if (is_all_digits(field)) return true;
+        if (field.length && starts_like_number(field.start) &&
+            strspn(field.start, "0123456789.eE+-") >= field.length)
+            return true;
     return false;
 }
 
-/* Passes over comments, empty rows, and the rule under a Markdown header. */
+static bool has_open_quote(span text) {
+    bool open = false;
+    for (size_t i = 0; i < text.length; i++) open ^= text.start[i] == '"';
+    return open;
+}
+
+/* Passes over comments, empty rows, and the rule under a Markdown header. A row goes on to the next
+ * lines if they close a quote. */
 static bool next_row(const char **text, span *line) {
-    while (next_line(text, line))
-        if (strspn(line->start, " \t,;|\"-:") < line->length &&
-            line->start[strspn(line->start, " \t")] != '#' && !is_pandas_footer(*line))
-            return true;
-    return false;
+    do
+        if (!next_line(text, line)) return false;
+    while (strspn(line->start, " \t,;|\"-:") >= line->length ||
+           starts_comment(line->start + strspn(line->start, " \t")) || is_pandas_footer(*line));
+    for (span more;
+         has_open_quote(*line) && line->length < LONGEST_QUOTE && next_line(text, &more);)
+        line->length += more.length + 1;
+    return true;
 }
 
 static layout find_layout(const char *text) {
@@ -74,14 +88,26 @@ static bool may_be_header(span line, layout table) {
             (!table.starts_empty && !field_at(line, table.separator, 1).length));
 }
 
-/* The last line that may be a header, before the first that is a row. It moves `*text` past it. */
+static size_t count_names(span line, char separator) {
+    size_t count = 0;
+    for (span field; next_field(&line, separator, &field);) count += field.length > 0;
+    return count;
+}
+
+/* Moves `*text` to the first row. That is the line under the header, if there is one. A title may
+ * look like a header too, unless it is of separated names. */
 static span find_header(const char **text, layout table) {
     span header = {0};
     const char *at = *text;
-    for (span line; next_row(&at, &line); *text = at) {
-        const bool is_row = count_fields(line, table.separator) == table.width;
-        if (may_be_header(line, table) && !(is_row && header.start && !*at)) header = line;
-        else if (is_row) break;
+    for (span line; next_row(&at, &line);) {
+        if (may_be_header(line, table)) header = line;
+        else if (count_fields(line, table.separator) == table.width) break;
+        else if (header.start) continue;
+        *text = at;
+        if (header.start && table.separator != ' ' &&
+            count_fields(header, table.separator) == table.width &&
+            count_names(header, table.separator) > 1)
+            break;
     }
     return header;
 }
@@ -104,7 +130,8 @@ void offer_columns(const sequence *terms, ng_error *error) {
     const size_t count = list_names(header, table, names, sizeof names);
     if (count < 2 || table.separator == ' ' || !text[strspn(text, " \t\n")]) return;
     const ng_error cause = *error;
-    if (count > 2 || !terms->values.count)
+    const bool has_no_numbers = !terms->values.count && !strstr(cause.message, ", line ");
+    if (count > 2 || has_no_numbers)
         ng_describe(error, "%s has the columns %s. Say which holds the terms with --column",
                     terms->file.name, names);
     else ng_describe(error, "%s\nIts columns are %s; --column chooses one.", cause.message, names);
@@ -136,6 +163,7 @@ static ng_status find_place(const sequence *terms, span header, layout table, co
 ng_status read_chosen_column(sequence *terms, const char *column, ng_error *error) {
     const char *text = terms->file.rest;
     const layout table = find_layout(text);
+    if (!table.width) return NG_OK;
     const span header = find_header(&text, table);
     size_t place = 0;
     NG_TRY(find_place(terms, header, table, column, &place, error));

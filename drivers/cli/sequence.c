@@ -17,7 +17,8 @@ bool looks_like_list(const char *text) {
 }
 
 static void blank_comments(char *text) {
-    while ((text = strchr(text, '#'))) memset(text, ' ', strcspn(text, "\n"));
+    for (; (text = strchr(text, '#')); text++)
+        if (starts_comment(text)) memset(text, ' ', strcspn(text, "\n"));
 }
 
 /* Mathematica breaks a line with a backslash, even inside a number. The break moves to the number's

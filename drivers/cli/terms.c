@@ -65,6 +65,14 @@ bool starts_like_number(const char *text) {
 
 bool is_all_digits(span text) { return text.length && strspn(text.start, digits) >= text.length; }
 
+bool starts_comment(const char *text) {
+    static const char *const errors[] = {"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
+                                         "#NUM!",   "#REF!", "#VALUE!"};
+    for (size_t i = 0; *text == '#' && i < sizeof errors / sizeof *errors; i++)
+        if (!strncmp(text, errors[i], strlen(errors[i]))) return false;
+    return *text == '#';
+}
+
 bool next_line(const char **at, span *line) {
     if (!**at) return false;
     *line = (span){*at, strcspn(*at, "\n")};

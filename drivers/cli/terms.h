@@ -45,6 +45,9 @@ ng_status blame_term(const sequence *terms, size_t i, ng_status status, ng_error
 bool starts_like_number(const char *text);
 bool is_all_digits(span text);
 
+/* At a #. A spreadsheet's error, such as #DIV/0!, is a cell and no comment. */
+bool starts_comment(const char *text);
+
 /* The line that starts at `*at`, which moves on to the next; or false. */
 bool next_line(const char **at, span *line);
 

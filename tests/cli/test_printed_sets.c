@@ -48,6 +48,7 @@ static const form forms[] = {
      "\n%N A999999 Up to 9.\n%O A999999 1,2\n", NULL, false},
     {"# OEIS\nA999999 ,", "V", ",", ",\n", ",\n", NULL, false},
     {"Run 7\nnote,value,index\n", "\"a, #I\",V,I", "\n", "\n", "\n", "Value", false},
+    {"note,value\n", "\"a\nb\",V.0", "\n", "\n", "\n", "value", false},
     {"", "I;x;V", "\n", "\n", "\n", "3", false},
     {"   other  value\n", "I  7  V", "\n", "\n", "\n", "value", false},
     {"note,value,index\n", "x,V,I", "\n", "\n", "\n", NULL, true},

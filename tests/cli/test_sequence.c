@@ -100,6 +100,8 @@ START_TEST(doubtful_files_get_a_line_number) {
                                            {"[1] 1e+00 1e+10\n", "rounded"},
                                            {"9.007199254740993000e+15\n", "rounded"},
                                            {"A000001 ,1,4,\nA000002 ,1,2,\n", "line 2"},
+                                           {"n,a\n#DIV/0!,1\n2,4\n3,10\n", "line 2"},
+                                           {"1\n#N/A\n10\n", "line 2"},
                                            {"# only\n", "no numbers"},
                                            {"\x1f\x8b", "not a text"}};
     for (size_t i = 0; i < NG_LENGTH(cases); i++) {

@@ -6,6 +6,7 @@
 #include "tests/support.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <sys/mman.h>
 
 typedef enum { LIFELIKE, MOSTLY_WINNERS, MOSTLY_LOSERS } history_kind;
@@ -162,7 +163,7 @@ static uint32_t try_numbers(uint64_t start, uint64_t size, history_kind kind, ui
 
 START_TEST(windows_follow_the_rule_after_any_history) {
     static const uint32_t workers[] = {1, 2, 3, 8, 64};
-    for (uint32_t trial = 0; trial < effort(34); trial++) {
+    for (uint32_t trial = 0; trial < (IS_EMULATED ? 24 : effort(34)); trial++) {
         const uint64_t start = NG_FS_FIRST_WINDOW + random_below(UINT64_C(1) << (13 + trial % 34));
         const uint64_t most = start >> 36 ? 3000 : ng_min(start, 200000);
         try_numbers(start, 64 + random_below(most), (history_kind)random_below(3),
@@ -226,7 +227,9 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, windows_follow_the_rule_after_any_history);
     tcase_add_test(tests, full_size_blocks_follow_the_rule_across_2_to_the_32);
-    tcase_add_test(tests, the_largest_numbers_follow_the_rule);
+    if (IS_EMULATED)
+        puts("Skipped the largest numbers: an emulator has no room for their address space.");
+    else tcase_add_test(tests, the_largest_numbers_follow_the_rule);
     tcase_add_test(tests, a_bad_first_guess_costs_only_rounds);
     tcase_add_test(tests, calendar_gives_each_pair_back_in_its_own_window);
 }
