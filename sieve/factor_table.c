@@ -1,6 +1,6 @@
 #include "sieve/factor_table.h"
 
-#include "sieve/compiler.h"
+#include "base/compiler.h"
 
 #include <string.h>
 

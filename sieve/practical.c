@@ -1,6 +1,6 @@
 #include "sieve/practical.h"
 
-#include "sieve/compiler.h"
+#include "base/compiler.h"
 
 #include <stdlib.h>
 

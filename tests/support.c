@@ -1,6 +1,6 @@
 #include "tests/support.h"
 
-#include "core/runtime/random.h"
+#include "base/random.h"
 
 #include <ftw.h>
 #include <limits.h>

@@ -2,8 +2,8 @@
 #ifndef NG_TESTS_SUPPORT_H
 #define NG_TESTS_SUPPORT_H
 
+#include "base/compiler.h"
 #include "numgames/status.h"
-#include "sieve/compiler.h"
 
 #include <check.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 #include "core/factor_game/minimax.h"
 
-#include "sieve/compiler.h"
+#include "base/compiler.h"
 
 enum {
     LANDMARK_WORK = 7,

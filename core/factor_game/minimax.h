@@ -4,8 +4,8 @@
 #ifndef NG_FACTOR_GAME_MINIMAX_H
 #define NG_FACTOR_GAME_MINIMAX_H
 
+#include "base/bytes.h"
 #include "core/factor_game/memo.h"
-#include "core/runtime/bytes.h"
 
 enum { NG_BUSY_SLOTS = 1 << 12 };
 

@@ -1,7 +1,7 @@
 #include "core/factor_game/position.h"
 
-#include "core/runtime/bits.h"
-#include "sieve/compiler.h"
+#include "base/bits.h"
+#include "base/compiler.h"
 
 void ng_factor_game_init(ng_factor_game *game, ng_factor_game_rules rules) {
     *game = (ng_factor_game){.rules = rules};

@@ -1,10 +1,10 @@
 /* The engine for a range of boards. It puts a board's questions to minimax one at a time: the
  * margin, then each opening, then a best line. A checkpoint is a journal of the dearest results. */
+#include "base/compiler.h"
+#include "base/memory.h"
 #include "core/factor_game/minimax.h"
 #include "core/runtime/journal.h"
 #include "core/runtime/machine.h"
-#include "core/runtime/memory.h"
-#include "sieve/compiler.h"
 
 enum { SMALLEST_MEMO = 1 << 20, LANDMARK_ROOM = 1 << 20 };
 static const double audit_seconds = 0.1;

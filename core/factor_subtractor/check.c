@@ -1,6 +1,6 @@
 #include "core/factor_subtractor/check.h"
 
-#include "sieve/compiler.h"
+#include "base/compiler.h"
 
 #include <inttypes.h>
 

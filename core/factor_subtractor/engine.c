@@ -1,8 +1,8 @@
 #include "core/factor_subtractor/engine.h"
 
+#include "base/bits.h"
+#include "base/compiler.h"
 #include "core/factor_subtractor/moves.h"
-#include "core/runtime/bits.h"
-#include "sieve/compiler.h"
 
 ng_status ng_fs_engine_init(ng_fs_engine *engine, const ng_runner *runner, ng_fs_plan plan,
                             uint64_t saved, bool compresses, ng_error *error) {

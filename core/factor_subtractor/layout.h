@@ -3,8 +3,8 @@
 #ifndef NG_FS_LAYOUT_H
 #define NG_FS_LAYOUT_H
 
+#include "base/compiler.h"
 #include "core/factor_subtractor/kernel/block.h"
-#include "sieve/compiler.h"
 
 enum {
     NG_FS_FIRST_WINDOW = 1 << 13, /* the numbers before this are decided one by one */

@@ -1,8 +1,8 @@
 #include "core/factor_subtractor/moves.h"
 
+#include "base/compiler.h"
+#include "base/digest.h"
 #include "core/factor_subtractor/check.h"
-#include "core/runtime/digest.h"
-#include "sieve/compiler.h"
 #include "sieve/factor_table.h"
 
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "core/factor_subtractor/plan.h"
 
+#include "base/compiler.h"
+#include "base/memory.h"
 #include "core/runtime/machine.h"
-#include "core/runtime/memory.h"
-#include "core/runtime/team.h"
-#include "sieve/compiler.h"
+#include "core/runtime/team/team.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 /* Counting, listing and moves. Each consumes finished segments in order. */
+#include "base/compiler.h"
+#include "base/digest.h"
 #include "core/factor_subtractor/moves.h"
 #include "core/factor_subtractor/table.h"
-#include "core/runtime/digest.h"
-#include "sieve/compiler.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

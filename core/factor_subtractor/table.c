@@ -1,9 +1,9 @@
 /* One step decides some segments, double-checks some, or gives some to other ranks. */
 #include "core/factor_subtractor/table.h"
 
+#include "base/compiler.h"
 #include "core/factor_subtractor/check.h"
 #include "core/runtime/machine.h"
-#include "sieve/compiler.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "core/factor_subtractor/window.h"
 
+#include "base/bits.h"
+#include "base/compiler.h"
+#include "base/memory.h"
 #include "core/factor_subtractor/store/segment.h"
-#include "core/runtime/bits.h"
-#include "core/runtime/memory.h"
-#include "sieve/compiler.h"
 
 uint64_t ng_fs_window_bytes(ng_fs_sharing sharing, uint64_t limit) {
     /* About one pair waits for every 12,000 numbers so far. While their lists are short, malloc

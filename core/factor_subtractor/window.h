@@ -6,9 +6,9 @@
 #ifndef NG_FS_WINDOW_H
 #define NG_FS_WINDOW_H
 
+#include "base/error.h"
 #include "core/factor_subtractor/kernel/block.h"
 #include "core/factor_subtractor/pushed_pairs.h"
-#include "core/runtime/error.h"
 
 /* One block of each window. All that is kept twice is written in even and odd rounds by turns, so
  * that a round can read what the last one wrote. */

@@ -1,7 +1,7 @@
 #include "core/runtime/journal.h"
 
-#include "core/runtime/digest.h"
-#include "sieve/compiler.h"
+#include "base/compiler.h"
+#include "base/digest.h"
 
 #include <stdlib.h>
 #include <string.h>

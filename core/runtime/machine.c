@@ -2,7 +2,7 @@
  * machine's own totals are only the start. */
 #include "core/runtime/machine.h"
 
-#include "sieve/compiler.h"
+#include "base/compiler.h"
 
 #include <ctype.h>
 #include <limits.h>

@@ -1,8 +1,8 @@
 #include "core/runtime/runner.h"
 
+#include "base/compiler.h"
+#include "base/memory.h"
 #include "core/runtime/machine.h"
-#include "core/runtime/memory.h"
-#include "sieve/compiler.h"
 
 #include <math.h>
 #include <stdarg.h>

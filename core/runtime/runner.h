@@ -3,8 +3,8 @@
 #ifndef NG_RUNTIME_RUNNER_H
 #define NG_RUNTIME_RUNNER_H
 
-#include "core/runtime/checkpoint.h"
-#include "core/runtime/team.h"
+#include "core/runtime/checkpoint/checkpoint.h"
+#include "core/runtime/team/team.h"
 
 typedef struct {
     /* Does a fraction of a second's work. */

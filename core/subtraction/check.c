@@ -1,7 +1,7 @@
 #include "core/subtraction/check.h"
 
-#include "core/runtime/bits.h"
-#include "sieve/compiler.h"
+#include "base/bits.h"
+#include "base/compiler.h"
 
 enum {
     BLOCK = 1 << 20,

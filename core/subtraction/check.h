@@ -4,7 +4,7 @@
 #define NG_SUB_CHECK_H
 
 #include "core/runtime/runner.h"
-#include "core/subtraction/set.h"
+#include "core/subtraction/sets/set.h"
 
 enum { NG_SUB_CONVOLVED = 1 << 20 /* heaps */ };
 

@@ -1,9 +1,9 @@
 /* Drives an engine for cold positions: reads back what a checkpoint holds, computes the rest,
  * double-checks if asked to, and only then hands each batch over. */
+#include "base/compiler.h"
 #include "core/runtime/journal.h"
 #include "core/subtraction/check.h"
-#include "core/subtraction/helper.h"
-#include "sieve/compiler.h"
+#include "core/subtraction/ranks/ranks.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Drives the nim-value engine, with a journal of the values for its checkpoint. */
-#include "core/subtraction/nim.h"
+#include "core/subtraction/nim/table.h"
 
+#include "base/compiler.h"
 #include "core/runtime/journal.h"
-#include "sieve/compiler.h"
 
 #include <string.h>
 

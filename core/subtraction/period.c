@@ -1,7 +1,7 @@
 #include "core/subtraction/period.h"
 
-#include "core/subtraction/engines.h"
-#include "sieve/compiler.h"
+#include "base/compiler.h"
+#include "core/subtraction/cold/engine.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef NG_SUB_PERIOD_H
 #define NG_SUB_PERIOD_H
 
-#include "core/subtraction/set.h"
+#include "core/subtraction/sets/set.h"
 
 /* Nim-values, or 1 for each cold heap. With a period, those past `length` repeat. */
 typedef struct {

@@ -1,9 +1,9 @@
 /* Listing, counting and moves: from a theorem or a period where there is one, else from an engine.
  */
-#include "core/runtime/digest.h"
-#include "core/subtraction/engines.h"
+#include "base/compiler.h"
+#include "base/digest.h"
+#include "core/subtraction/cold/engine.h"
 #include "core/subtraction/period.h"
-#include "sieve/compiler.h"
 
 #include <string.h>
 

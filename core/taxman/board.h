@@ -4,7 +4,7 @@
 #ifndef NG_TAXMAN_BOARD_H
 #define NG_TAXMAN_BOARD_H
 
-#include "core/runtime/error.h"
+#include "base/error.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,9 +1,9 @@
 /* Sets up the prover for a game, and drives it to the end of the certificate. */
-#include "core/taxman/prover.h"
+#include "base/compiler.h"
+#include "core/taxman/certificate/prover.h"
 #include "core/taxman/reductions.h"
-#include "core/taxman/retraction.h"
-#include "core/taxman/search.h"
-#include "sieve/compiler.h"
+#include "core/taxman/search/retraction.h"
+#include "core/taxman/search/search.h"
 
 enum { SCRIBE_BYTES = 24 << 20 /* for a piece's text, and compressing it */ };
 

@@ -1,8 +1,8 @@
 /* Sets up a job, drives the solver through it, and replays each game before it is handed over. */
-#include "core/runtime/digest.h"
-#include "core/taxman/retraction.h"
-#include "core/taxman/solver.h"
-#include "sieve/compiler.h"
+#include "base/compiler.h"
+#include "base/digest.h"
+#include "core/taxman/search/range.h"
+#include "core/taxman/search/retraction.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "drivers/cli/cli.h"
 
+#include "base/memory.h"
 #include "core/runtime/machine.h"
-#include "core/runtime/memory.h"
-#include "core/runtime/team.h"
+#include "core/runtime/team/team.h"
 #include "drivers/cli/console.h"
 #include "drivers/cli/help.h"
 

@@ -1,6 +1,6 @@
 #include "drivers/cli/console.h"
 
-#include "sieve/compiler.h"
+#include "base/compiler.h"
 
 #include <fcntl.h>
 #include <signal.h>

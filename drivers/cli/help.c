@@ -1,6 +1,6 @@
 #include "drivers/cli/help.h"
 
-#include "drivers/cli/suggest.h"
+#include "drivers/cli/input/suggest.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* The commands that describe the machine and a checkpoint. */
-#include "core/runtime/memory.h"
+#include "base/memory.h"
 #include "core/runtime/runner.h"
 #include "drivers/cli/request.h"
 

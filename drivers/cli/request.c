@@ -1,8 +1,8 @@
 #include "drivers/cli/request.h"
 
-#include "drivers/cli/suggest.h"
+#include "base/compiler.h"
+#include "drivers/cli/input/suggest.h"
 #include "numgames/subtraction.h"
-#include "sieve/compiler.h"
 
 #include <getopt.h>
 #include <inttypes.h>

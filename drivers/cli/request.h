@@ -3,8 +3,8 @@
 #define NG_CLI_REQUEST_H
 
 #include "drivers/cli/commands.h"
-#include "drivers/cli/number.h"
-#include "drivers/cli/rows.h"
+#include "drivers/cli/input/number.h"
+#include "drivers/cli/output/rows.h"
 #include "numgames/run.h"
 
 struct request {

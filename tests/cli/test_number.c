@@ -1,4 +1,4 @@
-#include "drivers/cli/number.h"
+#include "drivers/cli/input/number.h"
 #include "tests/support.h"
 
 START_TEST(every_form_of_a_number_is_read_exactly) {

@@ -1,5 +1,5 @@
 /* Random sets, written as other programs write them and wrapped at random. */
-#include "drivers/cli/sequence.h"
+#include "drivers/cli/input/sequence.h"
 #include "tests/support.h"
 
 #include <inttypes.h>

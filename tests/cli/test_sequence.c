@@ -1,4 +1,4 @@
-#include "drivers/cli/sequence.h"
+#include "drivers/cli/input/sequence.h"
 #include "tests/support.h"
 
 static ng_status parse(sequence *terms, const char *bytes, size_t size) {

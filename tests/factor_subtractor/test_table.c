@@ -1,5 +1,5 @@
+#include "base/digest.h"
 #include "core/factor_subtractor/table.h"
-#include "core/runtime/digest.h"
 #include "tests/support.h"
 
 #include <inttypes.h>

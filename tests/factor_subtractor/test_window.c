@@ -1,8 +1,8 @@
 /* A window must follow the rule whatever the earlier outcomes are. So it can be tried on numbers of
  * any size, after a made-up history, against a literal sweep of the same numbers. */
+#include "base/digest.h"
 #include "core/factor_subtractor/store/segment.h"
 #include "core/factor_subtractor/window.h"
-#include "core/runtime/digest.h"
 #include "tests/support.h"
 
 #include <inttypes.h>

@@ -1,11 +1,11 @@
 /* Checksums would stop nearly every input at the door, so each is tried as it is, and again with
  * its checksums made right. */
+#include "base/compiler.h"
+#include "base/digest.h"
 #include "core/factor_subtractor/store/archive.h"
-#include "core/runtime/digest.h"
 #include "core/runtime/journal.h"
-#include "core/taxman/record.h"
+#include "core/taxman/search/record.h"
 #include "numgames/taxman.h"
-#include "sieve/compiler.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <sys/mman.h>

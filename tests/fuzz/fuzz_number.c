@@ -1,4 +1,4 @@
-#include "drivers/cli/number.h"
+#include "drivers/cli/input/number.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,4 +1,4 @@
-#include "drivers/cli/sequence.h"
+#include "drivers/cli/input/sequence.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

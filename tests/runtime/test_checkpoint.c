@@ -1,5 +1,5 @@
-#include "core/runtime/checkpoint.h"
-#include "core/runtime/digest.h"
+#include "base/digest.h"
+#include "core/runtime/checkpoint/checkpoint.h"
 #include "tests/support.h"
 
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "core/runtime/bits.h"
+#include "base/bits.h"
 #include "sieve/factor_table.h"
 #include "sieve/practical.h"
 #include "tests/support.h"

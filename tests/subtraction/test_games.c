@@ -1,5 +1,5 @@
 #include "core/subtraction/check.h"
-#include "core/subtraction/engines.h"
+#include "core/subtraction/cold/engine.h"
 #include "tests/support.h"
 
 static bool collect_cold(void *list, const uint64_t *cold, size_t count) {

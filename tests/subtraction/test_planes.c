@@ -1,7 +1,7 @@
 /* Planes must apply the moves to any cold positions, so they are tried on made-up ones whose
  * density swings enough to take each plane from one use to another. */
-#include "core/runtime/bits.h"
-#include "core/subtraction/planes.h"
+#include "base/bits.h"
+#include "core/subtraction/cold/planes.h"
 #include "tests/support.h"
 
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "core/runtime/bytes.h"
+#include "base/bytes.h"
 #include "numgames/taxman.h"
 #include "tests/support.h"
 

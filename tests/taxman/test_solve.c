@@ -1,4 +1,4 @@
-#include "core/taxman/search.h"
+#include "core/taxman/search/search.h"
 #include "numgames/taxman.h"
 #include "tests/support.h"
 

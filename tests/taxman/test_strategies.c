@@ -1,5 +1,5 @@
 #include "core/taxman/peel.h"
-#include "core/taxman/playable.h"
+#include "core/taxman/strategy/playable.h"
 #include "numgames/taxman.h"
 #include "tests/support.h"
 

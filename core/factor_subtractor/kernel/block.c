@@ -1,8 +1,8 @@
 /* A block's arrays are one allocation, so that they can sit in huge pages. */
 #include "core/factor_subtractor/kernel/block.h"
 
-#include "core/runtime/memory.h"
-#include "sieve/compiler.h"
+#include "base/compiler.h"
+#include "base/memory.h"
 
 #include <math.h>
 

@@ -5,8 +5,8 @@
 #ifndef NG_FS_BLOCK_H
 #define NG_FS_BLOCK_H
 
-#include "core/runtime/bytes.h"
-#include "core/runtime/list.h"
+#include "base/bytes.h"
+#include "base/list.h"
 #include "numgames/run.h"
 #include "sieve/primes.h"
 

@@ -4,10 +4,10 @@
 #ifndef NG_FS_STEPS_H
 #define NG_FS_STEPS_H
 
+#include "base/bits.h"
+#include "base/compiler.h"
 #include "core/factor_subtractor/kernel/block.h"
 #include "core/factor_subtractor/store/segment.h"
-#include "core/runtime/bits.h"
-#include "sieve/compiler.h"
 
 typedef uint32_t vector __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 typedef int32_t signed_vector __attribute__((vector_size(4 * LANES)));

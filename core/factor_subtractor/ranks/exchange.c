@@ -3,7 +3,7 @@
  * share, a bit for each that has changed, and those. */
 #include "core/factor_subtractor/ranks/ranks.h"
 
-#include "core/runtime/bits.h"
+#include "base/bits.h"
 
 enum { CHANGED = 1, STOP = 2 };
 

@@ -6,7 +6,7 @@
 
 #include "core/factor_subtractor/store/store.h"
 #include "core/factor_subtractor/window.h"
-#include "core/runtime/team.h"
+#include "core/runtime/team/team.h"
 
 enum {
     NG_FS_ORDER_START = 1, /* afresh, after this many finished segments */

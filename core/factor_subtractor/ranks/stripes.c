@@ -2,7 +2,7 @@
  * ask for what a window reads. */
 #include "core/factor_subtractor/ranks/ranks.h"
 
-#include "sieve/compiler.h"
+#include "base/compiler.h"
 
 static uint32_t keeper_of(const ng_fs_ranks *ranks, uint64_t segment) {
     return (uint32_t)(segment % ng_max(ranks->team->size, 1));

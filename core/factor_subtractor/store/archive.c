@@ -1,7 +1,7 @@
 #include "core/factor_subtractor/store/archive.h"
 
-#include "core/runtime/digest.h"
-#include "sieve/compiler.h"
+#include "base/compiler.h"
+#include "base/digest.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

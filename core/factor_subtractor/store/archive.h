@@ -4,7 +4,7 @@
 #define NG_FS_ARCHIVE_H
 
 #include "core/factor_subtractor/store/codec.h"
-#include "core/runtime/checkpoint.h"
+#include "core/runtime/checkpoint/checkpoint.h"
 
 typedef struct {
     ng_file segments, index;

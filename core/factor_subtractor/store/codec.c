@@ -1,7 +1,7 @@
 #include "core/factor_subtractor/store/codec.h"
 
-#include "core/runtime/memory.h"
-#include "sieve/compiler.h"
+#include "base/compiler.h"
+#include "base/memory.h"
 
 bool ng_fs_codec_init(ng_fs_codec *codec) {
     *codec = (ng_fs_codec){.plane = ng_pages_alloc(NG_FS_PLANE + NG_FS_PACKED_ROOM),

@@ -1,7 +1,7 @@
 #include "core/factor_subtractor/store/segment.h"
 
-#include "core/runtime/bits.h"
-#include "sieve/compiler.h"
+#include "base/bits.h"
+#include "base/compiler.h"
 
 enum {
     COLUMNS = 512,             /* that one thread counts at a time */

@@ -1,8 +1,8 @@
 #include "core/factor_subtractor/store/store.h"
 
-#include "core/runtime/digest.h"
-#include "core/runtime/memory.h"
-#include "sieve/compiler.h"
+#include "base/compiler.h"
+#include "base/digest.h"
+#include "base/memory.h"
 #include "sieve/primes.h"
 
 #include <omp.h>

@@ -1,0 +1,97 @@
+#include "core/runtime/team/team.h"
+
+#include <inttypes.h>
+
+void ng_team_tell_others(ng_team *team, const void *bytes, size_t size) {
+    for (uint32_t to = 0; to < team->size; to++)
+        if (to != team->rank) team->send(team, to, bytes, size, true);
+}
+
+void ng_team_order(ng_team *team, uint64_t kind, uint64_t value) {
+    if (team) ng_team_tell_others(team, &(ng_order){kind, value}, sizeof(ng_order));
+}
+
+ng_order ng_team_next_order(ng_team *team) {
+    ng_order order;
+    team->receive(team, 0, &order, sizeof order);
+    return order;
+}
+
+void ng_team_release(ng_team *team) {
+    ng_team_order(team, 0, 0);
+    if (team) team->is_enlisted = false;
+}
+
+static uint8_t *make_room(ng_team *team, ng_bytes *bytes, size_t size) {
+    bytes->size = 0;
+    if (!ng_bytes_reserve(bytes, size)) team->abort(team, "out of memory");
+    bytes->size = size;
+    return bytes->data;
+}
+
+void ng_team_send(ng_team *team, uint32_t to, const ng_bytes *message) {
+    if (message->out_of_memory) team->abort(team, "out of memory");
+    team->send(team, to, message->data, message->size, true);
+}
+
+ng_cursor ng_team_receive(ng_team *team, uint32_t from, ng_bytes *message) {
+    const size_t size = team->expect(team, from);
+    team->receive(team, from, make_room(team, message, size), size);
+    return (ng_cursor){message->data, size, false};
+}
+
+void ng_team_send_json(ng_team *team, uint32_t to, json_t *message) {
+    char *const text = json_dumps(message, JSON_COMPACT);
+    if (!text) team->abort(team, "out of memory");
+    team->send(team, to, text, strlen(text), true);
+    free(text);
+    json_decref(message);
+}
+
+json_t *ng_team_receive_json(ng_team *team, uint32_t from) {
+    ng_bytes text = {0};
+    ng_team_receive(team, from, &text);
+    json_t *const message = json_loadb((const char *)text.data, text.size, 0, NULL);
+    ng_bytes_free(&text);
+    if (!message) team->abort(team, "out of memory");
+    return message;
+}
+
+const void *ng_team_gather(ng_team *team, const void *mine, size_t size) {
+    team->gather(team, mine, size, make_room(team, &team->gathered, team->size * size));
+    return team->gathered.data;
+}
+
+ng_status ng_team_agree(ng_team *team, ng_status status, ng_error *error) {
+    if (!team) return status;
+    const uint32_t mine[2] = {status, team->stop && *team->stop};
+    const uint32_t *const all = ng_team_gather(team, mine, sizeof mine);
+    uint32_t failed = team->size;
+    for (size_t rank = team->size; rank-- > 0;) {
+        if (all[2 * rank] != NG_OK) failed = (uint32_t)rank;
+        if (all[2 * rank + 1]) team->was_asked_to_stop = true;
+    }
+    if (failed == team->size) return NG_OK;
+    ng_error cause = {0};
+    if (failed != team->rank) team->receive(team, failed, &cause, sizeof cause);
+    else {
+        if (error) cause = *error;
+        ng_team_tell_others(team, &cause, sizeof cause);
+    }
+    if (failed) ng_describe(error, "rank %" PRIu32 ": %s", failed, cause.message);
+    else ng_describe(error, "%s", cause.message);
+    return (ng_status)all[2 * (size_t)failed];
+}
+
+/* The pairs start from a different rank each round, so that none is always passed over. */
+uint32_t ng_team_find_partner(ng_team *team, ng_need need, uint64_t round) {
+    const uint8_t mine = (uint8_t)need, *const needs = ng_team_gather(team, &mine, 1);
+    if (need == NG_CONTENT) return team->rank;
+    uint32_t ahead = 0;
+    for (uint64_t i = round; i % team->size != team->rank; i++)
+        ahead += needs[i % team->size] == need;
+    for (uint64_t i = round; i < round + team->size; i++)
+        if (needs[i % team->size] == NG_HUNGRY + NG_RICH - need && !ahead--)
+            return (uint32_t)(i % team->size);
+    return team->rank;
+}

@@ -1,0 +1,238 @@
+/* For a dense set. The first cold positions make nearly every heap hot, and they need only a recent
+ * window of the set, which is kept in a ring. The rare survivors are tested one by one. Heaps of
+ * each parity are dealt with apart, since the set's many members all have one parity. */
+#include "base/bits.h"
+#include "base/compiler.h"
+#include "base/memory.h"
+#include "core/subtraction/cold/engine.h"
+#include "core/subtraction/cold/tile.h"
+#include "sieve/practical.h"
+
+#include <string.h>
+
+#define PIECE (UINT64_C(1) << 24) /* bits that one thread fills and sifts in a step */
+
+enum {
+    SEED_REACH = 32, /* times the square root of the heaps: more seeds leave fewer survivors */
+    SHIFTED = 64,    /* cold positions tried on whole tiles */
+    LARGEST_RING = 1 << 29, /* bits */
+    MOST_PIECES = 8,        /* in a step */
+    RANK_PIECES = 48,       /* in a step; a rank first fills one more, behind its stretch */
+    MOST_KEPT = 1 << 20,    /* cold positions of each parity */
+};
+
+typedef struct {
+    ng_sub_task task;
+    ng_sub_tile_kernel *kernel;
+    uint32_t threads;
+    /* Bit i & mask is for member 2i + parity. Practical numbers may be missing. A copy of the first
+     * tile follows the last. */
+    uint64_t *ring, mask, oldest, filled;
+    ng_practical_seeds seeds;
+    ng_list halves[2]; /* of the cold positions of each parity */
+    bool dropped[2];
+    uint64_t latest[2];
+    ng_list survivors[MOST_PIECES];
+} dense;
+
+static uint64_t ring_bits(const ng_sub_task *task) {
+    uint64_t bits = 4 * (uint64_t)NG_SUB_TILE;
+    while (bits < LARGEST_RING && bits < task->limit / 2 + 4 * (uint64_t)NG_SUB_TILE) bits *= 2;
+    return bits;
+}
+
+static void mark_cold(dense *d, uint64_t n) {
+    d->latest[n % 2] = n;
+    if (d->halves[n % 2].count < MOST_KEPT) ng_list_add(&d->halves[n % 2], n / 2);
+    else d->dropped[n % 2] = true;
+}
+
+static void learn(void *state, const ng_list *cold) {
+    for (size_t i = 0; i < cold->count; i++) mark_cold(state, cold->items[i]);
+}
+
+static bool fill_piece(const dense *d, uint64_t first, uint64_t count) {
+    uint64_t *const bits = memset(d->ring + (first & d->mask) / 64, 0, count / 8);
+    bool whole = true;
+    if (d->task.set->kind == NG_SUB_PRACTICAL)
+        ng_practical_seeds_sow(&d->seeds, bits, first, count);
+    else whole = ng_sub_dense_sieve(d->task.set, bits, first, count);
+    if (!(first & d->mask)) memcpy(d->ring + (d->mask + 1) / 64, bits, NG_SUB_TILE / 8);
+    return whole;
+}
+
+static bool fill_ring(dense *d, uint64_t end) {
+    if (d->task.set->kind == NG_SUB_PRACTICAL && d->seeds.top < 2 * end &&
+        !ng_practical_seeds_find(&d->seeds, &d->task.set->primes, 2 * end + end / 2,
+                                 (uint32_t)ng_min(SEED_REACH * ng_isqrt(2 * end), 4 * PIECE)))
+        return false;
+    const uint64_t first = d->filled, piece = ng_min(PIECE, d->mask + 1);
+    bool whole = true;
+#pragma omp parallel for schedule(dynamic) num_threads(d->threads) reduction(&& : whole)
+    for (uint64_t at = first / piece * piece; at < end; at += piece)
+        whole =
+            fill_piece(d, ng_max(at, first), ng_min(at + piece, end) - ng_max(at, first)) && whole;
+    d->filled = end;
+    d->oldest = ng_max(d->oldest, end - ng_min(end, d->mask + 1));
+    return whole;
+}
+
+/* Whether heap 2 * half + parity moves to one of the cold positions from index `from` on. */
+static bool moves_to_cold(const dense *d, uint64_t half, uint64_t parity, size_t from) {
+    const ng_sub_set *const set = d->task.set;
+    const uint64_t source = parity ^ ng_sub_parity(set), position = half - (source > parity);
+    const ng_list *const cold = &d->halves[source];
+    for (size_t i = from; i < cold->count && cold->items[i] + (source > parity) <= half; i++) {
+        const uint64_t bit = position - cold->items[i];
+        if (bit >= d->oldest && bit < d->filled && set->kind != NG_SUB_PRACTICAL
+                ? ng_bit(d->ring, bit & d->mask)
+                : ng_sub_dense_has(set, 2 * bit + ng_sub_parity(set)))
+            return true;
+    }
+    return false;
+}
+
+static void sift_tile(const dense *d, uint64_t first, uint64_t parity, uint64_t *hot) {
+    const uint64_t source = parity ^ ng_sub_parity(d->task.set), borrow = source > parity,
+                   position = first - borrow;
+    const ng_list *const cold = &d->halves[source];
+    const size_t in_ring =
+                     first < d->oldest + borrow ? 0 : ng_list_below(cold, position - d->oldest + 1),
+                 shifted = ng_min(in_ring, SHIFTED);
+    memset(hot, 0, NG_SUB_TILE / 8);
+    d->kernel(hot, d->ring, position, d->mask, cold->items, shifted);
+    for (uint32_t word = 0; word < NG_SUB_TILE_WORDS; word++) {
+        size_t tried = shifted;
+        for (; ~hot[word] && tried < in_ring; tried++)
+            hot[word] |= ng_bits_at(d->ring, (position + 64 * word - cold->items[tried]) & d->mask);
+        if (d->task.set->kind == NG_SUB_PRACTICAL) tried = 0;
+        for (uint64_t bits = tried < cold->count ? ~hot[word] : 0; bits;) {
+            const uint32_t at = ng_take_lowest(&bits, word);
+            if (moves_to_cold(d, first + at, parity, tried)) ng_set_bit(hot, at);
+        }
+    }
+}
+
+static void sift(const dense *d, uint64_t first, uint64_t end, ng_list *survivors) {
+    survivors->count = 0;
+    for (; first < end; first += NG_SUB_TILE) {
+        uint64_t hot[2][NG_SUB_TILE_WORDS];
+        sift_tile(d, first, 0, hot[0]);
+        if (d->task.paired) memset(hot[1], 0xff, sizeof hot[1]);
+        else sift_tile(d, first, 1, hot[1]);
+        for (uint32_t word = 0; word < NG_SUB_TILE_WORDS; word++)
+            for (uint64_t bits = ~(hot[0][word] & hot[1][word]); bits;) {
+                const uint32_t at = ng_take_lowest(&bits, word);
+                for (uint64_t parity = 0; parity < 2; parity++)
+                    if (!ng_bit(hot[parity], at)) ng_list_add(survivors, 2 * (first + at) + parity);
+            }
+    }
+}
+
+static ng_status settle(dense *d, const ng_list *survivors, const size_t *known, uint64_t from,
+                        ng_list *cold, ng_error *error) {
+    const uint64_t lone = ng_sub_lone_member(d->task.set);
+    for (size_t i = 0; i < survivors->count; i++) {
+        const uint64_t n = survivors->items[i], source = n % 2 ^ ng_sub_parity(d->task.set);
+        if (n < from || (n < lone ? d->task.misere : d->latest[(n - lone) % 2] == n - lone) ||
+            moves_to_cold(d, n / 2, n % 2, known[source]))
+            continue;
+        if (d->dropped[source])
+            return NG_FAIL(error, NG_TOO_LARGE,
+                           "heap %" PRIu64 " needs more cold positions than are kept", n);
+        mark_cold(d, n);
+        ng_list_add(cold, n);
+    }
+    return survivors->out_of_memory || d->halves[0].out_of_memory || d->halves[1].out_of_memory
+               ? NG_OUT_OF_MEMORY(error)
+               : NG_OK;
+}
+
+/* Adds to `survivors` those of the heaps from 2 * first to before 2 * end. */
+static bool sift_stretch(dense *d, uint64_t first, uint64_t end, ng_list *survivors) {
+    const uint64_t pieces = ng_min(d->threads, MOST_PIECES);
+    if (d->filled < first) d->oldest = d->filled = first - ng_min(first, PIECE);
+    while (first < end) {
+        const uint64_t tiles = ng_min(end - first, pieces * PIECE) / NG_SUB_TILE;
+        if (!fill_ring(d, first + tiles * NG_SUB_TILE)) return false;
+#pragma omp parallel for num_threads(pieces)
+        for (uint64_t i = 0; i < pieces; i++)
+            sift(d, first + tiles * i / pieces * NG_SUB_TILE,
+                 first + tiles * (i + 1) / pieces * NG_SUB_TILE, &d->survivors[i]);
+        for (uint64_t i = 0; i < pieces; i++) {
+            if (d->survivors[i].out_of_memory) return false;
+            for (size_t j = 0; j < d->survivors[i].count; j++)
+                ng_list_add(survivors, d->survivors[i].items[j]);
+        }
+        first += tiles * NG_SUB_TILE;
+    }
+    return !survivors->out_of_memory;
+}
+
+/* Leaves every rank with all the survivors, in order. */
+static void share_survivors(ng_team *team, ng_list *survivors) {
+    ng_list all = {0};
+    ng_bytes message = {0};
+    ng_team_tell_others(team, survivors->items, survivors->count * sizeof(uint64_t));
+    for (uint32_t rank = 0; rank < team->size; rank++) {
+        ng_cursor from =
+            rank == team->rank
+                ? (ng_cursor){(void *)survivors->items, survivors->count * sizeof(uint64_t), false}
+                : ng_team_receive(team, rank, &message);
+        while (from.left) ng_list_add(&all, ng_cursor_word(&from));
+    }
+    ng_bytes_free(&message);
+    ng_list_free(survivors);
+    *survivors = all;
+}
+
+/* Steps start small, so that few cold positions are found after the sifting that needed them. */
+static ng_status step(void *state, uint64_t *done, ng_list *cold, ng_error *error) {
+    dense *const d = state;
+    ng_team *const team = d->task.team;
+    const uint64_t rank = team ? team->rank : 0, ranks = team ? team->size : 1;
+    const uint64_t first = *done / 2 / NG_SUB_TILE * NG_SUB_TILE,
+                   pieces = team ? ranks * RANK_PIECES : ng_min(d->threads, MOST_PIECES);
+    const uint64_t most = ng_min(pieces * (d->dropped[0] || d->dropped[1] ? 1 << 20 : PIECE),
+                                 d->task.limit / 2 - ng_min(first, d->task.limit / 2));
+    const uint64_t tiles = ng_min(first / 2, most - !!most) / NG_SUB_TILE + 1;
+    ng_list survivors = {0};
+    const bool sifted = sift_stretch(d, first + tiles * rank / ranks * NG_SUB_TILE,
+                                     first + tiles * (rank + 1) / ranks * NG_SUB_TILE, &survivors);
+    ng_status status = ng_team_agree(team, sifted ? NG_OK : NG_OUT_OF_MEMORY(error), error);
+    if (team && status == NG_OK) share_survivors(team, &survivors);
+    const size_t known[2] = {d->halves[0].count, d->halves[1].count};
+    if (status == NG_OK) status = settle(d, &survivors, known, *done, cold, error);
+    if (status == NG_OK) *done = 2 * (first + tiles * NG_SUB_TILE);
+    ng_list_free(&survivors);
+    return status;
+}
+
+static uint64_t bytes(const ng_sub_task *task) {
+    return ring_bits(task) / 8 + ng_min(task->limit * 8, 128 << 20);
+}
+
+static ng_status open_dense(void **state, const ng_sub_task *task, const ng_run *run,
+                            ng_error *error) {
+    dense *const d = *state = calloc(1, sizeof *d);
+    if (!d) return NG_OUT_OF_MEMORY(error);
+    *d = (dense){.task = *task,
+                 .kernel = ng_sub_kernel_for(run->kernel),
+                 .threads = run->threads,
+                 .mask = ring_bits(task) - 1,
+                 .ring = ng_pages_alloc(ring_bits(task) / 8 + NG_SUB_TILE / 4),
+                 .latest = {UINT64_MAX, UINT64_MAX}};
+    return d->ring ? NG_OK : NG_OUT_OF_MEMORY(error);
+}
+
+static void close_dense(void *state) {
+    dense *const d = state;
+    if (!d) return;
+    ng_pages_free(d->ring);
+    free(d->seeds.halves);
+    for (size_t i = 0; i < 2; i++) ng_list_free(&d->halves[i]);
+    for (size_t i = 0; i < MOST_PIECES; i++) ng_list_free(&d->survivors[i]);
+    free(d);
+}
+
+const ng_sub_engine ng_sub_dense_engine = {bytes, open_dense, learn, step, close_dense};

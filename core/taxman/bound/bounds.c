@@ -1,0 +1,145 @@
+/* Upper bounds. Franklín and Moniot's is the heaviest matching of picks with maximal factors. */
+
+#include "core/runtime/runner.h"
+#include "core/taxman/bound/relaxation.h"
+#include "numgames/taxman.h"
+
+#include <stdlib.h>
+
+enum { VERTEX_BITS = 24, MATCHING_BYTES = 100 /* for each number */ };
+
+/* Edges join even layers to odd ones, and weigh as much as their larger end. */
+typedef struct {
+    const ng_taxman_board *board;
+    uint32_t *primes; /* ends with one above n */
+    struct vertex {
+        uint32_t mate, potential, distance, before;
+        bool seen;
+    } * vertices;
+    uint32_t *seen, seen_count;
+    ng_heap heap;
+    uint32_t best, best_end; /* the cheapest way found to end the path */
+} matcher;
+
+static void reach(matcher *m, uint32_t from, uint32_t distance, uint32_t to) {
+    struct vertex *const there = &m->vertices[to];
+    distance += m->vertices[from].potential + there->potential - (from > to ? from : to);
+    if (distance >= m->best || (there->seen && distance >= there->distance)) return;
+    if (!there->seen) m->seen[m->seen_count++] = to;
+    *there = (struct vertex){there->mate, there->potential, distance, from, true};
+    if (there->mate) ng_heap_push(&m->heap, (uint64_t)distance << VERTEX_BITS | to);
+    else m->best = distance, m->best_end = to;
+}
+
+static void step_from(matcher *m, uint32_t even, uint32_t distance) {
+    const uint32_t unmatched = distance + m->vertices[even].potential;
+    if (unmatched < m->best) m->best = unmatched, m->best_end = even;
+    const ng_taxman_factors *const factors = &m->board->factors[even];
+    for (uint32_t i = 0; i < factors->count; i++) reach(m, even, distance, factors->values[i]);
+    for (const uint32_t *p = m->primes; *p <= m->board->n / even; p++)
+        reach(m, even, distance, even * *p);
+}
+
+static void augment(matcher *m, uint32_t start) {
+    struct vertex *const vertices = m->vertices;
+    uint32_t odd = m->best_end;
+    if (m->board->layers[odd] % 2 == 0) {
+        odd = vertices[m->best_end].mate;
+        vertices[m->best_end].mate = 0;
+    }
+    while (odd) {
+        const uint32_t even = vertices[odd].before, next = even == start ? 0 : vertices[even].mate;
+        vertices[odd].mate = even;
+        vertices[even].mate = odd;
+        odd = next;
+    }
+}
+
+/* One round of the Hungarian method. */
+static void add_even_vertex(matcher *m, uint32_t start) {
+    struct vertex *const vertices = m->vertices;
+    vertices[start].potential = m->board->n;
+    m->best = UINT32_MAX;
+    m->heap.count = m->seen_count = 0;
+    step_from(m, start, 0);
+    while (m->heap.count && m->heap.keys[0] >> VERTEX_BITS < m->best) {
+        const uint64_t key = ng_heap_pop(&m->heap);
+        const struct vertex odd = vertices[key % (1 << VERTEX_BITS)];
+        if (odd.distance == key >> VERTEX_BITS) step_from(m, odd.mate, odd.distance);
+    }
+    vertices[start].potential -= m->best;
+    for (uint32_t i = 0; i < m->seen_count; i++) {
+        struct vertex *const odd = &vertices[m->seen[i]];
+        odd->seen = false;
+        if (odd->distance >= m->best) continue;
+        odd->potential += m->best - odd->distance;
+        vertices[odd->mate].potential -= m->best - odd->distance;
+    }
+    augment(m, start);
+}
+
+static ng_status match(matcher *m, ng_runner *runner, uint64_t *bound, ng_error *error) {
+    const uint32_t n = m->board->n;
+    uint32_t *next_prime = m->primes;
+    for (uint32_t p = 2; p <= n; p++)
+        if (m->board->layers[p] == 1) *next_prime++ = p;
+    *next_prime = n + 1;
+    for (uint32_t even = n; even >= 1; even--) {
+        if (even % 256 == 0) NG_TRY(ng_runner_poll(runner, error));
+        if (m->board->layers[even] % 2 == 0) add_even_vertex(m, even);
+    }
+    for (uint32_t pick = 2; pick <= n; pick++)
+        if (m->vertices[pick].mate && m->vertices[pick].mate < pick) *bound += pick;
+    return NG_OK;
+}
+
+static ng_status matching_bound(const ng_taxman_board *board, ng_runner *runner, uint64_t *bound,
+                                ng_error *error) {
+    const size_t room = board->n + 2;
+    /* The heap takes each edge at most once, and there are fewer than three for each number. */
+    matcher m = {.board = board,
+                 .primes = calloc(room, sizeof *m.primes),
+                 .vertices = calloc(room, sizeof *m.vertices),
+                 .seen = calloc(room, sizeof *m.seen),
+                 .heap.keys = calloc(3 * room, sizeof *m.heap.keys)};
+    const ng_status status = m.primes && m.vertices && m.seen && m.heap.keys
+                                 ? match(&m, runner, bound, error)
+                                 : NG_OUT_OF_MEMORY(error);
+    free(m.primes);
+    free(m.vertices);
+    free(m.seen);
+    free(m.heap.keys);
+    return status;
+}
+
+static ng_status parity_bound(const ng_taxman_board *board, ng_runner *runner, uint64_t *bound,
+                              ng_error *error) {
+    bool *const picked = calloc(board->n + 1, sizeof *picked);
+    const ng_status status =
+        picked ? ng_taxman_relaxed_picks(board, runner, picked, error) : NG_OUT_OF_MEMORY(error);
+    if (status == NG_OK) *bound = (uint64_t)ng_taxman_score(picked, board->n);
+    free(picked);
+    return status;
+}
+
+ng_status ng_taxman_bound(uint32_t n, ng_taxman_method method, const ng_run *run, uint64_t *bound,
+                          ng_error *error) {
+    NG_REQUIRE(bound, error);
+    if (method != NG_TAXMAN_PARITY && method != NG_TAXMAN_MATCHING)
+        return NG_FAIL(error, NG_BAD_INPUT, "there is no such method for a bound");
+    const bool parity = method == NG_TAXMAN_PARITY;
+    NG_TRY(ng_taxman_check_size(n, parity ? NG_TAXMAN_PARITY_LIMIT : NG_TAXMAN_MATCHING_LIMIT,
+                                parity ? "the parity bound" : "the matching bound", error));
+    ng_runner runner;
+    NG_TRY(ng_runner_init(&runner, run, NULL, NULL, error));
+    NG_TRY(ng_runner_has_memory(
+        &runner, parity ? ng_taxman_relaxation_bytes(n) : (uint64_t)n * MATCHING_BYTES, error));
+    ng_taxman_board board;
+    ng_status status = ng_taxman_board_init(&board, n, NULL, error);
+    *bound = 0;
+    if (status == NG_OK)
+        status = parity ? parity_bound(&board, &runner, bound, error)
+                        : matching_bound(&board, &runner, bound, error);
+    ng_taxman_board_free(&board);
+    return status;
+}

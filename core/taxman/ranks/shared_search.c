@@ -1,0 +1,165 @@
+#include "core/taxman/ranks/ranks.h"
+
+#include "base/compiler.h"
+#include "numgames/taxman.h"
+
+enum { ORDER_RUN = 1, ORDER_LIST };
+
+/* Rounds are short while a rank is idle, since it stays so until the next. */
+static const double short_round = 0.001, long_round = 0.01; /* seconds */
+
+typedef struct {
+    uint32_t n;
+    bool plain, is_mid_game, is_in_pass;
+    int64_t upper_bound, target;
+    bool best[NG_TAXMAN_SOLVE_LIMIT + 1], gone[NG_TAXMAN_SOLVE_LIMIT + 1];
+} briefing;
+
+ng_status ng_taxman_share_search(ng_taxman_search *search, const bool *gone,
+                                 const ng_runner *runner, ng_error *error) {
+    if (ng_taxman_search_is_done(search)) return NG_OK;
+    ng_team *const team = search->team = ng_runner_enlist(runner, NG_HELP_TAXMAN_SEARCH);
+    if (!team) return NG_OK;
+    const uint32_t n = search->board.n;
+    briefing told = {n,
+                     search->plain,
+                     gone,
+                     search->phase == NG_TAXMAN_PROVING,
+                     search->upper_bound,
+                     search->target,
+                     {0},
+                     {0}};
+    memcpy(told.best, search->best, n + 1);
+    if (gone) memcpy(told.gone, gone, n + 1);
+    ng_team_tell_others(team, &told, sizeof told);
+    return ng_team_agree(team, NG_OK, error);
+}
+
+typedef struct {
+    int64_t score, nodes_to_improve;
+    uint64_t nodes, has_work, time_is_up;
+} report;
+
+static void share_best_game(ng_taxman_search *search, uint32_t finder) {
+    ng_team *const team = search->team;
+    bool picks[NG_TAXMAN_SOLVE_LIMIT + 1];
+    if (finder == team->rank) {
+        ng_team_tell_others(team, search->best, search->board.n + 1);
+        return;
+    }
+    team->receive(team, finder, picks, search->board.n + 1);
+    ng_taxman_search_offer(search, picks, search->board.n);
+}
+
+static void share_branches(ng_taxman_search *search, uint64_t round) {
+    ng_team *const team = search->team;
+    const size_t branches = ng_pool_unfinished(&search->pool);
+    const uint32_t partner = ng_team_find_partner(team, branches ? NG_RICH : NG_HUNGRY, round);
+    if (partner == team->rank) return;
+    if (branches) {
+        const ng_taxman_subtree spare = ng_taxman_search_spare(search);
+        team->send(team, partner, spare.choices, spare.count * sizeof *spare.choices, true);
+        /* An empty message means no branch, so the whole tree stays here. */
+        if (spare.choices && !spare.count) ng_pool_add(&search->pool, spare);
+        else free(spare.choices);
+        return;
+    }
+    ng_bytes message = {0};
+    const uint32_t count =
+        (uint32_t)(ng_team_receive(team, partner, &message).left / sizeof(int32_t));
+    if (count) ng_pool_add(&search->pool, (ng_taxman_subtree){(void *)message.data, count, 0});
+    else ng_bytes_free(&message);
+}
+
+/* Returns how many ranks have work. */
+static uint32_t compare_notes(ng_taxman_search *search, int64_t allowance, bool *time_is_up) {
+    ng_team *const team = search->team;
+    const report mine = {search->score, search->nodes_to_improve,
+                         ng_taxman_search_own_nodes(search), ng_pool_unfinished(&search->pool) > 0,
+                         *time_is_up};
+    const report *const all = ng_team_gather(team, &mine, sizeof mine);
+    uint32_t finder = 0, working = 0;
+    bool scores_differ = false;
+    search->nodes = 0;
+    search->nodes_to_improve = allowance;
+    for (uint32_t rank = 0; rank < team->size; rank++) {
+        if (all[rank].score > all[finder].score) finder = rank;
+        scores_differ |= all[rank].score != mine.score;
+        search->nodes += all[rank].nodes;
+        search->nodes_to_improve -= allowance / team->size + 1 - all[rank].nodes_to_improve;
+        working += all[rank].has_work != 0;
+    }
+    *time_is_up = all[0].time_is_up;
+    if (scores_differ) share_best_game(search, finder);
+    return working;
+}
+
+static ng_status run_rounds(ng_taxman_search *search, double deadline, ng_error *error) {
+    ng_team *const team = search->team;
+    bool time_is_up = false, all_have_work = false;
+    for (uint64_t round = 0; !time_is_up && !ng_taxman_search_is_done(search); round++) {
+        ng_taxman_search_begin_phase(search);
+        const int64_t allowance = search->nodes_to_improve;
+        search->nodes_to_improve = allowance / team->size + 1;
+        ng_taxman_search_work(search, ng_seconds() + (all_have_work ? long_round : short_round));
+        time_is_up = ng_seconds() >= deadline;
+        const uint32_t working = compare_notes(search, allowance, &time_is_up);
+        NG_TRY(ng_team_agree(team, search->out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK, error));
+        const bool proving = search->phase == NG_TAXMAN_PROVING,
+                   over = proving ? !working : search->nodes_to_improve <= 0;
+        all_have_work = !over && (!proving || working == team->size);
+        if (over) ng_taxman_search_end_phase(search);
+        else if (!all_have_work) share_branches(search, round);
+    }
+    return NG_OK;
+}
+
+ng_status ng_taxman_run_jointly(ng_taxman_search *search, double deadline, ng_error *error) {
+    if (!search->team) return ng_taxman_search_run(search, deadline, error);
+    ng_team_order(search->team, ORDER_RUN, 0);
+    return run_rounds(search, deadline, error);
+}
+
+json_t *ng_taxman_list_open_jointly(const ng_taxman_search *search) {
+    json_t *const list = ng_taxman_search_list_open(search);
+    bool whole = list;
+    ng_team_order(search->team, ORDER_LIST, 0);
+    for (uint32_t rank = 1; search->team && rank < search->team->size; rank++) {
+        json_t *const more = ng_team_receive_json(search->team, rank);
+        whole &= !json_array_extend(list, more);
+        json_decref(more);
+    }
+    if (!whole) json_decref(list);
+    return whole ? list : NULL;
+}
+
+static ng_status join_search(ng_taxman_search **search, ng_team *team, const ng_run *run,
+                             ng_error *error) {
+    briefing told;
+    team->receive(team, 0, &told, sizeof told);
+    ng_runner runner;
+    NG_TRY(ng_runner_init(&runner, run, NULL, NULL, error));
+    const uint64_t alone = ng_taxman_search_bytes(told.n, 1);
+    NG_TRY(ng_runner_has_memory(&runner, alone, error));
+    const ng_taxman_problem problem = {
+        .n = told.n,
+        .gone = told.is_mid_game ? told.gone : NULL,
+        .plain = told.plain,
+        .threads = (uint32_t)ng_min(runner.run.threads, runner.run.memory / alone),
+        .seed = team->rank};
+    NG_TRY(ng_taxman_search_open(search, problem, error));
+    (*search)->team = team;
+    ng_taxman_search_offer(*search, told.best, told.n);
+    ng_taxman_search_limit(*search, told.upper_bound);
+    return told.is_in_pass ? ng_taxman_search_resume(*search, told.target, NULL, error) : NG_OK;
+}
+
+void ng_taxman_help_with_search(ng_team *team, const ng_run *run) {
+    ng_taxman_search *search = NULL;
+    ng_error error;
+    ng_team_agree(team, join_search(&search, team, run, &error), &error);
+    for (ng_order order; (order = ng_team_next_order(team)).kind && search;)
+        if (order.kind == ORDER_RUN) run_rounds(search, 0, &error);
+        else ng_team_send_json(team, 0, ng_taxman_search_list_open(search));
+    ng_taxman_search_close(search);
+}

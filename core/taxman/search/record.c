@@ -1,0 +1,107 @@
+#include "core/taxman/search/record.h"
+
+#include "core/taxman/board.h"
+#include "numgames/taxman.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char digits[] = "0123456789abcdef";
+
+ng_status ng_taxman_keep_game(ng_taxman_record *record, uint32_t n, const bool *picks,
+                              int64_t upper_bound, ng_error *error) {
+    if (!record->picks) record->picks = calloc(n + 1, sizeof *record->picks);
+    if (!record->picks) return NG_OUT_OF_MEMORY(error);
+    memcpy(record->picks, picks, n + 1);
+    record->score = ng_taxman_score(picks, n);
+    record->upper_bound = upper_bound;
+    if (!ng_taxman_is_proven(record)) return NG_OK;
+    json_decref(record->open);
+    record->open = NULL;
+    return NG_OK;
+}
+
+json_t *ng_taxman_record_to_json(const ng_taxman_record *record, uint32_t n) {
+    char picks[NG_TAXMAN_SOLVE_LIMIT / 4 + 2] = {0};
+    for (uint32_t m = 0; m <= n; m++)
+        picks[m / 4] = (char)(picks[m / 4] | record->picks[m] << m % 4);
+    for (uint32_t i = 0; i <= n / 4; i++) picks[i] = digits[(size_t)picks[i]];
+    return json_pack("{sisssIsbsIsO*}", "n", (int)n, "picks", picks, "upper_bound",
+                     (json_int_t)record->upper_bound, "double_checked", record->double_checked,
+                     "target", (json_int_t)(record->open ? record->target : 0), "open",
+                     record->open);
+}
+
+json_t *ng_taxman_records_to_json(const ng_taxman_record *records) {
+    json_t *const boards = json_array(), *const state = json_object();
+    uint64_t proven = 0, checked = 0, from = 0,
+             to = 0; /* the first unbroken run of proven boards */
+    bool whole = true;
+    for (uint32_t n = 1; n <= NG_TAXMAN_SOLVE_LIMIT; n++) {
+        const ng_taxman_record *const record = &records[n];
+        if (record->picks)
+            whole &= !json_array_append_new(boards, ng_taxman_record_to_json(record, n));
+        proven += ng_taxman_is_proven(record);
+        checked += record->double_checked;
+        if (ng_taxman_is_proven(record) && !from) from = n;
+        if (ng_taxman_is_proven(record) && (n == from || n == to + 1)) to = n;
+        if (record->picks && !ng_taxman_is_proven(record) &&
+            !json_object_get(state, "first_unproven"))
+            json_object_set_new(state, "first_unproven",
+                                json_sprintf("board %" PRIu32 " scores from %" PRId64
+                                             " to %" PRId64,
+                                             n, record->score, record->upper_bound));
+    }
+    whole &= !json_object_update_new(
+        state, json_pack("{sososososo}", "proven_from", json_count(from), "proven_to",
+                         json_count(to), "boards_proven", json_count(proven),
+                         "boards_double_checked", json_count(checked), "boards", boards));
+    if (!whole) json_decref(state);
+    return whole ? state : NULL;
+}
+
+ng_status ng_taxman_record_from_json(ng_taxman_record *records, json_t *board, ng_error *error) {
+    json_int_t n = 0, upper_bound = 0, target = 0;
+    int checked = 0;
+    const char *picks = NULL;
+    json_t *open = NULL;
+    if (json_unpack(board, "{sIsssIsbsIs?o}", "n", &n, "picks", &picks, "upper_bound", &upper_bound,
+                    "double_checked", &checked, "target", &target, "open", &open) ||
+        n < 1 || n > NG_TAXMAN_SOLVE_LIMIT || records[n].picks ||
+        strspn(picks, digits) != (size_t)n / 4 + 1 || (open && !json_is_array(open)) ||
+        upper_bound < 0 || upper_bound > n * n || target < 0 || target > upper_bound)
+        return NG_FAIL(error, NG_DAMAGED, "the checkpoint has a board that makes no sense");
+    ng_taxman_record *const record = &records[n];
+    *record = (ng_taxman_record){calloc((size_t)n + 1, sizeof *record->picks),
+                                 0,
+                                 upper_bound,
+                                 checked,
+                                 target,
+                                 json_incref(open),
+                                 0};
+    if (!record->picks) return NG_OUT_OF_MEMORY(error);
+    for (uint32_t m = 2; m <= n; m++)
+        record->picks[m] = (strchr(digits, picks[m / 4]) - digits) >> m % 4 & 1;
+    record->score = ng_taxman_score(record->picks, (uint32_t)n);
+    return NG_OK;
+}
+
+ng_status ng_taxman_records_from_json(ng_taxman_record *records, const json_t *state,
+                                      ng_error *error) {
+    const json_t *const boards = json_object_get(state, "boards");
+    for (size_t i = 0; i < json_array_size(boards); i++)
+        NG_TRY(ng_taxman_record_from_json(records, json_array_get(boards, i), error));
+    return NG_OK;
+}
+
+void ng_taxman_record_clear(ng_taxman_record *record) {
+    free(record->picks);
+    json_decref(record->open);
+    *record = (ng_taxman_record){0};
+}
+
+void ng_taxman_records_free(ng_taxman_record *records) {
+    for (uint32_t n = 0; records && n <= NG_TAXMAN_SOLVE_LIMIT; n++)
+        if (records[n].picks) ng_taxman_record_clear(&records[n]);
+    free(records);
+}

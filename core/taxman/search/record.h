@@ -1,0 +1,38 @@
+/* What is known about one board, and how a checkpoint holds it. */
+#ifndef NG_TAXMAN_RECORD_H
+#define NG_TAXMAN_RECORD_H
+
+#include "base/error.h"
+#include "base/json.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    bool *picks; /* the best game; NULL until the board has been begun */
+    int64_t score, upper_bound;
+    bool double_checked;
+    /* A pass that is under way. Once the score is proven, it is the double check's. */
+    int64_t target;
+    json_t *open;
+    uint64_t nodes; /* in this run; not saved */
+} ng_taxman_record;
+
+static inline bool ng_taxman_is_proven(const ng_taxman_record *record) {
+    return record->picks && record->score >= record->upper_bound;
+}
+
+/* Makes this the record's game. A pass under way stays valid, unless the game ends the proof. */
+ng_status ng_taxman_keep_game(ng_taxman_record *record, uint32_t n, const bool *picks,
+                              int64_t upper_bound, ng_error *error);
+
+json_t *ng_taxman_record_to_json(const ng_taxman_record *record, uint32_t n);
+ng_status ng_taxman_record_from_json(ng_taxman_record *records, json_t *board, ng_error *error);
+void ng_taxman_record_clear(ng_taxman_record *record);
+
+/* `records` has one for each of 0..NG_TAXMAN_SOLVE_LIMIT. Gives NULL if memory runs out. */
+json_t *ng_taxman_records_to_json(const ng_taxman_record *records);
+ng_status ng_taxman_records_from_json(ng_taxman_record *records, const json_t *state,
+                                      ng_error *error);
+void ng_taxman_records_free(ng_taxman_record *records);
+
+#endif

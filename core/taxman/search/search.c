@@ -1,0 +1,299 @@
+#include "core/taxman/search/search.h"
+
+#include "base/compiler.h"
+#include "base/random.h"
+#include "core/taxman/reductions.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    TARGET_STEP = 70,          /* makes a pass about four times the size of the one before */
+    WORTH_IMPROVING = 150,     /* nodes in a pass, before local search follows it */
+    NEIGHBOURHOOD_NODES = 100, /* before a neighbourhood is given up */
+    ENTRY_NODES = 15,          /* what it costs to set one up */
+};
+
+uint64_t ng_taxman_search_bytes(uint32_t n, uint32_t threads) {
+    const uint64_t stack =
+        (uint64_t)n / 16 * (12 * (uint64_t)n + 2 * (uint64_t)NG_TAXMAN_NODE_CONFLICTS);
+    return (3 + 2 * (uint64_t)threads) * ng_taxman_relaxation_bytes(n) +
+           threads * (stack + (1 << 20));
+}
+
+void ng_taxman_search_offer(ng_taxman_search *search, const bool *picks, uint32_t n) {
+    const int64_t score = ng_taxman_score(picks, n);
+    omp_set_lock(&search->lock);
+    if (score > search->score) {
+        memset(search->best, 0, search->board.n + 1);
+        memcpy(search->best + 1, picks + 1, n);
+        search->score = score;
+    }
+    omp_unset_lock(&search->lock);
+}
+
+static bool plant(ng_taxman_search *search, ng_taxman_problem problem) {
+    const ng_taxman_board *const board = &search->board;
+    bool ready = ng_taxman_tree_init(&search->root, board, 0) &&
+                 ng_taxman_tree_init(&search->base, board, 0);
+    for (uint32_t i = 0; ready && i < problem.threads; i++) {
+        ng_taxman_worker *const worker = &search->workers[search->worker_count++];
+        /* A dive seldom beats the games that local search begins with. */
+        *worker = (ng_taxman_worker){.kept_share = problem.for_games ? 0.9 : 0};
+        ready = ng_taxman_tree_init(&worker->tree, board, problem.seed * NG_MOST_THREADS + i + 1);
+    }
+    if (!ready) return false;
+    search->plain = problem.plain;
+    search->for_games = problem.for_games;
+    uint32_t *const scratch = search->root.branch;
+    const bool settled = !problem.gone && !problem.plain &&
+                         ng_taxman_settle_low_layers(board, search->best, scratch);
+    if (!ng_taxman_tree_plant(&search->root, settled ? search->best : NULL)) return false;
+    search->upper_bound = search->root.bound;
+    memcpy(search->best + 1, search->root.view.picked + 1, board->n);
+    ng_taxman_make_playable(&search->root.finder.peeler, search->best, scratch);
+    search->score = ng_taxman_score(search->best, board->n);
+    return true;
+}
+
+ng_status ng_taxman_search_open(ng_taxman_search **search, ng_taxman_problem problem,
+                                ng_error *error) {
+    ng_taxman_search *const opened = *search = calloc(1, sizeof *opened);
+    if (!opened) return NG_OUT_OF_MEMORY(error);
+    omp_init_lock(&opened->lock);
+    opened->workers =
+        aligned_alloc(_Alignof(ng_taxman_worker), problem.threads * sizeof *opened->workers);
+    opened->best = calloc(problem.n + 1, sizeof *opened->best);
+    if (ng_pool_init(&opened->pool, problem.threads) && opened->workers && opened->best &&
+        ng_taxman_board_init(&opened->board, problem.n, problem.gone, error) == NG_OK &&
+        plant(opened, problem))
+        return NG_OK;
+    ng_taxman_search_close(opened);
+    *search = NULL;
+    return NG_OUT_OF_MEMORY(error);
+}
+
+void ng_taxman_search_close(ng_taxman_search *search) {
+    if (!search) return;
+    if (search->team && !search->team->rank) ng_team_release(search->team);
+    for (uint32_t i = 0; i < search->worker_count; i++)
+        ng_taxman_tree_free(&search->workers[i].tree);
+    ng_pool_free(&search->pool);
+    ng_taxman_tree_free(&search->root);
+    ng_taxman_tree_free(&search->base);
+    ng_taxman_board_free(&search->board);
+    omp_destroy_lock(&search->lock);
+    free(search->workers);
+    free(search->best);
+    free(search);
+}
+
+static int64_t threshold(const ng_taxman_search *search) {
+    const int64_t score = search->score;
+    return search->phase == NG_TAXMAN_PROVING && search->target > score ? search->target : score;
+}
+
+static void enter(void *state, uint32_t index, ng_taxman_subtree subtree) {
+    ng_taxman_search *const search = state;
+    ng_taxman_worker *const worker = &search->workers[index];
+    worker->tree.out_of_memory |= !subtree.choices;
+    /* Cheap branches first finds good games sooner, and dear ones first makes smaller proofs. */
+    worker->tree.dearest_first = search->phase == NG_TAXMAN_PROVING && !search->plain;
+    ng_taxman_tree_copy(&worker->tree, &search->base, threshold(search));
+    ng_taxman_tree_enter(&worker->tree, subtree);
+}
+
+/* The shallowest branch left is likely the largest. */
+static void give_work_away(ng_taxman_search *search, ng_taxman_tree *tree) {
+    uint32_t depth = 0;
+    while (depth < tree->depth && !ng_taxman_tree_has_rest(tree, depth)) depth++;
+    if (depth + 2 >= tree->depth) return;
+    ng_pool_add(&search->pool, ng_taxman_tree_rest(tree, depth));
+    tree->stack[depth].member_count = tree->stack[depth].next;
+}
+
+ng_taxman_subtree ng_taxman_search_spare(ng_taxman_search *search) {
+    ng_pool *const pool = &search->pool;
+    for (uint32_t i = 0; !pool->count && i < search->worker_count; i++)
+        if (ng_pool_is_paused(pool, i)) give_work_away(search, &search->workers[i].tree);
+    return pool->count && ng_pool_unfinished(pool) > 1 ? ng_pool_remove(pool, 0)
+                                                       : (ng_taxman_subtree){0};
+}
+
+static bool step(ng_taxman_search *search, ng_taxman_tree *tree) {
+    tree->threshold = threshold(search);
+    const bool found = ng_taxman_tree_step(tree);
+    if (found) ng_taxman_search_offer(search, tree->view.picked, search->board.n);
+    if (tree->out_of_memory) search->out_of_memory = true;
+    return found;
+}
+
+static bool may_go_on(const void *state) {
+    const ng_taxman_search *const search = state;
+    return !search->out_of_memory && !ng_taxman_search_is_done(search);
+}
+
+static bool prove(void *state, uint32_t index, bool is_wanted) {
+    ng_taxman_search *const search = state;
+    ng_taxman_tree *const tree = &search->workers[index].tree;
+    step(search, tree);
+    if (ng_taxman_tree_is_done(tree)) return false;
+    if (is_wanted) give_work_away(search, tree);
+    return true;
+}
+
+/* Keeps a random share of the best game's picks. Those that the relaxation agrees with go first,
+ * since they cost nothing and make the rest cheaper. */
+static ng_taxman_subtree neighbourhood(ng_taxman_search *search, ng_taxman_worker *worker) {
+    const ng_taxman_view base = search->base.view;
+    ng_taxman_subtree kept = {.choices = calloc(search->board.n + 1, sizeof *kept.choices)};
+    omp_set_lock(&search->lock);
+    for (uint32_t round = 0; kept.choices && round < 2; round++)
+        for (uint32_t m = 2; m <= search->board.n; m++)
+            if (search->best[m] && base.roles[m] == NG_TAXMAN_FREE && base.picked[m] != round &&
+                (double)ng_random(&worker->tree.finder.random) < worker->kept_share * 0x1p64)
+                kept.choices[kept.count++] = (int32_t)m;
+    omp_unset_lock(&search->lock);
+    return kept;
+}
+
+/* A worker's first neighbourhood is the whole board, left at the first better game. The rest are
+ * sized so that some, but not all, are searched to the end. */
+static void improve(ng_taxman_search *search, uint32_t index, double deadline) {
+    ng_taxman_worker *const worker = &search->workers[index];
+    ng_taxman_tree *const tree = &worker->tree;
+    do {
+        if (!worker->is_in_neighbourhood) {
+            enter(search, index, neighbourhood(search, worker));
+            worker->give_up_at =
+                worker->kept_share > 0 ? tree->nodes + NEIGHBOURHOOD_NODES : UINT64_MAX;
+            search->nodes_to_improve -= ENTRY_NODES;
+        }
+        const bool diving = worker->give_up_at == UINT64_MAX, found = step(search, tree),
+                   finished = ng_taxman_tree_is_done(tree);
+        if (diving && (found || finished)) worker->give_up_at = 0;
+        if (!diving) search->nodes_to_improve--;
+        worker->is_in_neighbourhood = !finished && tree->nodes < worker->give_up_at;
+        if (!worker->is_in_neighbourhood)
+            worker->kept_share =
+                diving ? 0.7 : 0.95 * worker->kept_share + (finished ? 0.01 : 0.05);
+    } while (search->nodes_to_improve > 0 && may_go_on(search) && ng_seconds() < deadline);
+}
+
+static void begin_phase(ng_taxman_search *search, ng_taxman_phase phase) {
+    search->phase = phase;
+    search->nodes_before_phase = search->nodes;
+    for (uint32_t i = 0; i < search->worker_count; i++)
+        search->workers[i].is_in_neighbourhood = false;
+    if (!ng_taxman_tree_copy(&search->base, &search->root, threshold(search)) ||
+        !ng_taxman_tree_tighten(&search->base))
+        search->out_of_memory = true;
+}
+
+void ng_taxman_search_begin_pass(ng_taxman_search *search, int64_t target) {
+    search->target = target;
+    begin_phase(search, NG_TAXMAN_PROVING);
+    if (!search->team || !search->team->rank)
+        ng_pool_add(&search->pool, (ng_taxman_subtree){.choices = calloc(1, sizeof(int32_t))});
+}
+
+void ng_taxman_search_begin_phase(ng_taxman_search *search) {
+    if (search->phase != NG_TAXMAN_BETWEEN) return;
+    if (search->last_pass_nodes > WORTH_IMPROVING) {
+        search->nodes_to_improve =
+            (int64_t)(search->last_pass_nodes * (search->for_games ? 60 : 2) / 3);
+        search->last_pass_nodes = 0;
+        begin_phase(search, NG_TAXMAN_IMPROVING);
+        return;
+    }
+
+    const bool close = 2 * (search->upper_bound - search->score) < 3 * TARGET_STEP;
+    ng_taxman_search_begin_pass(search, close ? search->score : search->upper_bound - TARGET_STEP);
+}
+
+uint64_t ng_taxman_search_own_nodes(const ng_taxman_search *search) {
+    uint64_t nodes = 0;
+    for (uint32_t i = 0; i < search->worker_count; i++) nodes += search->workers[i].tree.nodes;
+    return nodes;
+}
+
+void ng_taxman_search_end_phase(ng_taxman_search *search) {
+    if (search->phase == NG_TAXMAN_PROVING) {
+        ng_taxman_search_limit(search, threshold(search));
+        search->last_pass_nodes = search->nodes - search->nodes_before_phase;
+    }
+    search->phase = NG_TAXMAN_BETWEEN;
+}
+
+void ng_taxman_search_work(ng_taxman_search *search, double deadline) {
+    static const ng_pool_work proving = {enter, prove, may_go_on};
+    if (search->out_of_memory) return;
+    if (search->phase == NG_TAXMAN_PROVING) {
+        ng_pool_run(&search->pool, &proving, search, deadline);
+        if (search->pool.out_of_memory) search->out_of_memory = true;
+        return;
+    }
+#pragma omp parallel num_threads(search->worker_count)
+    improve(search, (uint32_t)omp_get_thread_num(), deadline);
+}
+
+ng_status ng_taxman_search_run(ng_taxman_search *search, double deadline, ng_error *error) {
+    while (may_go_on(search) && ng_seconds() < deadline) {
+        ng_taxman_search_begin_phase(search);
+        ng_taxman_search_work(search, deadline);
+        search->nodes = ng_taxman_search_own_nodes(search);
+        const bool over = search->phase == NG_TAXMAN_PROVING ? !ng_pool_unfinished(&search->pool)
+                                                             : search->nodes_to_improve <= 0;
+        if (over && !search->out_of_memory) ng_taxman_search_end_phase(search);
+    }
+    return search->out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
+}
+
+static bool append_subtree(json_t *list, ng_taxman_subtree subtree) {
+    json_t *const choices = json_array();
+    bool whole = !json_array_append_new(list, choices) && subtree.choices;
+    for (uint32_t i = 0; whole && i < subtree.count; i++)
+        whole = !json_array_append_new(choices, json_integer(subtree.choices[i]));
+    return whole;
+}
+
+json_t *ng_taxman_search_list_open(const ng_taxman_search *search) {
+    json_t *const list = json_array();
+    bool whole = true;
+    for (size_t i = 0; i < search->pool.count; i++)
+        whole &= append_subtree(list, search->pool.branches[i]);
+    for (uint32_t i = 0; i < search->worker_count; i++) {
+        const ng_taxman_tree *const tree = &search->workers[i].tree;
+        for (uint32_t depth = 0; ng_pool_is_paused(&search->pool, i) && depth <= tree->depth;
+             depth++) {
+            if (!ng_taxman_tree_has_rest(tree, depth)) continue;
+            const ng_taxman_subtree rest = ng_taxman_tree_rest(tree, depth);
+            whole &= append_subtree(list, rest);
+            free(rest.choices);
+        }
+    }
+    if (!whole) json_decref(list);
+    return whole ? list : NULL;
+}
+
+ng_status ng_taxman_search_resume(ng_taxman_search *search, int64_t target, const json_t *open,
+                                  ng_error *error) {
+    search->target = target;
+    begin_phase(search, NG_TAXMAN_PROVING);
+    for (size_t i = 0; i < json_array_size(open); i++) {
+        const json_t *const choices = json_array_get(open, i);
+        ng_taxman_subtree subtree = {
+            .choices = calloc(json_array_size(choices) + 1, sizeof *subtree.choices)};
+        bool valid = json_is_array(choices);
+        while (valid && subtree.choices && subtree.count < json_array_size(choices)) {
+            const json_int_t choice = json_integer_value(json_array_get(choices, subtree.count));
+            valid = choice && choice <= search->board.n && choice >= -(json_int_t)search->board.n;
+            subtree.choices[subtree.count++] = (int32_t)choice;
+        }
+        ng_pool_add(&search->pool, subtree);
+        if (!valid)
+            return NG_FAIL(error, NG_DAMAGED,
+                           "the checkpoint has a branch that is not on its board");
+    }
+    return search->out_of_memory || search->pool.out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
+}

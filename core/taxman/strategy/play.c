@@ -1,0 +1,61 @@
+#include "core/taxman/strategy/strategies.h"
+
+#include "base/compiler.h"
+#include "core/taxman/peel.h"
+
+#include <stdlib.h>
+
+enum { BYTES_FOR_EACH_NUMBER = 120 };
+
+const char *ng_taxman_strategy_name(ng_taxman_strategy strategy) {
+    static const char *const names[] = {"max-pick", "max-turn",  "max-turn-plus", "pure-one-tax",
+                                        "one-tax",  "born-free", "greedy",        "local-search"};
+    return (size_t)strategy < NG_LENGTH(names) ? names[strategy] : NULL;
+}
+
+ng_status ng_taxman_born_free(const ng_taxman_board *board, bool *picked, ng_error *error) {
+    bool *const used = calloc(board->n + 1, sizeof *used);
+    if (!used) return NG_OUT_OF_MEMORY(error);
+    for (uint32_t p = board->n; p >= 2; p--)
+        for (uint32_t x = board->n / p; board->layers[p] == 1 && x >= 1; x--)
+            if (!used[x] && !used[p * x]) used[x] = used[p * x] = picked[p * x] = true;
+    free(used);
+    return NG_OK;
+}
+
+static ng_status choose_set(ng_taxman_strategy strategy, const ng_taxman_board *board,
+                            uint64_t seed, ng_runner *runner, bool *picked, ng_error *error) {
+    if (strategy == NG_TAXMAN_BORN_FREE) return ng_taxman_born_free(board, picked, error);
+    if (strategy == NG_TAXMAN_GREEDY) return ng_taxman_greedy(board, runner, picked, error);
+    const ng_status status = ng_taxman_local_search(board, seed, runner, picked, error);
+    const bool asked_to_stop = runner->run.stop && *runner->run.stop;
+    return status == NG_STOPPED && !asked_to_stop ? NG_OK : status;
+}
+
+ng_status ng_taxman_play(ng_taxman_strategy strategy, uint32_t n, uint64_t seed, const ng_run *run,
+                         uint32_t *picks, uint32_t *count, ng_error *error) {
+    NG_REQUIRE(picks && count, error);
+    *count = 0;
+    if (!ng_taxman_strategy_name(strategy))
+        return NG_FAIL(error, NG_BAD_INPUT, "there is no such strategy");
+    NG_TRY(ng_taxman_check_size(n, NG_TAXMAN_STRATEGY_LIMIT, "a strategy", error));
+    ng_runner runner;
+    NG_TRY(ng_runner_init(&runner, run, NULL, NULL, error));
+    NG_TRY(ng_runner_has_memory(&runner, (uint64_t)n * BYTES_FOR_EACH_NUMBER, error));
+    if (strategy != NG_TAXMAN_LOCAL_SEARCH) NG_TRY(ng_runner_poll(&runner, error));
+    if (strategy < NG_TAXMAN_BORN_FREE)
+        return ng_taxman_play_by_rule(strategy, n, &runner, picks, count, error);
+    ng_taxman_board board;
+    ng_taxman_peeler peeler = {0};
+    bool *const picked = calloc(n + 1, sizeof *picked);
+    const bool ready = ng_taxman_board_init(&board, n, NULL, error) == NG_OK && picked &&
+                       ng_taxman_peeler_init(&peeler, &board);
+    const ng_status status = ready ? choose_set(strategy, &board, seed, &runner, picked, error)
+                                   : NG_OUT_OF_MEMORY(error);
+    if (status == NG_OK || (status == NG_STOPPED && strategy == NG_TAXMAN_LOCAL_SEARCH))
+        *count = ng_taxman_order(&peeler, picked, picks);
+    ng_taxman_peeler_free(&peeler);
+    ng_taxman_board_free(&board);
+    free(picked);
+    return status;
+}

@@ -1,0 +1,164 @@
+/* fs moves. The table answers in rising order, so numbers given in any other are sorted, answered,
+ * and put back. */
+#include "base/compiler.h"
+#include "base/list.h"
+#include "drivers/cli/games/fs_table.h"
+#include "drivers/cli/input/text_file.h"
+#include "sieve/factor_table.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { MOST_UNSORTED = 1000000, RANGES_FOR_A_CLAIM = 4096 };
+
+typedef struct {
+    request *asked;
+    range *ranges;
+    size_t count, room;
+    uint64_t limit;
+    bool rising;
+    json_t *answers;                       /* by number, if the ranges are not rising */
+    uint64_t *least_factors, *move_counts; /* histograms, for --summary */
+} questions;
+
+static ng_status add_range(questions *all, const char *text, ng_error *error) {
+    range numbers;
+    NG_TRY(parse_range(text, &numbers, error));
+    if (!all->ranges || all->count == all->room) {
+        range *const grown = realloc(all->ranges, (all->room = 2 * all->room + 16) * sizeof *grown);
+        if (!grown) return NG_OUT_OF_MEMORY(error);
+        all->ranges = grown;
+    }
+    all->rising &= !all->count || numbers.first > all->limit;
+    all->limit = ng_max(all->limit, numbers.last);
+    all->ranges[all->count++] = numbers;
+    return NG_OK;
+}
+
+static ng_status add_line(questions *all, text_file *file, char *line, ng_error *error) {
+    for (char *word; (word = strsep(&line, " \t;\""));) {
+        word += strspn(word, ",");
+        for (size_t length = strlen(word); length && word[length - 1] == ','; length--)
+            word[length - 1] = 0;
+        if (!*word) continue;
+        if (all->count % RANGES_FOR_A_CLAIM == 0)
+            NG_TRY(text_file_claim(file, RANGES_FOR_A_CLAIM * sizeof(range), error));
+        NG_TRY(add_range(all, word, error));
+    }
+    return NG_OK;
+}
+
+static ng_status add_standard_input(questions *all, ng_error *error) {
+    text_file file;
+    ng_status status = text_file_open(&file, "-", &all->asked->run, error);
+    for (char *line; status == NG_OK && (line = text_file_next_line(&file));)
+        status = text_file_blame(&file, add_line(all, &file, line, error), error);
+    text_file_close(&file);
+    return status;
+}
+
+static bool print_moves(questions *all, uint64_t n, const uint32_t *factors, uint32_t count) {
+    row_writer *const rows = &all->asked->rows;
+    if (rows->format == FORMAT_TEXT) {
+        output_print(&rows->out, "%" PRIu64 " %s", n, count ? "wins:" : "loses");
+        for (uint32_t i = 0; i < count; i++)
+            output_pair(&rows->out, " ", factors[i], "x", n / factors[i], "");
+        output_write(&rows->out, "\n", 1);
+    } else {
+        json_t *const pairs = json_array();
+        for (uint32_t i = 0; i < count; i++)
+            json_array_append_new(
+                pairs, json_pack("[oo]", json_count(factors[i]), json_count(n / factors[i])));
+        write_row(rows, json_pack("{sosbso}", "n", json_count(n), "winner", count > 0,
+                                  "factorizations", pairs));
+    }
+    return output_ok(&rows->out);
+}
+
+static bool report(void *context, uint64_t n, const uint32_t *factors, uint32_t count) {
+    questions *const all = context;
+    if (!all->move_counts) return print_moves(all, n, factors, count);
+    all->move_counts[count]++;
+    if (count) all->least_factors[factors[0]]++;
+    return true;
+}
+
+static bool remember(void *context, uint64_t n, const uint32_t *factors, uint32_t count) {
+    json_t *const packed = json_stringn_nocheck((const char *)factors, count * sizeof *factors);
+    return !json_object_setn_new_nocheck(context, (const char *)&n, sizeof n, packed);
+}
+
+static ng_status answer_in_order(const questions *all, ng_fs_table *table, ng_error *error) {
+    ng_list numbers = {0};
+    for (size_t i = 0; i < all->count; i++)
+        for (uint64_t n = all->ranges[i].first; n <= all->ranges[i].last; n++)
+            ng_list_add(&numbers, n);
+    ng_list_sort(&numbers);
+    ng_status status = numbers.out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
+    for (size_t i = 0; status == NG_OK && i < numbers.count; i++)
+        status =
+            ng_fs_moves(table, numbers.items[i], numbers.items[i], remember, all->answers, error);
+    ng_list_free(&numbers);
+    return status;
+}
+
+static ng_status answer_unsorted(questions *all, ng_fs_table *table, ng_error *error) {
+    uint64_t total = 0;
+    for (size_t i = 0; i < all->count && total <= MOST_UNSORTED; i++)
+        total += all->ranges[i].last - all->ranges[i].first + 1;
+    if (total > MOST_UNSORTED)
+        return NG_FAIL(error, NG_TOO_LARGE,
+                       "more than a million numbers must be given in rising order");
+    all->answers = json_object();
+    NG_TRY(answer_in_order(all, table, error));
+    for (size_t i = 0; i < all->count; i++)
+        for (uint64_t n = all->ranges[i].first; n <= all->ranges[i].last; n++) {
+            const json_t *const packed = json_object_getn(all->answers, (const char *)&n, sizeof n);
+            if (!packed) return NG_OUT_OF_MEMORY(error);
+            report(all, n, (const void *)json_string_value(packed),
+                   (uint32_t)(json_string_length(packed) / sizeof(uint32_t)));
+        }
+    return NG_OK;
+}
+
+static void print_histogram(row_writer *rows, const char *name, const uint64_t *counts,
+                            uint64_t size) {
+    rows->text_width = 13;
+    for (uint64_t value = 0; value < size; value++)
+        if (counts[value])
+            write_row(rows, json_pack("{sssoso}", "histogram", name, "value", json_count(value),
+                                      "count", json_count(counts[value])));
+}
+
+static ng_status answer(request *asked, ng_fs_table *table, void *details, ng_error *error) {
+    questions *const all = details;
+    const uint64_t factors = ng_isqrt(all->limit) + 1;
+    if (asked->values[OPTION_SUMMARY]) {
+        all->least_factors = calloc(factors, sizeof *all->least_factors);
+        all->move_counts = calloc(NG_MOST_DIVISORS, sizeof *all->move_counts);
+        if (!all->least_factors || !all->move_counts) return NG_OUT_OF_MEMORY(error);
+    }
+    if (!all->rising) NG_TRY(answer_unsorted(all, table, error));
+    for (size_t i = 0; all->rising && i < all->count && output_ok(&asked->rows.out); i++)
+        NG_TRY(ng_fs_moves(table, all->ranges[i].first, all->ranges[i].last, report, all, error));
+    if (!all->move_counts) return NG_OK;
+    print_histogram(&asked->rows, "least_factor", all->least_factors, factors);
+    print_histogram(&asked->rows, "winning_moves", all->move_counts, NG_MOST_DIVISORS);
+    return NG_OK;
+}
+
+ng_status run_fs_moves(request *asked, ng_error *error) {
+    questions all = {.asked = asked, .rising = true};
+    ng_status status = NG_OK;
+    for (size_t i = 0; status == NG_OK && i < asked->argument_count; i++)
+        status = strcmp(asked->arguments[i], "-") ? add_range(&all, asked->arguments[i], error)
+                                                  : add_standard_input(&all, error);
+    if (status == NG_OK && !all.count)
+        status = NG_FAIL(error, NG_BAD_INPUT, "standard input holds no numbers");
+    if (status == NG_OK) status = with_fs_table(asked, all.limit, answer, &all, error);
+    free(all.ranges);
+    free(all.least_factors);
+    free(all.move_counts);
+    json_decref(all.answers);
+    return status;
+}

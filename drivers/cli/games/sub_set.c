@@ -1,0 +1,100 @@
+#include "drivers/cli/games/sub_set.h"
+
+#include "base/compiler.h"
+#include "base/list.h"
+#include "drivers/cli/console.h"
+#include "drivers/cli/input/sequence.h"
+#include "drivers/cli/input/suggest.h"
+
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+static ng_status set_from_terms(sequence *terms, ng_sub_set **set, named_game *named,
+                                ng_error *error) {
+    NG_TRY(sequence_require_natural(terms, error));
+    /* A huge term stays in the set as 2^64 - 1: no heap reaches it, but it rules out a period. */
+    const ng_list members = terms->values;
+    uint64_t largest = 0;
+    for (size_t i = 0; i < members.count; i++) largest = ng_max(largest, members.items[i]);
+    named->has_huge_terms = largest == UINT64_MAX;
+    if (terms->may_go_on) named->last_term = largest;
+    text_file_close(&terms->file);
+    ng_bytes_free(&terms->places);
+    /* What is left is the terms, the set's copy of them, and room to sort it. */
+    terms->file.claimed = 0;
+    NG_TRY(text_file_claim(&terms->file, 3 * members.count * sizeof *members.items, error));
+    return ng_sub_set_of(set, members.items, members.count, error);
+}
+
+static ng_status refuse_column(const char *column, const char *text, ng_error *error) {
+    if (!column) return NG_OK;
+    return NG_FAIL(error, NG_BAD_INPUT, "--column is for a file, and '%.40s' is not read as one",
+                   text);
+}
+
+static ng_status find_set(const request *asked, ng_sub_set **set, named_game *named,
+                          ng_error *error) {
+    const char *const text = asked->arguments[0];
+    const char *const column = asked->values[OPTION_COLUMN];
+    suggestion nearest = {.word = text};
+    for (size_t i = 0; (named->info = ng_sub_built_in(i)); i++) {
+        if (!strcasecmp(text, named->info->name)) {
+            NG_TRY(refuse_column(column, text, error));
+            return ng_sub_set_named(set, text, error);
+        }
+        suggest(&nearest, named->info->name, named->info->name);
+    }
+    const bool is_list = looks_like_list(text);
+    if (!is_list && strcmp(text, "-") != 0 && !strpbrk(text, "./") && access(text, F_OK) != 0)
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "'%s' is not a built-in set, a list or a file; see numgames sub sets.%s",
+                       text, nearest.text);
+    if (is_list) NG_TRY(refuse_column(column, text, error));
+    sequence terms;
+    ng_status status = is_list ? sequence_from_list(&terms, text, error)
+                               : sequence_read(&terms, text, column, &asked->run, error);
+    if (status == NG_OK) status = set_from_terms(&terms, set, named, error);
+    sequence_free(&terms);
+    return status;
+}
+
+ng_status with_sub_game(request *asked, sub_question *question, ng_error *error) {
+    ng_sub_set *set = NULL;
+    named_game named = {.game.misere = asked->values[OPTION_MISERE], .last_term = UINT64_MAX};
+    ng_status status = find_set(asked, &set, &named, error);
+    named.game.set = set;
+    if (status == NG_OK) status = question(asked, &named, error);
+    ng_sub_set_free(set);
+    return status;
+}
+
+void warn_past_last_term(const request *asked, const named_game *named, uint64_t limit) {
+    if (limit <= named->last_term) return;
+    ng_error warning;
+    ng_describe(&warning,
+                "warning: %s ends at %" PRIu64
+                ". If the sequence goes on, results past there are for the listed terms only",
+                asked->arguments[0], named->last_term);
+    console_message(warning.message);
+}
+
+ng_status read_sub_limit(const request *asked, const named_game *named, uint64_t *limit,
+                         ng_error *error) {
+    NG_TRY(parse_number(asked->arguments[1], limit, error));
+    warn_past_last_term(asked, named, *limit);
+    return NG_OK;
+}
+
+ng_status run_sub_sets(request *asked, ng_error *error) {
+    (void)error;
+    const ng_sub_set_info *info = NULL;
+    for (size_t i = 0; (info = ng_sub_built_in(i)); i++)
+        if (asked->rows.format == FORMAT_TEXT)
+            output_print(&asked->rows.out, "%-16s %s  %s\n", info->name, info->oeis,
+                         info->description);
+        else
+            write_row(&asked->rows, json_pack("{ssssss}", "name", info->name, "oeis", info->oeis,
+                                              "description", info->description));
+    return NG_OK;
+}

@@ -1,0 +1,108 @@
+#include "drivers/cli/games/taxman_games.h"
+
+#include "core/runtime/runner.h"
+#include "drivers/cli/input/sequence.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *const bound_methods[2] = {
+    [NG_TAXMAN_PARITY] = "parity", [NG_TAXMAN_MATCHING] = "matching"};
+
+static ng_status append_picks(pick_list *list, sequence *terms, ng_error *error) {
+    const ng_list picks = terms->values;
+    if (!picks.count) return NG_OK;
+    NG_TRY(text_file_claim(&terms->file, picks.count * sizeof *list->picks, error));
+    NG_TRY(sequence_require_natural(terms, error));
+    uint32_t *const grown = realloc(list->picks, (list->count + picks.count) * sizeof *grown);
+    if (!grown) return NG_OUT_OF_MEMORY(error);
+    list->picks = grown;
+    for (size_t i = 0; i < picks.count; i++) {
+        if (picks.items[i] > UINT32_MAX)
+            return NG_FAIL(error, NG_BAD_INPUT, "the pick %.*s is on no board",
+                           SHOWN(term_text(terms, i)));
+        grown[list->count++] = (uint32_t)picks.items[i];
+    }
+    return NG_OK;
+}
+
+/* Of solve's JSON, only the list of moves is read. */
+static ng_status read_game_file(const request *asked, sequence *terms, const char *path,
+                                ng_error *error) {
+    *terms = (sequence){0};
+    NG_TRY(text_file_open(&terms->file, path, &asked->run, error));
+    char *const moves = strstr(terms->file.text, "\"moves\"");
+    if (moves && strstr(moves + 1, "\"moves\""))
+        return NG_FAIL(error, NG_BAD_INPUT, "%s holds more than one game", terms->file.name);
+    if (moves && strchr(moves, '[')) {
+        terms->file.rest = strchr(moves, '[');
+        char *const end = strchr(terms->file.rest, ']');
+        if (end) end[1] = 0;
+        if (!strpbrk(terms->file.rest, "0123456789")) return NG_OK;
+    }
+    return sequence_parse(terms, asked->values[OPTION_COLUMN], error);
+}
+
+ng_status read_picks(const request *asked, pick_list *list, const char *text, ng_error *error) {
+    if (!text) return NG_OK;
+    sequence terms;
+    ng_status status = looks_like_list(text) ? sequence_from_list(&terms, text, error)
+                                             : read_game_file(asked, &terms, text, error);
+    if (status == NG_OK) status = append_picks(list, &terms, error);
+    sequence_free(&terms);
+    return status;
+}
+
+/* Links the numbers that each move takes, in rising order: first[move], and then links[m]. */
+static void link_takings(uint32_t n, uint32_t *links, uint32_t *first) {
+    for (uint32_t m = n; m >= 1; m--) {
+        const uint32_t move = links[m];
+        links[m] = first[move];
+        first[move] = m;
+    }
+}
+
+static ng_status print_rows(row_writer *rows, const ng_run *run, ng_taxman_moves moves,
+                            const uint32_t *links, const uint32_t *first, ng_error *error) {
+    ng_runner runner = {.run = run ? *run : (ng_run){0}};
+    uint64_t score = 0;
+    for (uint32_t move = 1; move <= moves.count && output_ok(&rows->out); move++) {
+        NG_TRY(ng_runner_poll(&runner, error));
+        const uint32_t pick = moves.picks[move - 1];
+        json_t *const tax = json_array();
+        for (uint32_t m = first[move]; m != pick; m = links[m])
+            json_array_append_new(tax, json_count(m));
+        score += pick;
+        write_row(rows, json_pack("{sosososo}", "move", json_count(move), "pick", json_count(pick),
+                                  "score", json_count(score), "tax", tax));
+    }
+    return NG_OK;
+}
+
+ng_status print_turns(row_writer *rows, const ng_run *run, uint32_t n, ng_taxman_moves moves,
+                      uint64_t *score, ng_error *error) {
+    if (n > NG_TAXMAN_REPLAY_LIMIT) return ng_taxman_replay(n, moves, NULL, score, error);
+    uint32_t *const links = calloc((size_t)n + 1, sizeof *links);
+    uint32_t *const first = calloc((size_t)moves.count + 1, sizeof *first);
+    ng_status status =
+        links && first ? ng_taxman_replay(n, moves, links, score, error) : NG_OUT_OF_MEMORY(error);
+    if (status == NG_OK) {
+        link_takings(n, links, first);
+        rows->text_width = snprintf(NULL, 0, "%" PRIu64, *score);
+        status = print_rows(rows, run, moves, links, first, error);
+    }
+    free(links);
+    free(first);
+    NG_TRY(status);
+    if (rows->format == FORMAT_TEXT)
+        output_print(&rows->out, "Player %" PRIu64 ", taxman %" PRIu64 " with what is left.\n",
+                     *score, (uint64_t)n * (n + 1) / 2 - *score);
+    return NG_OK;
+}
+
+json_t *moves_to_json(ng_taxman_moves moves) {
+    json_t *const list = json_array();
+    for (uint32_t i = 0; i < moves.count; i++)
+        json_array_append_new(list, json_count(moves.picks[i]));
+    return list;
+}

@@ -1,0 +1,106 @@
+/* taxman strategy. */
+#include "base/compiler.h"
+#include "core/runtime/runner.h"
+#include "drivers/cli/games/taxman_games.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* How far local search may pass the time limit, so that each board of a range still gets a game. */
+static const double grace_seconds = 1;
+
+typedef struct {
+    ng_taxman_strategy strategy;
+    range boards;
+    bool one_board, with_bound;
+    size_t method;
+    uint64_t seed;
+} contest;
+
+static ng_status read_contest(const request *asked, contest *plan, ng_error *error) {
+    const char *names[NG_TAXMAN_LOCAL_SEARCH + 1];
+    for (size_t i = 0; i < NG_LENGTH(names); i++)
+        names[i] = ng_taxman_strategy_name((ng_taxman_strategy)i);
+    size_t choice = 0;
+    NG_TRY(
+        choose_name("the strategy", asked->arguments[0], names, NG_LENGTH(names), &choice, error));
+    plan->strategy = (ng_taxman_strategy)choice;
+    NG_TRY(parse_range(asked->arguments[1], &plan->boards, error));
+    plan->one_board = !strstr(asked->arguments[1], "..");
+    plan->with_bound =
+        asked->rows.format != FORMAT_BFILE && (!plan->one_board || asked->values[OPTION_METHOD]);
+    plan->method =
+        plan->boards.last <= NG_TAXMAN_SOLVE_LIMIT ? NG_TAXMAN_PARITY : NG_TAXMAN_MATCHING;
+    NG_TRY(option_choice(asked, OPTION_METHOD, bound_methods, NG_LENGTH(bound_methods),
+                         &plan->method, error));
+    const bool parity = plan->method == NG_TAXMAN_PARITY;
+    const uint64_t most = parity ? NG_TAXMAN_PARITY_LIMIT : NG_TAXMAN_STRATEGY_LIMIT;
+    if (plan->boards.last > most)
+        return NG_FAIL(error, NG_TOO_LARGE,
+                       "that board is too large: %s takes boards up to %" PRIu64,
+                       parity ? "the parity bound" : "a strategy", most);
+    return option_number(asked, OPTION_SEED, 0, UINT64_MAX, &plan->seed, error);
+}
+
+static json_t *share(uint64_t part, uint64_t whole) {
+    return json_real(whole ? (double)part / (double)whole : 1);
+}
+
+/* `bound` is NULL if there is none to show. */
+static ng_status print_game(row_writer *rows, const contest *plan, uint32_t n,
+                            ng_taxman_moves moves, const uint64_t *bound, ng_error *error) {
+    const bool text = rows->format == FORMAT_TEXT;
+    uint64_t score = 0;
+    NG_TRY(text && plan->one_board ? print_turns(rows, NULL, n, moves, &score, error)
+                                   : ng_taxman_replay(n, moves, NULL, &score, error));
+    if (rows->format == FORMAT_BFILE) {
+        write_term(rows, n, score);
+        return NG_OK;
+    }
+    json_t *const row = json_pack("{sososo}", "n", json_count(n), "score", json_count(score),
+                                  "share_of_board", share(score, (uint64_t)n * (n + 1) / 2));
+    if (bound)
+        json_object_update_new(row, json_pack("{soso}", "upper_bound", json_count(*bound),
+                                              "share_of_bound", share(score, *bound)));
+    if (!text) json_object_set_new(row, "moves", moves_to_json(moves));
+    rows->text_width = snprintf(NULL, 0, "%" PRIu64, plan->boards.last * plan->boards.last / 3);
+    (plan->one_board ? write_facts : write_row)(rows, row);
+    return NG_OK;
+}
+
+static ng_status play_board(request *asked, const contest *plan, uint32_t n, uint32_t *picks,
+                            ng_error *error) {
+    const bool searches = plan->strategy == NG_TAXMAN_LOCAL_SEARCH;
+    ng_run run = asked->run;
+    if (searches && run.time_limit > 0) run.time_limit += grace_seconds;
+    NG_TRY(ng_runner_poll(&(ng_runner){.run = run}, error));
+    uint64_t bound = 0;
+    if (plan->with_bound)
+        NG_TRY(ng_taxman_bound(n, (ng_taxman_method)plan->method, &run, &bound, error));
+    if (searches) {
+        /* The boards that are left share the time that is left. */
+        run.started = ng_seconds();
+        const double left = asked->run.started + asked->run.time_limit - run.started;
+        if (asked->run.time_limit > 0)
+            run.time_limit = left > 0 ? left / (double)(plan->boards.last - n + 1) : 1e-9;
+    }
+    uint32_t count = 0;
+    const ng_status status =
+        ng_taxman_play(plan->strategy, n, plan->seed, &run, picks, &count, error);
+    if (status == NG_OK || count)
+        NG_TRY(print_game(&asked->rows, plan, n, (ng_taxman_moves){picks, count},
+                          plan->with_bound ? &bound : NULL, error));
+    return status;
+}
+
+ng_status run_taxman_strategy(request *asked, ng_error *error) {
+    contest plan = {0};
+    NG_TRY(read_contest(asked, &plan, error));
+    uint32_t *const picks = calloc(plan.boards.last + 1, sizeof *picks);
+    ng_status status = picks ? NG_OK : NG_OUT_OF_MEMORY(error);
+    for (uint64_t n = plan.boards.first;
+         status == NG_OK && n <= plan.boards.last && output_ok(&asked->rows.out); n++)
+        status = play_board(asked, &plan, (uint32_t)n, picks, error);
+    free(picks);
+    return status;
+}

@@ -1,0 +1,31 @@
+/* Numbers, ranges, sizes and durations as people type them. Numbers are read exactly. */
+#ifndef NG_CLI_NUMBER_H
+#define NG_CLI_NUMBER_H
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+typedef struct {
+    uint64_t first, last;
+} range;
+
+/* Such as 1000000, 1e6, 2.5E9, 3*10^8+1, 2^32-1, 1_000_000 or 1,000,000. From 2^64 up is
+ * NG_TOO_LARGE. */
+ng_status parse_number(const char *text, uint64_t *value, ng_error *error);
+
+/* The library names its own limits, so a huge number only has to stay huge. */
+static inline uint32_t clamp_to_32_bits(uint64_t number) {
+    return number < UINT32_MAX ? (uint32_t)number : UINT32_MAX;
+}
+
+/* A..B, or N for N..N. */
+ng_status parse_range(const char *text, range *value, ng_error *error);
+
+/* Bytes, from such as 200M or 1.5GiB. */
+ng_status parse_size(const char *text, uint64_t *bytes, ng_error *error);
+
+/* Seconds, from such as 0.5s, 10m, 1h30m, 3d, or Slurm's MM:SS, HH:MM:SS or D-HH[:MM[:SS]]. */
+ng_status parse_duration(const char *text, double *seconds, ng_error *error);
+
+#endif

@@ -1,0 +1,47 @@
+/* Where results go: standard output, or a file that appears whole or not at all. The first failed
+ * write is remembered, so commands need only ask now and then whether to go on. */
+#ifndef NG_CLI_OUTPUT_H
+#define NG_CLI_OUTPUT_H
+
+#include "base/error.h"
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    int descriptor;
+    int failure; /* an errno, or 0 */
+    const char *name;
+    char target[PATH_MAX]; /* empty unless the results are in a draft */
+    char draft[PATH_MAX + 256];
+    bool draft_has_name;
+    bool is_binary; /* so that an unfinished draft is not shown */
+    size_t used;
+    char buffer[1 << 16];
+} output;
+
+/* `path` is NULL or "-" for standard output. It may lie in the run's `checkpoint` folder, even
+ * before that is made. */
+ng_status output_open(output *out, const char *path, const char *checkpoint, ng_error *error);
+
+void output_write(output *out, const char *bytes, size_t size);
+__attribute__((format(printf, 2, 3))) void output_print(output *out, const char *format, ...);
+void output_flush(output *out);
+
+/* Writes before, a, between, b and after; for the lines that come by the billion. */
+void output_pair(output *out, const char *before, int64_t a, const char *between, uint64_t b,
+                 const char *after);
+
+static inline bool output_ok(const output *out) { return !out->failure; }
+
+bool is_same_file(const char *one, const char *other);
+
+/* Whether the two would end up in one place. */
+bool output_clashes(const output *one, const output *other);
+
+/* Puts the file in place if `status` is NG_OK. Returns `status`, or else what went wrong here. */
+ng_status output_close(output *out, ng_status status, ng_error *error);
+
+#endif

@@ -1,0 +1,30 @@
+/* Results as text, b-file, CSV or JSON. A row is a JSON object whatever the format, so a command
+ * names its fields once. */
+#ifndef NG_CLI_ROWS_H
+#define NG_CLI_ROWS_H
+
+#include "base/json.h"
+#include "drivers/cli/output/output.h"
+
+typedef enum { FORMAT_TEXT, FORMAT_BFILE, FORMAT_CSV, FORMAT_JSON, FORMAT_COUNT } format;
+
+extern const char *const format_names[FORMAT_COUNT];
+
+typedef struct {
+    output out;
+    format format;
+    bool has_header;
+    int text_width; /* the least width of a column of text */
+} row_writer;
+
+/* Takes over `row`. Text is a table with right-aligned columns. */
+void write_row(row_writer *rows, json_t *row);
+
+/* The same for a lone row, which as text is one field to a line. */
+void write_facts(row_writer *rows, json_t *row);
+
+/* One term of a sequence. Text is a b-file. */
+void write_term(row_writer *rows, int64_t index, uint64_t value);
+void write_long_term(row_writer *rows, int64_t index, const char *digits);
+
+#endif

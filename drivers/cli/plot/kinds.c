@@ -1,0 +1,250 @@
+/* What each kind of plot shows. */
+#include "drivers/cli/plot/kinds.h"
+#include "base/compiler.h"
+#include "drivers/cli/input/columns.h"
+#include "drivers/cli/input/sequence.h"
+#include "numgames/taxman.h"
+
+#include <math.h>
+
+enum { MOST_DOTS = 6000, SAMPLED_BOARDS = 60 };
+
+typedef ng_status table_plotter(plot_job *job, const ng_list *columns, ng_error *error);
+
+/* The first column is what the x-axis shows, so it has to rise. */
+static ng_status draw_and_free(plot_job *job, ng_status status, ng_list *columns, size_t count,
+                               table_plotter *draw, ng_error *error) {
+    for (size_t i = 1; status == NG_OK && i < columns[0].count; i++)
+        if (columns[0].items[i] <= columns[0].items[i - 1])
+            status = NG_FAIL(error, NG_BAD_INPUT,
+                             "in %s, the row for %" PRIu64 " follows that for %" PRIu64
+                             "; they must rise",
+                             job->file.name, columns[0].items[i], columns[0].items[i - 1]);
+    if (status == NG_OK && columns[0].count < 2)
+        status = NG_FAIL(error, NG_BAD_INPUT, "a plot needs at least two rows, and %s has fewer",
+                         job->file.name);
+    if (status == NG_OK) status = draw(job, columns, error);
+    for (size_t i = 0; i < count; i++) ng_list_free(&columns[i]);
+    return status;
+}
+
+static ng_status with_columns(plot_job *job, const char *const *names, size_t count,
+                              table_plotter *draw, ng_error *error) {
+    ng_list columns[MOST_SERIES + 2] = {0};
+    return draw_and_free(job, read_columns(&job->file, names, count, columns, error), columns,
+                         count, draw, error);
+}
+
+static ng_status with_sequence(plot_job *job, uint64_t first_index, table_plotter *draw,
+                               ng_error *error) {
+    sequence terms = {.file = job->file, .is_bfile = true};
+    job->file.text = NULL;
+    ng_list columns[3] = {0};
+    ng_status status = sequence_parse(&terms, job->column, error);
+    if (status == NG_OK) status = sequence_require_natural(&terms, error);
+    if (status == NG_OK)
+        status = text_file_claim(&terms.file, terms.values.count * sizeof(uint64_t), error);
+    if (terms.has_indices) first_index = (uint64_t)terms.first_index;
+    for (size_t i = 0; status == NG_OK && i < terms.values.count; i++) {
+        ng_list_add(&columns[0], first_index + i);
+    }
+    columns[1] = terms.values;
+    terms.values = (ng_list){0};
+    sequence_free(&terms);
+    if (columns[0].out_of_memory || columns[1].out_of_memory) status = NG_OUT_OF_MEMORY(error);
+    return draw_and_free(job, status, columns, 2, draw, error);
+}
+
+static void label(plot_job *job, const char *title, bool with_subject, const char *x,
+                  const char *y) {
+    chart *const picture = &job->picture;
+    snprintf(picture->title, sizeof picture->title, "%s%s%s", title, with_subject ? ": " : "",
+             with_subject ? job->subject : "");
+    picture->x_label = x;
+    picture->y_label = y;
+}
+
+static series_style style_for(const ng_list *column) {
+    return column->count > 60 ? STYLE_LINE : STYLE_MARKED_LINE;
+}
+
+static ng_status draw_density(plot_job *job, const ng_list *columns, ng_error *error) {
+    (void)error;
+    label(job, "Factor Subtractor: the density of winners", false, "N",
+          "Share of the numbers that win");
+    job->picture.log_x = true;
+    struct series *const all = chart_add(&job->picture, style_for(columns), "From 1 to N");
+    struct series *const recent =
+        chart_add(&job->picture, style_for(columns), "Since the point before");
+    const uint64_t *const n = columns[0].items, *const count = columns[1].items;
+    for (size_t i = n[0] <= 10 && columns[0].count > 3; i < columns[0].count; i++) {
+        chart_point(all, (double)n[i], (double)count[i] / (double)n[i]);
+        if (i)
+            chart_point(recent, (double)n[i],
+                        ((double)count[i] - (double)count[i - 1]) / (double)(n[i] - n[i - 1]));
+    }
+    return NG_OK;
+}
+
+/* Two commands print `n` and `count`, and each has a column that the other lacks. */
+static ng_status refuse_if_it_has(const plot_job *job, const char *column, const char *source,
+                                  ng_error *error) {
+    if (!has_column(&job->file, column)) return NG_OK;
+    return NG_FAIL(error, NG_BAD_INPUT, "%s is from %s, which this kind of plot does not draw",
+                   job->file.name, source);
+}
+
+ng_status plot_fs_density(plot_job *job, ng_error *error) {
+    NG_TRY(refuse_if_it_has(job, "exponent", "sub density", error));
+    return with_columns(job, (const char *[]){"n", "count"}, 2, draw_density, error);
+}
+
+static ng_status draw_residues(plot_job *job, const ng_list *columns, ng_error *error) {
+    uint64_t modulus = 0;
+    while (modulus <= MOST_SERIES && columns[1 + modulus].count) modulus++;
+    if (modulus > MOST_SERIES)
+        return NG_FAIL(error, NG_BAD_INPUT, "a plot has room for a modulus up to %d", MOST_SERIES);
+    label(job, "Factor Subtractor: winners by residue", false, "N",
+          "Share of the class, up to N, that wins");
+    job->picture.log_x = true;
+    for (uint64_t residue = 0; residue < modulus; residue++) {
+        struct series *const class = chart_add(&job->picture, style_for(columns),
+                                               "%" PRIu64 " mod %" PRIu64, residue, modulus);
+        for (size_t i = 0; i < columns[0].count; i++) {
+            const uint64_t n = columns[0].items[i],
+                           members = n / modulus + (residue && residue <= n % modulus);
+            if (members)
+                chart_point(class, (double)n,
+                            (double)columns[1 + residue].items[i] / (double)members);
+        }
+    }
+    return NG_OK;
+}
+
+ng_status plot_fs_residues(plot_job *job, ng_error *error) {
+    NG_TRY(refuse_if_it_has(job, "exponent", "sub density", error));
+    char counts[MOST_SERIES + 1][16];
+    const char *names[MOST_SERIES + 2] = {"n"};
+    for (size_t i = 0; i <= MOST_SERIES; i++) {
+        snprintf(counts[i], sizeof *counts, "count_%zu", i);
+        names[i + 1] = counts[i];
+    }
+    return with_columns(job, names, NG_LENGTH(names), draw_residues, error);
+}
+
+/* The line is fitted by least squares, to the right half of the log axis. */
+static ng_status draw_cold(plot_job *job, const ng_list *columns, ng_error *error) {
+    label(job, "Cold positions", true, "N", "Cold positions up to N");
+    job->picture.log_x = job->picture.log_y = true;
+    struct series *const counts = chart_add(&job->picture, style_for(columns), "Counted");
+    const size_t rows = columns[0].count;
+    const double last = (double)columns[0].items[rows - 1];
+    double used = 0, first = 0, sum_x = 0, sum_y = 0, sum_xx = 0, sum_xy = 0;
+    for (size_t i = 0; i < rows; i++) {
+        const double n = (double)columns[0].items[i], count = (double)columns[1].items[i];
+        if (n < 1 || count < 1) continue;
+        chart_point(counts, n, count);
+        if (n * n < last && i + 2 < rows) continue;
+        if (used++ < 1) first = n;
+        sum_x += log(n), sum_y += log(count), sum_xx += log(n) * log(n),
+            sum_xy += log(n) * log(count);
+    }
+    if (used < 2) return NG_FAIL(error, NG_BAD_INPUT, "there are too few cold positions to plot");
+    const double slope = (used * sum_xy - sum_x * sum_y) / (used * sum_xx - sum_x * sum_x),
+                 factor = exp((sum_y - slope * sum_x) / used);
+    struct series *const fit = chart_add(&job->picture, STYLE_DASHES, "Fit: exponent %.3f", slope);
+    chart_point(fit, first, factor * pow(first, slope));
+    chart_point(fit, last, factor * pow(last, slope));
+    return NG_OK;
+}
+
+ng_status plot_cold(plot_job *job, ng_error *error) {
+    NG_TRY(refuse_if_it_has(job, "interval_density", "fs density", error));
+    return with_columns(job, (const char *[]){"n", "count"}, 2, draw_cold, error);
+}
+
+/* An even stride could fall in step with a pattern in the values, so the sample is scrambled. */
+static ng_status draw_nim(plot_job *job, const ng_list *columns, ng_error *error) {
+    (void)error;
+    label(job, "Nim-values", true, "Heap", "Nim-value");
+    const size_t rows = columns[0].count;
+    struct series *const dots =
+        chart_add(&job->picture, STYLE_DOTS, rows > MOST_DOTS ? "A sample of heaps" : "Each heap");
+    struct series *const top = chart_add(&job->picture, STYLE_LINE, "Largest so far");
+    for (uint64_t i = 0, largest = 0; i < rows; i++) {
+        const double heap = (double)columns[0].items[i];
+        const uint64_t value = columns[1].items[i];
+        if ((i * 0x9e3779b97f4a7c15 >> 32) * rows >> 32 < MOST_DOTS)
+            chart_point(dots, heap, (double)value);
+        if (value > largest || !i || i + 1 == rows) chart_point(top, heap, (double)largest);
+        if (value > largest) chart_point(top, heap, (double)(largest = value));
+    }
+    return NG_OK;
+}
+
+ng_status plot_nim(plot_job *job, ng_error *error) {
+    return with_sequence(job, 0, draw_nim, error);
+}
+
+static void add_share(struct series *series, uint64_t n, uint64_t score) {
+    chart_point(series, (double)n, 2 * (double)score / ((double)n * (double)(n + 1)));
+}
+
+/* The bounds and the strategies take milliseconds, so they are computed here. */
+static ng_status add_comparisons(plot_job *job, uint32_t n, uint64_t best, ng_error *error) {
+    static const ng_taxman_strategy shown[] = {NG_TAXMAN_GREEDY, NG_TAXMAN_ONE_TAX,
+                                               NG_TAXMAN_MAX_TURN_PLUS, NG_TAXMAN_MAX_TURN,
+                                               NG_TAXMAN_BORN_FREE};
+    chart *const picture = &job->picture;
+    if (picture->count == 1) {
+        chart_add(picture, STYLE_DASHES, "Parity bound");
+        chart_add(picture, STYLE_DASHES, "Matching bound");
+        for (size_t i = 0; i < NG_LENGTH(shown); i++)
+            chart_add(picture, STYLE_MARKED_LINE, "%s", ng_taxman_strategy_name(shown[i]));
+    }
+    uint64_t score = 0;
+    bool plausible = true;
+    for (ng_taxman_method method = NG_TAXMAN_PARITY; method <= NG_TAXMAN_MATCHING; method++) {
+        NG_TRY(ng_taxman_bound(n, method, &job->asked->run, &score, error));
+        add_share(&picture->series[1 + method], n, score);
+        plausible &= best <= score;
+    }
+    for (uint32_t i = 0, picks[NG_TAXMAN_SOLVE_LIMIT], count = 0; i < NG_LENGTH(shown); i++) {
+        NG_TRY(ng_taxman_play(shown[i], n, 0, &job->asked->run, picks, &count, error));
+        NG_TRY(ng_taxman_replay(n, (ng_taxman_moves){picks, count}, NULL, &score, error));
+        add_share(&picture->series[3 + i], n, score);
+        plausible &= best >= score;
+    }
+    if (plausible) return NG_OK;
+    return NG_FAIL(error, NG_BAD_INPUT,
+                   "%s has %" PRIu64 " for board %" PRIu32 ", which cannot be its best score",
+                   job->file.name, best, n);
+}
+
+/* The smallest boards swing too widely to share an axis with large ones. All series sample the same
+ * boards, or scores would seem to cross their bounds. */
+static ng_status draw_taxman(plot_job *job, const ng_list *columns, ng_error *error) {
+    label(job, "Taxman: the player's share of the board", false, "Board N",
+          "Score as a share of 1 + 2 + ... + N");
+    struct series *const best = chart_add(&job->picture, STYLE_LINE, "Best score");
+    const size_t rows = columns[0].count;
+    const uint64_t last = columns[0].items[rows - 1], stride = rows / SAMPLED_BOARDS + 1;
+    if (last > NG_TAXMAN_SOLVE_LIMIT)
+        return NG_FAIL(error, NG_TOO_LARGE, "plot taxman takes boards up to %d",
+                       NG_TAXMAN_SOLVE_LIMIT);
+    for (size_t i = 0; i < rows; i++) {
+        const uint64_t n = columns[0].items[i];
+        if ((n <= last / 40 && rows > SAMPLED_BOARDS) || (rows - 1 - i) % stride) continue;
+        if (columns[2].count && !columns[2].items[i]) continue;
+        add_share(best, n, columns[1].items[i]);
+        NG_TRY(add_comparisons(job, (uint32_t)n, columns[1].items[i], error));
+    }
+    return NG_OK;
+}
+
+ng_status plot_taxman(plot_job *job, ng_error *error) {
+    NG_TRY(refuse_if_it_has(job, "share_of_board", "taxman strategy", error));
+    if (job->column || !has_column(&job->file, "score"))
+        return with_sequence(job, 1, draw_taxman, error);
+    return with_columns(job, (const char *[]){"n", "score", "proven"}, 3, draw_taxman, error);
+}

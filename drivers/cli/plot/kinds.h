@@ -1,0 +1,20 @@
+/* Each kind of plot is made from the CSV of one command. */
+#ifndef NG_CLI_PLOT_H
+#define NG_CLI_PLOT_H
+
+#include "drivers/cli/input/text_file.h"
+#include "drivers/cli/plot/chart.h"
+#include "drivers/cli/request.h"
+
+typedef struct {
+    request *asked;
+    const char *column; /* of a file that holds a sequence, or NULL */
+    text_file file;
+    const char *subject; /* the set or the file, for the title */
+    chart picture;
+} plot_job;
+
+typedef ng_status plotter(plot_job *job, ng_error *error);
+plotter plot_fs_density, plot_fs_residues, plot_cold, plot_nim, plot_taxman;
+
+#endif

@@ -1,0 +1,169 @@
+/* plot: finds the table to draw, in a file, in a checkpoint, or by running its command. */
+#include "drivers/cli/plot/kinds.h"
+
+#include "base/compiler.h"
+
+#include <strings.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LARGEST_NIM_PLOT = 10000000 };
+
+typedef struct {
+    const char *name, *game, *command;
+    const char *job_start, *job_end; /* of a checkpoint that holds it */
+    plotter *draw;
+} plot_kind;
+
+static const plot_kind kinds[] = {
+    {"fs-density", "fs", "density", "factor-subtractor", "", plot_fs_density},
+    {"fs-residues", "fs", "density", "factor-subtractor", "", plot_fs_residues},
+    {"cold", "sub", "density", "subtraction ", "cold positions", plot_cold},
+    {"nim", "sub", "nim", "subtraction ", "nim-values", plot_nim},
+    {"taxman", "taxman", "solve", "taxman", "taxman", plot_taxman},
+};
+
+const char *plot_kind_name(size_t index) {
+    return index < NG_LENGTH(kinds) ? kinds[index].name : NULL;
+}
+
+static bool ends_with(const char *text, const char *end) {
+    return strlen(text) >= strlen(end) && !strcasecmp(text + strlen(text) - strlen(end), end);
+}
+
+static ng_status run_to_file(request *inner, plot_job *job, ng_error *error) {
+    text_file *const file = &job->file;
+    const int table = memfd_create("table", MFD_CLOEXEC);
+    if (table < 0) return NG_OUT_OF_MEMORY(error);
+    inner->rows =
+        (row_writer){.out = {.descriptor = table, .name = "the table"}, .format = FORMAT_CSV};
+    ng_status status = inner->command->run(inner, error);
+    output_flush(&inner->rows.out);
+    char path[40];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", table);
+    if (status == NG_OK)
+        status = output_ok(&inner->rows.out) ? text_file_open(file, path, &job->asked->run, error)
+                                             : NG_OUT_OF_MEMORY(error);
+    file->name = "the result";
+    job->column = NULL;
+    close(table);
+    return status;
+}
+
+/* `inner` has the command's arguments. */
+static ng_status compute(plot_job *job, const plot_kind *kind, request *inner, ng_error *error) {
+    inner->command = find_command((const char *[]){kind->game, kind->command}, 2);
+    const bool has_set = !strcmp(kind->game, "sub");
+    if (inner->argument_count != 1U + has_set)
+        return NG_FAIL(error, NG_BAD_INPUT, "plot %s needs a file, a checkpoint folder, or %s",
+                       kind->name, inner->command->arguments);
+    if (has_set) job->subject = inner->arguments[0];
+    if (kind->draw == plot_fs_residues && !inner->values[OPTION_MODULUS])
+        inner->values[OPTION_MODULUS] = "6";
+    uint64_t n = 0;
+    if (kind->draw == plot_nim && parse_number(inner->arguments[1], &n, NULL) == NG_OK &&
+        n > LARGEST_NIM_PLOT)
+        return NG_FAIL(error, NG_TOO_LARGE, "plot nim takes heaps up to 10^7");
+    if (kind->draw != plot_taxman || parse_number(inner->arguments[0], &n, NULL) != NG_OK)
+        return run_to_file(inner, job, error);
+    char boards[32];
+    snprintf(boards, sizeof boards, "1..%" PRIu64, n);
+    request from_the_first = *inner;
+    from_the_first.arguments = (const char *[]){boards};
+    return run_to_file(&from_the_first, job, error);
+}
+
+typedef struct {
+    char set[64], limit[48];
+    bool is_misere;
+} saved_job;
+
+static ng_status read_saved_job(const plot_kind *kind, const char *folder, const json_t *facts,
+                                saved_job *saved, ng_error *error) {
+    const char *const job = json_string_value(json_object_get(facts, "job"));
+    if (!job || strncmp(job, kind->job_start, strlen(kind->job_start)) != 0 ||
+        !ends_with(job, kind->job_end))
+        return NG_FAIL(error, NG_BAD_INPUT, "%s holds \"%s\", which plot %s cannot draw", folder,
+                       job ? job : "", kind->name);
+    if (strstr(job, " set "))
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "%s does not hold its set. Try: plot %s SET N --checkpoint %s", folder,
+                       kind->name, folder);
+    sscanf(job, "subtraction %63[^:]", saved->set);
+    saved->is_misere = strstr(job, "misere");
+    const bool is_taxman = kind->draw == plot_taxman;
+    const uint64_t end = (uint64_t)json_integer_value(
+        json_object_get(facts, is_taxman ? "proven_to" : "decided_below"));
+    if (!end) return NG_FAIL(error, NG_BAD_INPUT, "%s holds no results yet", folder);
+    if (is_taxman)
+        snprintf(saved->limit, sizeof saved->limit, "%" JSON_INTEGER_FORMAT "..%" PRIu64,
+                 json_integer_value(json_object_get(facts, "proven_from")), end);
+    else
+        snprintf(saved->limit, sizeof saved->limit, "%" PRIu64,
+                 kind->draw == plot_nim ? ng_min(end - 1, LARGEST_NIM_PLOT) : end - 1);
+    return NG_OK;
+}
+
+static ng_status read_checkpoint(plot_job *job, const plot_kind *kind, const char *folder,
+                                 saved_job *saved, ng_error *error) {
+    char *text = NULL;
+    NG_TRY(ng_inspect(folder, &text, error));
+    json_t *const facts = json_loads(text, 0, NULL);
+    const ng_status status = read_saved_job(kind, folder, facts, saved, error);
+    json_decref(facts);
+    free(text);
+    NG_TRY(status);
+    request inner = *job->asked;
+    const char *arguments[] = {saved->set, saved->limit};
+    inner.arguments = arguments + !*saved->set;
+    inner.argument_count = *saved->set ? 2 : 1;
+    inner.values[OPTION_MISERE] = saved->is_misere ? "" : NULL;
+    inner.run.checkpoint = folder;
+    return compute(job, kind, &inner, error);
+}
+
+static ng_status find_table(plot_job *job, const plot_kind *kind, saved_job *saved,
+                            ng_error *error) {
+    const request *const asked = job->asked;
+    const char *const source =
+        asked->argument_count > 1 ? asked->arguments[1] : asked->run.checkpoint;
+    if (!source)
+        return NG_FAIL(error, NG_BAD_INPUT, "plot %s needs a file, a checkpoint folder, or a limit",
+                       kind->name);
+    if (asked->argument_count > 2 ||
+        (asked->argument_count == 2 && parse_range(source, &(range){0}, NULL) == NG_OK)) {
+        request inner = *asked;
+        inner.arguments++, inner.argument_count--;
+        return compute(job, kind, &inner, error);
+    }
+    struct stat facts;
+    if (asked->argument_count == 1 || (stat(source, &facts) == 0 && S_ISDIR(facts.st_mode)))
+        return read_checkpoint(job, kind, source, saved, error);
+    job->subject = strrchr(source, '/') ? strrchr(source, '/') + 1 : source;
+    return text_file_open(&job->file, source, &asked->run, error);
+}
+
+ng_status run_plot(request *asked, ng_error *error) {
+    const char *names[NG_LENGTH(kinds)], *const path = asked->values[OPTION_OUTPUT];
+    for (size_t i = 0; i < NG_LENGTH(kinds); i++) names[i] = kinds[i].name;
+    size_t kind = 0;
+    NG_TRY(choose_name("the kind of plot", asked->arguments[0], names, NG_LENGTH(names), &kind,
+                       error));
+    if (!path || (!ends_with(path, ".svg") && !ends_with(path, ".png")))
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "plot needs -o FILE, with a name that ends in .svg or .png");
+    NG_TRY(option_number(asked, OPTION_MODULUS, 1, MOST_SERIES, &(uint64_t){0}, error));
+    NG_TRY(chart_require_gnuplot(error));
+    plot_job job = {.asked = asked, .column = asked->values[OPTION_COLUMN]};
+    saved_job saved = {0};
+    ng_status status = find_table(&job, &kinds[kind], &saved, error);
+    if (status == NG_OK) status = kinds[kind].draw(&job, error);
+    if (asked->values[OPTION_TITLE])
+        snprintf(job.picture.title, sizeof job.picture.title, "%s", asked->values[OPTION_TITLE]);
+    if (status == NG_OK)
+        status = chart_draw(&job.picture, ends_with(path, ".png"), &asked->rows.out, error);
+    chart_free(&job.picture);
+    text_file_close(&job.file);
+    return status;
+}

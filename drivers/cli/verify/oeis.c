@@ -1,0 +1,234 @@
+#include "drivers/cli/verify/oeis.h"
+
+#include "base/compiler.h"
+#include "numgames/factor_subtractor.h"
+#include "numgames/subtraction.h"
+#include "numgames/taxman.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static bool give_digits(void *context, const char *digits) {
+    oeis_reader *const reader = context;
+    if (reader->has_enough) return false;
+    reader->has_enough = !reader->take(reader, digits) || ++reader->given == reader->count;
+    return !reader->has_enough;
+}
+
+static bool give(oeis_reader *reader, uint64_t term) {
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" PRIu64, term);
+    return give_digits(reader, digits);
+}
+
+/* A rising sequence is computed to ever larger limits, so that one wild term in a file costs
+ * nothing. */
+typedef struct {
+    oeis_reader *reader;
+    const ng_sub_set *set;
+    uint64_t next; /* the least number, or nim-value, not yet dealt with */
+} stretch;
+
+typedef ng_status stretch_function(stretch *part, uint64_t limit, ng_error *error);
+
+static ng_status in_stretches(oeis_reader *reader, stretch_function *compute, uint64_t last,
+                              ng_error *error) {
+    ng_sub_set *set = NULL;
+    if (reader->entry->set) NG_TRY(ng_sub_set_named(&set, reader->entry->set, error));
+    stretch part = {reader, set, 0};
+    ng_status status = NG_OK;
+    for (uint64_t limit = ng_min(last, 1 << 24);; limit = limit < last / 16 ? 16 * limit : last) {
+        status = compute(&part, limit, error);
+        if (status != NG_OK || reader->has_enough || limit == last) break;
+    }
+    ng_sub_set_free(set);
+    return status;
+}
+
+static ng_status give_winners(stretch *part, ng_fs_table *table, uint64_t limit, ng_error *error) {
+    while (part->next <= limit && !part->reader->has_enough) {
+        const uint64_t first = part->next / 64, *bits = NULL;
+        uint64_t words = 0;
+        NG_TRY(ng_fs_outcomes(table, first, &bits, &words, error));
+        for (; part->next <= limit && part->next / 64 < first + words; part->next++)
+            if (bits[part->next / 64 - first] >> part->next % 64 & 1 &&
+                !give(part->reader, part->next))
+                break;
+    }
+    return NG_OK;
+}
+
+static ng_status winners_to(stretch *part, uint64_t limit, ng_error *error) {
+    ng_fs_table *table = NULL;
+    NG_TRY(ng_fs_open(&table, limit, part->reader->run, error));
+    const ng_status status = give_winners(part, table, limit, error);
+    ng_fs_close(table, NULL);
+    return status;
+}
+
+static bool give_cold(void *context, const uint64_t *cold, size_t count) {
+    stretch *const part = context;
+    for (size_t i = 0; i < count; i++)
+        if (cold[i] >= part->next && give(part->reader, cold[i])) part->next = cold[i] + 1;
+    return !part->reader->has_enough;
+}
+
+static ng_status cold_to(stretch *part, uint64_t limit, ng_error *error) {
+    return ng_sub_cold((ng_sub_game){.set = part->set}, limit, part->reader->run, give_cold, part,
+                       error);
+}
+
+static ng_status misere_to(stretch *part, uint64_t limit, ng_error *error) {
+    return ng_sub_cold((ng_sub_game){.set = part->set, .misere = true}, limit, part->reader->run,
+                       give_cold, part, error);
+}
+
+static bool give_values(void *context, uint64_t first, const uint16_t *values, size_t count) {
+    stretch *const part = context;
+    for (size_t i = 0; i < count; i++)
+        if (first + i == part->next && give(part->reader, values[i])) part->next++;
+    return !part->reader->has_enough;
+}
+
+static ng_status values_to(stretch *part, uint64_t limit, ng_error *error) {
+    return ng_sub_nim(part->set, limit, part->reader->run, give_values, part, error);
+}
+
+static bool give_records(void *context, uint64_t first, const uint16_t *values, size_t count) {
+    stretch *const part = context;
+    for (size_t i = 0; i < count; i++)
+        if (values[i] == part->next && give(part->reader, first + i)) part->next++;
+    return !part->reader->has_enough;
+}
+
+static ng_status records_to(stretch *part, uint64_t limit, ng_error *error) {
+    return ng_sub_nim(part->set, limit, part->reader->run, give_records, part, error);
+}
+
+static ng_status all_members(stretch *part, uint64_t limit, ng_error *error) {
+    (void)limit;
+    for (const char *c = part->reader->entry->before; c && *c; c++)
+        give_digits(part->reader, (char[]){*c, 0});
+    return ng_sub_members(part->set, UINT64_MAX, part->reader->run, give_digits, part->reader,
+                          error);
+}
+
+typedef struct {
+    oeis_reader *reader;
+    uint64_t power, count;
+} tally;
+
+static bool count_member(void *context, const char *digits) {
+    tally *const so_far = context;
+    for (const uint64_t member = strtoull(digits, NULL, 10); member > so_far->power;
+         so_far->power *= so_far->reader->entry->base)
+        give(so_far->reader, so_far->count);
+    so_far->count++;
+    return !so_far->reader->has_enough;
+}
+
+static ng_status all_counts(stretch *part, uint64_t limit, ng_error *error) {
+    (void)limit;
+    return ng_sub_members(part->set, UINT64_MAX, part->reader->run, count_member,
+                          &(tally){part->reader, 1, 0}, error);
+}
+
+#define SEQUENCE(name, compute, last)                                                              \
+    static ng_status name(oeis_reader *reader, ng_error *error) {                                  \
+        return in_stretches(reader, compute, last, error);                                         \
+    }
+
+SEQUENCE(winners, winners_to, reader->largest)
+SEQUENCE(cold, cold_to, reader->largest)
+SEQUENCE(misere, misere_to, reader->largest)
+SEQUENCE(nim_values, values_to, reader->count - 1)
+SEQUENCE(records, records_to, reader->largest)
+SEQUENCE(members, all_members, 0)
+SEQUENCE(member_counts, all_counts, 0)
+
+static bool give_score(void *reader, const ng_taxman_result *result) {
+    return result->proven && give(reader, result->score);
+}
+
+static ng_status best_scores(oeis_reader *reader, ng_error *error) {
+    const ng_taxman_job job = {.first = 1,
+                               .last = (uint32_t)ng_min(reader->count, NG_TAXMAN_SOLVE_LIMIT)};
+    NG_TRY(ng_taxman_solve(&job, reader->run, give_score, reader, error));
+    return reader->has_enough ? NG_OK
+                              : NG_FAIL(error, NG_TOO_LARGE, "a search takes boards up to %d",
+                                        NG_TAXMAN_SOLVE_LIMIT);
+}
+
+/* The set has `largest`, and each smaller move m for which `others` has bit m - 1. */
+static ng_status period_of(const oeis_reader *reader, uint64_t largest, uint64_t others,
+                           bool of_values, uint64_t *period, ng_error *error) {
+    uint64_t moves[64] = {largest}, count = 1;
+    for (uint64_t m = 1; m < largest; m++)
+        if (others >> (m - 1) & 1) moves[count++] = m;
+    ng_sub_set *set = NULL;
+    ng_sub_period outcomes, values;
+    NG_TRY(ng_sub_set_of(&set, moves, count, error));
+    ng_status status = NG_OK;
+    *period = 0;
+    for (uint64_t limit = 1000; status == NG_OK && !*period && limit <= 10000000; limit *= 100) {
+        status = ng_sub_periods(set, limit, reader->run, &outcomes, &values, error);
+        if (status == NG_OK) *period = of_values ? values.period : outcomes.period;
+    }
+    ng_sub_set_free(set);
+    NG_TRY(status);
+    return *period ? NG_OK
+                   : NG_FAIL(error, NG_TOO_LARGE, "one set has no period within 10^7 heaps");
+}
+
+static ng_status longest_periods(oeis_reader *reader, bool of_values, ng_error *error) {
+    for (uint64_t largest = 1; largest < 64 && !reader->has_enough; largest++) {
+        uint64_t longest = 0;
+        for (uint64_t others = 0, period = 0; !(others >> (largest - 1)); others++) {
+            NG_TRY(period_of(reader, largest, others, of_values, &period, error));
+            longest = ng_max(longest, period);
+        }
+        give(reader, longest);
+    }
+    return NG_OK;
+}
+
+static ng_status outcome_periods(oeis_reader *reader, ng_error *error) {
+    return longest_periods(reader, false, error);
+}
+static ng_status nim_periods(oeis_reader *reader, ng_error *error) {
+    return longest_periods(reader, true, error);
+}
+
+const oeis_entry oeis_entries[] = {
+    {"A000040", 1, "Primes", members, "primes", "", 0},
+    {"A000045", 0, "Fibonacci numbers", members, "fibonacci", "01", 0},
+    {"A000079", 0, "Powers of two", members, "powers-of-2", "", 0},
+    {"A000084", 1, "Series-parallel networks", members, "series-parallel", "", 0},
+    {"A000085", 0, "Involutions", members, "telephone", "1", 0},
+    {"A000142", 0, "Factorials", members, "factorials", "1", 0},
+    {"A000217", 0, "Triangular numbers", members, "triangular", "0", 0},
+    {"A000290", 0, "Squares", members, "squares", "0", 0},
+    {"A000578", 0, "Cubes", members, "cubes", "0", 0},
+    {"A003422", 0, "Left factorials", members, "left-factorials", "0", 0},
+    {"A005153", 1, "Practical numbers", members, "practical", "", 0},
+    {"A006093", 1, "One less than a prime", members, "primes-minus-1", "", 0},
+    {"A014586", 0, "Nim-values for squares", nim_values, "squares", "", 0},
+    {"A014588", 0, "Nim-values for Fibonacci numbers", nim_values, "fibonacci", "", 0},
+    {"A014589", 0, "Nim-values for primes", nim_values, "primes", "", 0},
+    {"A019307", 0, "First heap of each nim-value, for Fibonacci numbers", records, "fibonacci", "",
+     0},
+    {"A019312", 1, "Taxman's best scores", best_scores, NULL, "", 0},
+    {"A025043", 1, "Cold positions for primes", cold, "primes", "", 0},
+    {"A025487", 1, "Least number of each prime signature", members, "hardy-ramanujan", "", 0},
+    {"A030193", 0, "Cold positions for squares", cold, "squares", "", 0},
+    {"A208980", 1, "Factor Subtractor's winners", winners, NULL, "", 0},
+    {"A209237", 0, "Practical numbers up to 2^n", member_counts, "practical", "", 2},
+    {"A224839", 1, "Cold positions for squares, in misere play", misere, "squares", "", 0},
+    {"A275432", 0, "Cold positions of subpract", cold, "practical", "", 0},
+    {"A297963", 0, "First heap of each nim-value, for squares", records, "squares", "", 0},
+    {"A322257", 0, "Practical numbers up to 10^n", member_counts, "practical", "", 10},
+    {"A355557", 0, "First heap of each nim-value, for primes", records, "primes", "", 0},
+    {"A389689", 1, "Longest outcome period with largest move n", outcome_periods, NULL, "", 0},
+    {"A389690", 1, "Longest nim-value period with largest move n", nim_periods, NULL, "", 0},
+    {0},
+};

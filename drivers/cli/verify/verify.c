@@ -1,0 +1,76 @@
+#include "drivers/cli/verify/claims.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+void hash_term(SHA2_CTX *hash, uint64_t index, uint64_t value) {
+    char line[48];
+    const int length = snprintf(line, sizeof line, "%" PRIu64 " %" PRIu64 "\n", index, value);
+    SHA256Update(hash, (const uint8_t *)line, (size_t)length);
+}
+
+void print_hash(SHA2_CTX *hash, FILE *ours) {
+    char hex[SHA256_DIGEST_STRING_LENGTH];
+    fputs(SHA256End(hash, hex), ours);
+}
+
+static void print_text_line(output *out, const char *source, const char *text,
+                            const char *published, const char *ours, const char *verdict) {
+    enum { WIDTH = 22 };
+    const bool shorten = strlen(ours) > WIDTH && !strcmp(ours, published);
+    const int shown = shorten ? WIDTH - 3 : INT_MAX, width = shorten ? 0 : WIDTH;
+    const char *const dots = shorten ? "..." : "";
+    output_print(out, "%-15s %-38s %-*.*s%s  %-*.*s%s  %s\n", source, text, width, shown, published,
+                 dots, width, shown, ours, dots, verdict);
+}
+
+static ng_status try_claim(request *asked, const claim *what, uint64_t *differences,
+                           ng_error *error) {
+    char ours[1024] = {0};
+    FILE *const stream = fmemopen(ours, sizeof ours - 1, "w");
+    if (!stream) return NG_OUT_OF_MEMORY(error);
+    const ng_status status = what->compute(what, &asked->run, stream, error);
+    fclose(stream);
+    NG_TRY(status);
+    const bool confirmed = !strcmp(ours, what->published);
+    const char *const verdict = confirmed ? "confirmed" : "DIFFERS";
+    *differences += !confirmed;
+    if (asked->rows.format == FORMAT_TEXT)
+        print_text_line(&asked->rows.out, what->source, what->text, what->published, ours, verdict);
+    else
+        write_row(&asked->rows,
+                  json_pack("{ssssssssss}", "source", what->source, "claim", what->text,
+                            "published", what->published, "ours", ours, "verdict", verdict));
+    return NG_OK;
+}
+
+static ng_status verify_claims(request *asked, ng_error *error) {
+    const claim *const games[] = {fs_claims, sub_claims, taxman_claims,
+                                  asked->values[OPTION_FULL] ? slow_sub_claims : NULL, NULL};
+    const bool text = asked->rows.format == FORMAT_TEXT;
+    uint64_t claims = 0, differences = 0;
+    if (text) print_text_line(&asked->rows.out, "source", "claim", "published", "ours", "verdict");
+    for (size_t i = 0; games[i]; i++)
+        for (const claim *what = games[i]; what->source; what++, claims++)
+            NG_TRY(try_claim(asked, what, &differences, error));
+    if (differences)
+        return NG_FAIL(error, NG_MISMATCH,
+                       "%" PRIu64 " of %" PRIu64 " published figures differ from ours", differences,
+                       claims);
+    if (text)
+        output_print(&asked->rows.out, "All %" PRIu64 " published figures are confirmed.\n",
+                     claims);
+    return NG_OK;
+}
+
+ng_status run_verify(request *asked, ng_error *error) {
+    const char *const *const given = asked->values;
+    if (!!given[OPTION_FULL] + !!given[OPTION_LIST] + !!asked->argument_count > 1)
+        return NG_FAIL(error, NG_BAD_INPUT, "verify takes only one of a file, --full and --list");
+    if (asked->argument_count) return verify_file(asked, error);
+    if (given[OPTION_AS]) return NG_FAIL(error, NG_BAD_INPUT, "--as needs a file to verify");
+    if (!given[OPTION_LIST]) return verify_claims(asked, error);
+    list_sequences(&asked->rows);
+    return NG_OK;
+}
