@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.20)
-project(numgames VERSION 0.1.0 DESCRIPTION "Games on the integers, computed fast" LANGUAGES C)
+file(STRINGS core/include/numgames/version.h version REGEX "^#define NG_VERSION_(MAJOR|MINOR|PATCH)")
+string(REGEX MATCHALL "[0-9]+" version "${version}")
+string(REPLACE ";" "." version "${version}")
+project(numgames VERSION ${version} DESCRIPTION "Games on the integers, computed fast" LANGUAGES C)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

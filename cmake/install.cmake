@@ -16,25 +16,15 @@ install(FILES ${PROJECT_BINARY_DIR}/numgames.bash RENAME numgames
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(DIRECTORY drivers/slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/numgames USE_SOURCE_PERMISSIONS)
 install(DIRECTORY docs examples results DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES README.md LICENSE CITATION.cff DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CONTRIBUTING.md LICENSE CITATION.cff DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 if(NOT NG_STATIC)
-  # Hidden visibility is not enough, since GCC exports any function that it clones for a processor.
-  file(GLOB headers CONFIGURE_DEPENDS core/include/numgames/*.h)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
-  foreach(header ${headers})
-    file(READ ${header} text)
-    string(REGEX MATCHALL "ng_[a-z_]+\\(" names "${text}")
-    list(APPEND exports ${names})
-  endforeach()
-  list(FILTER exports EXCLUDE REGEX "_(visitor|sink)\\(")
-  string(REPLACE "(" "" exports "${exports}")
-  file(CONFIGURE OUTPUT exports.map CONTENT "{ global: ${exports}; local: *; };\n")
-
   # The programs do not use this, so they run from anywhere.
   add_library(shared_library SHARED $<TARGET_OBJECTS:objects>)
   target_link_libraries(shared_library PRIVATE ${core_libraries})
-  target_link_options(shared_library PRIVATE LINKER:--version-script=${PROJECT_BINARY_DIR}/exports.map)
+  # Hidden visibility is not enough, since GCC exports any function that it clones for a processor.
+  target_link_options(shared_library PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  set_property(TARGET shared_library PROPERTY LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/exports.map)
   target_include_directories(shared_library INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   set_target_properties(shared_library PROPERTIES OUTPUT_NAME numgames EXPORT_NAME numgames
                                                   VERSION ${PROJECT_VERSION} SOVERSION 0)

@@ -6,7 +6,10 @@
 #include <limits.h>
 #include <stdio.h>
 
+enum { EXIT_SKIPPED = 77 };
+
 ng_error last_error;
+ng_kernel kernel_under_test;
 static uint64_t seed;
 static char scratch[PATH_MAX / 2];
 
@@ -47,6 +50,14 @@ static int remove_entry(const char *path, const struct stat *facts, int kind, st
 int main(int argc, char **argv) {
     (void)argc;
     seed = setting("NG_SEED");
+    const char *const kernel = getenv("NG_KERNEL");
+    while (kernel && kernel_under_test < NG_KERNEL_AVX512 &&
+           strcmp(kernel, ng_kernel_name(kernel_under_test)) != 0)
+        kernel_under_test++;
+    if (!ng_kernel_runs_here(kernel_under_test)) {
+        printf("Skipped: this processor cannot run the %s kernel.\n", kernel);
+        return EXIT_SKIPPED;
+    }
     const char *const temporary = getenv("TMPDIR");
     snprintf(scratch, sizeof scratch, "%s/numgames-test.XXXXXX", temporary ? temporary : "/tmp");
     if (!mkdtemp(scratch)) return EXIT_FAILURE;

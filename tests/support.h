@@ -3,7 +3,7 @@
 #define NG_TESTS_SUPPORT_H
 
 #include "base/compiler.h"
-#include "numgames/status.h"
+#include "numgames/run.h"
 
 #include <check.h>
 #include <stdbool.h>
@@ -29,6 +29,10 @@ void *allocate(size_t count, size_t size);
 const char *fresh_folder(void);
 
 extern ng_error last_error;
+
+/* From NG_KERNEL. A suite that names this is run once for each kernel, and is skipped for any that
+ * the processor lacks. */
+extern ng_kernel kernel_under_test;
 
 #define assert_ok(call) ck_assert_msg((call) == NG_OK, "%s", last_error.message)
 #define assert_fails(call, status, words)                                                          \

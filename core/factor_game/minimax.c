@@ -3,7 +3,7 @@
 #include "base/compiler.h"
 
 enum {
-    LANDMARK_WORK = 7,
+    WORTH_SAVING = 7,
     NODES_ALONE = 1 << 10, /* before other threads are woken */
     SHARED_SIZE = 24,      /* numbers in a position that threads keep out of each other's way on */
 };
@@ -17,11 +17,11 @@ typedef struct {
 
 static void record(ng_minimax *minimax, ng_position position, ng_bounds bounds) {
     ng_memo_put(&minimax->memo, position, bounds);
-    if (bounds.work < LANDMARK_WORK || !minimax->keeps_landmarks) return;
+    if (bounds.work < WORTH_SAVING || !minimax->saves_results) return;
     const uint64_t words[] = {(uint64_t)position, (uint64_t)(position >> 64),
                               ng_pack_bounds(bounds)};
-#pragma omp critical(ng_factor_game_landmarks)
-    ng_bytes_add(&minimax->landmarks, words, sizeof words);
+#pragma omp critical(ng_factor_game_unsaved)
+    ng_bytes_add(&minimax->unsaved, words, sizeof words);
 }
 
 /* A large gain is likely to be good, and a small position, above all one with few small numbers, is

@@ -14,8 +14,8 @@ typedef struct {
     ng_memo memo;
     uint32_t threads;
     uint64_t nodes;
-    bool keeps_landmarks;
-    ng_bytes landmarks; /* dear results that a checkpoint should hold: two words of position, and
+    bool saves_results;
+    ng_bytes unsaved; /* costly results that a checkpoint should hold: two words of position, and
                            bounds */
     _Atomic bool halt;
     _Atomic uint64_t busy[NG_BUSY_SLOTS];

@@ -1,12 +1,13 @@
 /* The engine for a range of boards. It puts a board's questions to minimax one at a time: the
- * margin, then each opening, then a best line. A checkpoint is a journal of the dearest results. */
+ * margin, then each opening, then a best line. A checkpoint is a journal of the costliest results.
+ */
 #include "base/compiler.h"
 #include "base/memory.h"
 #include "core/factor_game/minimax.h"
 #include "core/runtime/journal.h"
 #include "core/runtime/machine.h"
 
-enum { SMALLEST_MEMO = 1 << 20, LANDMARK_ROOM = 1 << 20 };
+enum { SMALLEST_MEMO = 1 << 20, UNSAVED_ROOM = 1 << 20 };
 static const double audit_seconds = 0.1;
 static const double slice = 0.25; /* seconds */
 
@@ -78,17 +79,16 @@ static bool extend_line(solver *s) {
     return true;
 }
 
-static ng_status write_landmarks(solver *s, ng_error *error) {
-    ng_bytes *const landmarks = &s->minimax.landmarks;
-    if (landmarks->out_of_memory) return NG_OUT_OF_MEMORY(error);
-    const size_t size = landmarks->size;
-    landmarks->size = 0;
-    return size
-               ? ng_journal_append(&s->journal, s->journal.at.end + 1, landmarks->data, size, error)
-               : NG_OK;
+static ng_status write_results(solver *s, ng_error *error) {
+    ng_bytes *const unsaved = &s->minimax.unsaved;
+    if (unsaved->out_of_memory) return NG_OUT_OF_MEMORY(error);
+    const size_t size = unsaved->size;
+    unsaved->size = 0;
+    return size ? ng_journal_append(&s->journal, s->journal.at.end + 1, unsaved->data, size, error)
+                : NG_OK;
 }
 
-static bool next_landmark(ng_cursor *from, ng_position *position, ng_bounds *bounds) {
+static bool next_result(ng_cursor *from, ng_position *position, ng_bounds *bounds) {
     const uint64_t low = ng_cursor_word(from);
     *position = (ng_position)ng_cursor_word(from) << 64 | low;
     *bounds = ng_unpack_bounds((uint32_t)ng_cursor_word(from));
@@ -101,7 +101,7 @@ static ng_status restore(void *state, ng_error *error) {
     ng_position position = 0;
     ng_bounds bounds;
     for (ng_cursor from = {s->journal.bytes, s->journal.length, false};
-         next_landmark(&from, &position, &bounds);)
+         next_result(&from, &position, &bounds);)
         ng_memo_put(&s->minimax.memo, position, bounds);
     return NG_OK;
 }
@@ -122,7 +122,7 @@ static ng_status audit(void *state, ng_error *error) {
     ng_position position = 0;
     ng_bounds claimed;
     for (ng_cursor from = {s->journal.bytes, s->journal.length, false};
-         status == NG_OK && ng_seconds() < deadline && next_landmark(&from, &position, &claimed);) {
+         status == NG_OK && ng_seconds() < deadline && next_result(&from, &position, &claimed);) {
         ng_bounds found = ng_unbounded;
         position = ng_factor_simplify(&fresh->game, position);
         ng_minimax_test(fresh, position, claimed.lower, deadline, &found);
@@ -153,9 +153,9 @@ static ng_status extend(void *state, ng_error *error) {
         if (!s->result.line.count) s->value_at_end = s->margin.lower;
         s->solved = judge_openings(s) && extend_line(s);
     }
-    if (!s->solved && s->runner.checkpoint && !s->minimax.keeps_landmarks)
+    if (!s->solved && s->runner.checkpoint && !s->minimax.saves_results)
         return go_on_unsaved(s, error);
-    return s->minimax.landmarks.size > LANDMARK_ROOM ? write_landmarks(s, error) : NG_OK;
+    return s->minimax.unsaved.size > UNSAVED_ROOM ? write_results(s, error) : NG_OK;
 }
 
 static ng_status advance(void *state, ng_error *error) {
@@ -166,7 +166,7 @@ static ng_status advance(void *state, ng_error *error) {
 static bool is_ready(const void *state) { return ((const solver *)state)->solved; }
 
 static ng_status save(void *state, ng_error *error) {
-    NG_TRY(write_landmarks(state, error));
+    NG_TRY(write_results(state, error));
     return ng_journal_commit(&((solver *)state)->journal, error);
 }
 
@@ -218,14 +218,14 @@ static uint64_t memo_bytes(const solver *s, const ng_run *run) {
     const uint32_t size = ng_position_size(starting_position(s->job, s->job->last));
     const bool wide = rules.free_picks || rules.keeps_wrong_picks;
     const uint64_t useful = UINT64_C(1) << ng_min(wide ? 6 + size / 2 : 8 + size / 4, 40);
-    const uint64_t allowed = s->runner.run.memory - NG_BASE_MEMORY - 4 * (uint64_t)LANDMARK_ROOM;
+    const uint64_t allowed = s->runner.run.memory - NG_BASE_MEMORY - 4 * (uint64_t)UNSAVED_ROOM;
     return ng_max(SMALLEST_MEMO, ng_min(useful, run && run->memory ? allowed : allowed / 2));
 }
 
 static ng_status set_up(solver *s, const ng_run *run, ng_error *error) {
     const ng_factor_game_rules rules = s->job->rules;
     NG_TRY(ng_runner_init(&s->runner, run, &engine, s, error));
-    NG_TRY(ng_runner_has_memory(&s->runner, SMALLEST_MEMO + 4 * LANDMARK_ROOM, error));
+    NG_TRY(ng_runner_has_memory(&s->runner, SMALLEST_MEMO + 4 * UNSAVED_ROOM, error));
     ng_factor_game_init(&s->minimax.game, rules);
     s->minimax.threads = s->runner.run.threads;
     const uint64_t bytes = memo_bytes(s, run);
@@ -235,8 +235,7 @@ static ng_status set_up(solver *s, const ng_run *run, ng_error *error) {
     snprintf(name, sizeof name, "factor-game%s%s%s", rules.free_picks ? " free-picks" : "",
              rules.passes ? " passes" : "", rules.keeps_wrong_picks ? " keeps-wrong-picks" : "");
     NG_TRY(ng_runner_attach(&s->runner, name, error));
-    s->minimax.keeps_landmarks =
-        s->runner.checkpoint && ng_lock_is_held(&s->runner.checkpoint->lock);
+    s->minimax.saves_results = s->runner.checkpoint && ng_lock_is_held(&s->runner.checkpoint->lock);
     return ng_journal_open(&s->journal, &s->runner, "positions.journal", error);
 }
 
@@ -257,7 +256,7 @@ ng_status ng_factor_game_solve(const ng_factor_game_job *job, const ng_run *run,
     status = ng_runner_finish(&s->runner, status, error);
     ng_journal_close(&s->journal);
     ng_pages_free(s->minimax.memo.buckets);
-    ng_bytes_free(&s->minimax.landmarks);
+    ng_bytes_free(&s->minimax.unsaved);
     free(s);
     return status;
 }

@@ -18,23 +18,14 @@ ng_status ng_fs_engine_init(ng_fs_engine *engine, const ng_runner *runner, ng_fs
 }
 
 void ng_fs_engine_free(ng_fs_engine *engine) {
-    ng_fs_ranks_free(&engine->ranks);
     ng_fs_window_free(&engine->window);
     ng_fs_store_free(&engine->store);
     ng_primes_free(&engine->primes);
 }
 
-ng_status ng_fs_engine_join(ng_fs_engine *engine, ng_team *team, ng_status status,
-                            ng_error *error) {
-    NG_TRY(ng_team_agree(team, status, error));
-    if (team) ng_fs_ranks_init(&engine->ranks, team, &engine->store, &engine->plan.sharing);
-    return NG_OK;
-}
-
 void ng_fs_engine_cut(ng_fs_engine *engine, uint64_t count) {
     ng_fs_store_cut(&engine->store, count);
     engine->decided = 0;
-    engine->ranks.supplied = (ng_fs_layout){0};
 }
 
 static void decide_first_numbers(uint64_t *winners) {
@@ -57,9 +48,9 @@ static ng_status make_way(ng_fs_engine *engine, uint64_t end, ng_error *error) {
         if (status != NG_OK) ng_fs_window_free(&engine->window);
         NG_TRY(status);
     }
-    store->recent = ng_max(store->recent, store->count - !!store->count);
+    store->recent = ng_max(store->recent, store->count ? store->count - 1 : 0);
     store->focus[NG_FS_QUESTION] = (ng_fs_span){0};
-    if (engine->ranks.team) ng_fs_store_trim(store);
+    if (engine->partners) ng_fs_store_trim(store);
     NG_TRY(ng_fs_store_place_ahead(
         store, segments_before(end + ng_fs_longest_window(plan->sharing, plan->last)), error));
     if (engine->decided) return NG_OK;
@@ -67,26 +58,6 @@ static ng_status make_way(ng_fs_engine *engine, uint64_t end, ng_error *error) {
     engine->decided = ng_max(store->count * NG_FS_SEGMENT, NG_FS_FIRST_WINDOW);
     ng_fs_window_restart(&engine->window, engine->decided);
     return NG_OK;
-}
-
-static ng_status bring_rows(ng_fs_engine *engine, ng_fs_layout layout, ng_error *error) {
-    if (engine->ranks.team) {
-        ng_fs_ranks_trade_rows(&engine->ranks, layout);
-        return NG_OK;
-    }
-    const ng_fs_layout next = ng_fs_lay_out(engine->plan.sharing, layout.end, engine->plan.last);
-    return ng_fs_store_focus(&engine->store, NG_FS_THIS_WINDOW,
-                             (ng_fs_span){layout.start, next.end}, error);
-}
-
-/* Returns whether the run is to stop, on which all ranks agree. */
-static bool decide_window(ng_fs_engine *engine, ng_fs_layout layout) {
-    ng_fs_ranks *const ranks = &engine->ranks;
-    ranks->stop = ng_runner_should_stop(engine->runner);
-    const ng_fs_exchange exchange = ng_fs_ranks_exchange(ranks);
-    ng_fs_window_decide(&engine->window, layout, ranks->team ? &exchange : NULL);
-    engine->decided = layout.end;
-    return ranks->stop;
 }
 
 static ng_status check_own_share(ng_fs_engine *engine, ng_fs_layout layout, ng_error *error) {
@@ -97,27 +68,45 @@ static ng_status check_own_share(ng_fs_engine *engine, ng_fs_layout layout, ng_e
                                ng_fs_share_start(layout, sharing, sharing.share + 1), error);
 }
 
-/* A rank that fails goes on to the end, since the others are waiting for it. */
-static ng_status decide_up_to(ng_fs_engine *engine, uint64_t end, ng_error *error) {
+static ng_fs_layout next_window(const ng_fs_engine *engine, uint64_t start) {
+    return ng_fs_lay_out(engine->plan.sharing, start, engine->plan.last);
+}
+
+static ng_status decide_alone(ng_fs_engine *engine, uint64_t end, ng_error *error) {
+    for (bool stop = false; !stop && engine->decided < end;) {
+        const ng_fs_layout layout = next_window(engine, engine->decided);
+        const ng_fs_span readers = {layout.start, next_window(engine, layout.end).end};
+        NG_TRY(ng_fs_store_focus(&engine->store, NG_FS_THIS_WINDOW, readers, error));
+        stop = ng_runner_should_stop(engine->runner);
+        ng_fs_window_decide(&engine->window, layout, NULL);
+        engine->decided = layout.end;
+        NG_TRY(check_own_share(engine, layout, error));
+    }
+    engine->store.focus[NG_FS_THIS_WINDOW] = (ng_fs_span){0};
+    return NG_OK;
+}
+
+/* One that fails goes on to the end, since the others are waiting for it. */
+static ng_status decide_together(ng_fs_engine *engine, uint64_t end, ng_error *error) {
+    const ng_fs_partners *const partners = engine->partners;
     ng_status status = NG_OK;
     for (bool stop = false; !stop && engine->decided < end;) {
-        const ng_fs_layout layout =
-            ng_fs_lay_out(engine->plan.sharing, engine->decided, engine->plan.last);
-        NG_TRY(bring_rows(engine, layout, error));
-        stop = decide_window(engine, layout);
+        const ng_fs_layout layout = next_window(engine, engine->decided);
+        stop = partners->decide_window(partners->context, &engine->window, layout,
+                                       ng_runner_should_stop(engine->runner));
+        engine->decided = layout.end;
         if (status == NG_OK) status = check_own_share(engine, layout, error);
-        if (!engine->ranks.team) NG_TRY(status);
     }
-    if (engine->ranks.team) ng_fs_ranks_finish_trading(&engine->ranks);
-    else engine->store.focus[NG_FS_THIS_WINDOW] = (ng_fs_span){0};
-    return status;
+    partners->end_windows(partners->context);
+    return partners->agree(partners->context, status, error);
 }
 
 static ng_status finish_segments(ng_fs_engine *engine, ng_error *error) {
     ng_fs_store *const store = &engine->store;
     const uint64_t end = engine->decided > store->limit ? segments_before(engine->decided)
                                                         : engine->decided / NG_FS_SEGMENT;
-    if (engine->ranks.team) NG_TRY(ng_fs_ranks_finish_segments(&engine->ranks, end, error));
+    if (engine->partners)
+        NG_TRY(engine->partners->finish_segments(engine->partners->context, end, error));
     while (store->count < end) {
         const uint64_t count = ng_fs_store_summarize(store, store->count, end, 1);
         for (uint64_t i = 0; i < count; i++)
@@ -128,11 +117,13 @@ static ng_status finish_segments(ng_fs_engine *engine, ng_error *error) {
     return NG_OK;
 }
 
+/* A step decides a segment for each thread, which then counts and compresses it. */
 ng_status ng_fs_engine_step(ng_fs_engine *engine, ng_error *error) {
-    ng_team *const team = engine->ranks.team;
-    const uint64_t segments = engine->store.count + ng_fs_step_segments(engine->plan.sharing);
+    const ng_fs_partners *const partners = engine->partners;
+    const uint64_t segments = engine->store.count + ng_fs_all_blocks(engine->plan.sharing);
     const uint64_t end = ng_min(segments * NG_FS_SEGMENT, engine->plan.last + 1);
-    NG_TRY(ng_team_agree(team, make_way(engine, end, error), error));
-    NG_TRY(ng_team_agree(team, decide_up_to(engine, end, error), error));
+    const ng_status status = make_way(engine, end, error);
+    NG_TRY(partners ? partners->agree(partners->context, status, error) : status);
+    NG_TRY(partners ? decide_together(engine, end, error) : decide_alone(engine, end, error));
     return finish_segments(engine, error);
 }

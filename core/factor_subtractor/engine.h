@@ -1,20 +1,30 @@
-/* Extends the table, window by window. With ranks, each has an engine, and all take each step
- * together. */
+/* Extends the table, window by window. Several engines can share each window, and then all take
+ * each step together. */
 #ifndef NG_FS_ENGINE_H
 #define NG_FS_ENGINE_H
 
 #include "core/factor_subtractor/plan.h"
-#include "core/factor_subtractor/ranks/ranks.h"
 #include "core/runtime/runner.h"
+
+/* What an engine needs of those that it shares with. All of them make each call together. */
+typedef struct {
+    void *context;
+    /* Gives all of them the first failure among them. */
+    ng_status (*agree)(void *context, ng_status status, ng_error *error);
+    /* Brings the segments that the window reads. Returns whether any of them wants to stop. */
+    bool (*decide_window)(void *context, ng_fs_window *window, ng_fs_layout layout, bool stop);
+    void (*end_windows)(void *context);
+    ng_status (*finish_segments)(void *context, uint64_t end, ng_error *error);
+} ng_fs_partners;
 
 typedef struct {
     const ng_runner *runner;
     ng_fs_plan plan;
     ng_fs_store store;
     ng_primes primes;
-    ng_fs_window window; /* made when it is first needed */
-    ng_fs_ranks ranks;   /* its team is NULL if there are no others */
-    uint64_t decided;    /* numbers; 0 until a step has begun since the store was last cut */
+    ng_fs_window window;            /* made when it is first needed */
+    const ng_fs_partners *partners; /* NULL if it works alone */
+    uint64_t decided; /* numbers; 0 until a step has begun since the store was last cut */
     uint64_t sample_seed;
 } ng_fs_engine;
 
@@ -22,9 +32,6 @@ typedef struct {
 ng_status ng_fs_engine_init(ng_fs_engine *engine, const ng_runner *runner, ng_fs_plan plan,
                             uint64_t saved, bool compresses, ng_error *error);
 void ng_fs_engine_free(ng_fs_engine *engine);
-
-/* All ranks call this once, with how they have fared so far. It agrees on that, and on the plan. */
-ng_status ng_fs_engine_join(ng_fs_engine *engine, ng_team *team, ng_status status, ng_error *error);
 
 /* Keeps the first `count` segments, of which none is then in memory. */
 void ng_fs_engine_cut(ng_fs_engine *engine, uint64_t count);

@@ -15,7 +15,7 @@ static uint64_t window_length(const ng_fs_plan *plan) {
 
 /* A step's last window may run past it, and the segment before it can still be asked about. */
 static uint64_t recent_segments(const ng_fs_plan *plan) {
-    return ng_fs_step_segments(plan->sharing) + window_length(plan) / NG_FS_SEGMENT + 2;
+    return ng_fs_all_blocks(plan->sharing) + window_length(plan) / NG_FS_SEGMENT + 2;
 }
 
 static uint64_t most_slots(const ng_fs_plan *plan) {

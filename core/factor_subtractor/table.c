@@ -34,7 +34,7 @@ static ng_status save(void *state, ng_error *error) {
 static void forget_from(ng_fs_table *table, uint64_t count) {
     ng_fs_engine_cut(&table->engine, table->engine.store.archive ? count : 0);
     table->checked = ng_min(table->checked, table->engine.store.count);
-    table->handed_out = 0;
+    ng_fs_ranks_restart(table->ranks);
 }
 
 static ng_status fall_back(ng_fs_table *table, uint64_t count, ng_error *error) {
@@ -66,7 +66,7 @@ static uint64_t segments_to_check(const ng_fs_table *table) {
     const uint64_t needed =
         ng_fs_most_read_by(wanted * NG_FS_SEGMENT, store->limit) + store->placed - store->recent;
     const bool has_room =
-        !ng_fs_store_can_reload(store) || (!table->team && needed <= store->slots);
+        !ng_fs_store_can_reload(store) || (!table->ranks && needed <= store->slots);
     return has_room ? ng_min(wanted, all_segments(table) - table->checked) : 1;
 }
 
@@ -88,12 +88,8 @@ static ng_status decide_next(ng_fs_table *table, ng_error *error) {
     if (*table->too_large.message)
         return NG_FAIL(error, NG_TOO_LARGE, "%s", table->too_large.message);
     NG_TRY(ng_runner_may_write(&table->runner, error));
-    if (engine->ranks.team && !engine->decided) {
-        NG_TRY(ng_fs_ranks_hand_out(&engine->ranks, &table->handed_out, error));
-        if (table->handed_out < engine->store.count) return NG_OK;
-    }
-    ng_team_order(engine->ranks.team, NG_FS_ORDER_STEP, 0);
-    const ng_status status = ng_fs_engine_step(engine, error);
+    const ng_status status =
+        table->ranks ? ng_fs_ranks_step(table->ranks, error) : ng_fs_engine_step(engine, error);
     if (status == NG_MISMATCH) fall_back(table, engine->store.count, NULL);
     else if (status != NG_OK && status != NG_DAMAGED) forget_from(table, engine->store.count);
     return status;
@@ -182,23 +178,21 @@ static ng_status open_table(ng_fs_table *table, const ng_run *run, ng_error *err
                                      NG_FS_SEGMENT
                                : 0;
     if (saved >= all_segments(table) || !ng_team_is_free(runner->run.team)) runner->run.team = NULL;
-    const ng_fs_job job = {table->limit, runner->checkpoint != NULL};
+    const bool compresses = runner->checkpoint;
     runner->run.threads = ng_granted_threads(runner->run.threads);
     ng_fs_plan plan;
-    if (ng_fs_make_plan(&plan, job.limit, &runner->run, job.compresses, &table->too_large) !=
+    if (ng_fs_make_plan(&plan, table->limit, &runner->run, compresses, &table->too_large) !=
             NG_OK &&
         (saved < all_segments(table) || runner->run.double_check))
         return NG_FAIL(error, NG_TOO_LARGE, "%s", table->too_large.message);
-    NG_TRY(ng_fs_engine_init(&table->engine, runner, plan, saved, job.compresses, error));
+    NG_TRY(ng_fs_engine_init(&table->engine, runner, plan, saved, compresses, error));
     if (runner->checkpoint) NG_TRY(resume(table, saved, error));
-    table->team = ng_runner_enlist(runner, NG_HELP_FS_TABLE);
-    if (table->team) ng_team_tell_others(table->team, &job, sizeof job);
-    return ng_fs_engine_join(&table->engine, table->team, NG_OK, error);
+    return ng_fs_ranks_recruit(&table->ranks, &table->engine, table->limit, error);
 }
 
 static ng_status close_table(ng_fs_table *table, ng_status status, ng_error *error) {
     status = ng_runner_finish(&table->runner, status, error);
-    ng_team_release(table->team);
+    ng_fs_ranks_release(table->ranks);
     if (table->engine.store.archive) ng_fs_archive_close(&table->archive);
     ng_fs_engine_free(&table->engine);
     free(table);

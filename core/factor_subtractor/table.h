@@ -2,7 +2,7 @@
 #ifndef NG_FS_TABLE_H
 #define NG_FS_TABLE_H
 
-#include "core/factor_subtractor/engine.h"
+#include "core/factor_subtractor/ranks/ranks.h"
 #include "numgames/factor_subtractor.h"
 
 struct ng_fs_table {
@@ -10,10 +10,9 @@ struct ng_fs_table {
     ng_runner runner;
     ng_fs_engine engine;
     ng_fs_archive archive;
-    ng_team *team;       /* NULL unless other ranks have been enlisted */
-    uint64_t wanted;     /* segments that the current question needs */
-    uint64_t checked;    /* segments that have been double-checked */
-    uint64_t handed_out; /* the next finished segment that other ranks may need */
+    ng_fs_ranks *ranks; /* NULL unless others share the work */
+    uint64_t wanted;    /* segments that the current question needs */
+    uint64_t checked;   /* segments that have been double-checked */
     uint32_t repairs;
     bool was_stopped;
     ng_error too_large; /* not empty if there is memory only to read the archive */

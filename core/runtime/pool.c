@@ -11,7 +11,7 @@ typedef struct {
     void *search;
     double deadline;
     uint32_t threads; /* that OpenMP has really given */
-} shift;
+} pool_run;
 
 bool ng_pool_init(ng_pool *pool, uint32_t workers) {
     *pool = (ng_pool){.states = calloc(workers, sizeof *pool->states), .workers = workers};
@@ -61,7 +61,7 @@ ng_branch ng_pool_remove(ng_pool *pool, size_t place) {
 }
 
 /* The newest branch goes first, so that few are ever open. With none, the worker becomes idle. */
-static bool take_next(const shift *now, uint32_t worker) {
+static bool take_next(const pool_run *now, uint32_t worker) {
     ng_pool *const pool = now->pool;
     omp_set_lock(&pool->lock);
     const ng_branch branch = pool->count ? pool->branches[--pool->count] : (ng_branch){0};
@@ -71,9 +71,9 @@ static bool take_next(const shift *now, uint32_t worker) {
     return branch.choices;
 }
 
-static void work_on(const shift *now, uint32_t worker);
+static void work_on(const pool_run *now, uint32_t worker);
 
-static void start_idle_workers(const shift *now) {
+static void start_idle_workers(const pool_run *now) {
     ng_pool *const pool = now->pool;
     while (pool->count && pool->busy < now->threads) {
         omp_set_lock(&pool->lock);
@@ -93,7 +93,7 @@ static void start_idle_workers(const shift *now) {
     }
 }
 
-static void work_on(const shift *now, uint32_t worker) {
+static void work_on(const pool_run *now, uint32_t worker) {
     ng_pool *const pool = now->pool;
     for (;;) {
         const bool is_wanted = ng_pool_unfinished(pool) < now->threads;
@@ -108,7 +108,7 @@ static void work_on(const shift *now, uint32_t worker) {
     omp_unset_lock(&pool->lock);
 }
 
-static void resume_paused_workers(const shift *now) {
+static void resume_paused_workers(const pool_run *now) {
     ng_pool *const pool = now->pool;
     for (uint32_t worker = 0; worker < pool->workers; worker++) {
         omp_set_lock(&pool->lock);
@@ -122,7 +122,7 @@ static void resume_paused_workers(const shift *now) {
 }
 
 void ng_pool_run(ng_pool *pool, const ng_pool_work *work, void *search, double deadline) {
-    shift now = {pool, work, search, deadline, 0};
+    pool_run now = {pool, work, search, deadline, 0};
 #pragma omp parallel num_threads(pool->workers)
 #pragma omp single nowait
     {

@@ -39,7 +39,7 @@ ng_status ng_runner_init(ng_runner *runner, const ng_run *run, const ng_engine *
     NG_TRY(check_settings(own, error));
     runner->times_each_call = own->started <= 0;
     ng_runner_begin_call(runner);
-    runner->asked = (ng_summons){0, own->threads, own->kernel, own->memory};
+    runner->asked = *own;
     if (!own->threads) own->threads = ng_share_of_threads(own->team ? own->team->cpus : 0);
     own->threads = ng_possible_threads(own->threads);
     if (own->kernel == NG_KERNEL_AUTO) own->kernel = ng_best_kernel();
@@ -75,13 +75,10 @@ static bool can_save(const ng_runner *runner) {
     return runner->checkpoint && ng_lock_is_held(&runner->checkpoint->lock);
 }
 
-ng_team *ng_runner_enlist(const ng_runner *runner, ng_duty duty) {
+ng_team *ng_runner_recruit(const ng_runner *runner, const ng_role *role) {
     ng_team *const team = runner->run.team;
     if (!ng_team_is_free(team)) return NULL;
-    ng_summons summons = runner->asked;
-    summons.duty = duty;
-    ng_team_tell_others(team, &summons, sizeof summons);
-    team->is_enlisted = true;
+    ng_team_assign(team, role, &runner->asked);
     return team;
 }
 

@@ -1,5 +1,6 @@
-/* The one loop that drives every engine. It alone knows about time limits, stop requests, progress
- * and when to checkpoint. */
+/* The one loop that drives every engine. It knows about time limits, stop requests, progress and
+ * when to checkpoint. An engine commits by itself only to take back a result that has proved wrong.
+ */
 #ifndef NG_RUNTIME_RUNNER_H
 #define NG_RUNTIME_RUNNER_H
 
@@ -17,8 +18,8 @@ typedef struct {
 } ng_engine;
 
 typedef struct {
-    ng_run run;       /* with every default filled in */
-    ng_summons asked; /* the settings before that, for other ranks */
+    ng_run run;   /* with every default filled in */
+    ng_run asked; /* the settings before that, for other ranks */
     const ng_engine *engine;
     void *state;
     ng_checkpoint *checkpoint; /* NULL if none was asked for */
@@ -40,9 +41,8 @@ void ng_runner_begin_call(ng_runner *runner);
 /* An engine asks this before new work. Reading and checking a checkpoint need no lock. */
 ng_status ng_runner_may_write(const ng_runner *runner, ng_error *error);
 
-/* Calls the other ranks to a duty, until ng_team_release. NULL if there are none, or they have one.
- */
-ng_team *ng_runner_enlist(const ng_runner *runner, ng_duty duty);
+/* Gives the other ranks a role, until ng_team_release. NULL if there are none, or they have one. */
+ng_team *ng_runner_recruit(const ng_runner *runner, const ng_role *role);
 
 /* Saves what is unsaved, and lets go of the folder; a job that was refused leaves no new one.
  * Returns `status`, or else how saving went. */

@@ -1,8 +1,9 @@
-/* Drives an engine for cold positions: reads back what a checkpoint holds, computes the rest,
- * double-checks if asked to, and only then hands each batch over. */
+#include "core/subtraction/cold.h"
+
 #include "base/compiler.h"
 #include "core/runtime/journal.h"
 #include "core/subtraction/check.h"
+#include "core/subtraction/cold/choice.h"
 #include "core/subtraction/ranks/ranks.h"
 
 #include <string.h>
@@ -16,6 +17,7 @@ typedef struct {
     ng_journal journal;
     const ng_sub_engine *engine;
     void *state;
+    ng_sub_ranks ranks;
     ng_sub_checker checker;
     uint64_t done, batch_start; /* of the last batch */
     uint64_t partner;           /* of a paired cold position, not yet reached */
@@ -52,9 +54,7 @@ static void read_batch(cold_run *run) {
     }
     run->done = run->journal.at.end;
     run->engine->learn(run->state, &run->found);
-    if (!run->task.team) return;
-    ng_team_order(run->task.team, NG_SUB_ORDER_LEARN, 0);
-    ng_team_tell_others(run->task.team, run->found.items, run->found.count * sizeof(uint64_t));
+    ng_sub_ranks_teach(&run->ranks, &run->found);
 }
 
 static uint64_t batch_end(const cold_run *run) { return ng_min(run->done, run->task.limit + 1); }
@@ -115,9 +115,9 @@ static ng_status audit(void *state, ng_error *error) {
 static ng_status extend(void *state, ng_error *error) {
     cold_run *const run = state;
     NG_TRY(ng_runner_may_write(&run->runner, error));
-    ng_team_order(run->task.team, NG_SUB_ORDER_STEP, run->done);
+    ng_sub_ranks_begin_step(&run->ranks, run->done);
     const ng_status status = run->engine->step(run->state, &run->done, &run->found, error);
-    NG_TRY(ng_team_agree(run->task.team, status, error));
+    NG_TRY(ng_sub_ranks_agree(&run->ranks, status, error));
     if (!run->found.out_of_memory) NG_TRY(write_batch(run, error));
     return make_batch(run, error);
 }
@@ -162,10 +162,9 @@ static ng_status set_up(cold_run *run, const ng_run *settings, ng_error *error) 
     NG_TRY(ng_journal_open(&run->journal, &run->runner, "sub.journal", error));
     if (run->runner.run.double_check || run->journal.version_1_bytes)
         NG_TRY(ng_sub_checker_init(&run->checker, task->set, task->misere, task->limit, error));
-    run->task.team = ng_runner_enlist(&run->runner, NG_HELP_SUB_COLD);
-    if (task->team) ng_sub_send_task(task);
-    return ng_team_agree(task->team, run->engine->open(&run->state, task, &run->runner.run, error),
-                         error);
+    ng_sub_ranks_recruit(&run->ranks, &run->runner, &run->task);
+    const ng_status status = run->engine->open(&run->state, task, &run->runner.run, error);
+    return ng_sub_ranks_agree(&run->ranks, status, error);
 }
 
 ng_status ng_sub_compute_cold(ng_sub_task task, const ng_run *settings, ng_sub_cold_visitor *visit,
@@ -179,7 +178,7 @@ ng_status ng_sub_compute_cold(ng_sub_task task, const ng_run *settings, ng_sub_c
             more = visit(context, run.batch.items, run.batch.count);
     }
     status = ng_runner_finish(&run.runner, status, error);
-    ng_team_release(run.task.team);
+    ng_sub_ranks_release(&run.ranks);
     run.engine->close(run.state);
     ng_journal_close(&run.journal);
     ng_sub_checker_free(&run.checker);

@@ -1,7 +1,7 @@
 #include "core/subtraction/period.h"
 
 #include "base/compiler.h"
-#include "core/subtraction/cold/engine.h"
+#include "core/subtraction/cold.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  */
 #include "base/compiler.h"
 #include "base/digest.h"
-#include "core/subtraction/cold/engine.h"
+#include "core/subtraction/cold.h"
 #include "core/subtraction/period.h"
 
 #include <string.h>

@@ -1,63 +1,145 @@
-/* Sets up the prover for a game, and drives it to the end of the certificate. */
-#include "base/compiler.h"
-#include "core/taxman/certificate/prover.h"
-#include "core/taxman/reductions.h"
+/* The engine for a certificate. Each finished piece goes to the sink, and to the journal, from
+ * which a resumed run sends it again. */
+#include "base/memory.h"
+#include "core/runtime/journal.h"
+#include "core/taxman/certificate/piece.h"
+#include "core/taxman/ranks/ranks.h"
 #include "core/taxman/search/retraction.h"
-#include "core/taxman/search/search.h"
 
-enum { SCRIBE_BYTES = 24 << 20 /* for a piece's text, and compressing it */ };
+#include <zstd.h>
 
-static void write_header(ng_bytes *text, const ng_taxman_prover *prover, ng_taxman_moves game) {
-    ng_taxman_write_word(text, "numgames-taxman-certificate 1\nboard");
-    ng_taxman_write_number(text, prover->board.n);
-    ng_taxman_write_word(text, "\nscore");
-    ng_taxman_write_number(text, prover->score);
-    ng_taxman_write_word(text, "\ngame");
-    for (uint32_t i = 0; i < game.count; i++) ng_taxman_write_number(text, game.picks[i]);
-    ng_taxman_write_word(text, prover->is_settled ? " 0\napart 2\n" : " 0\napart 0\n");
-}
+static const double slice = 0.1; /* seconds */
 
-static bool plant(ng_taxman_prover *prover, uint32_t threads) {
-    const ng_taxman_board *const board = &prover->board;
-    prover->scribes = aligned_alloc(_Alignof(ng_taxman_scribe), threads * sizeof *prover->scribes);
-    bool ready = ng_pool_init(&prover->pool, threads) && prover->scribes &&
-                 ng_taxman_tree_init(&prover->root, board, 0) &&
-                 ng_taxman_tree_init(&prover->base, board, 0);
-    for (uint32_t i = 0; ready && i < threads; i++) {
-        ng_taxman_scribe *const scribe = &prover->scribes[prover->scribe_count++];
-        *scribe = (ng_taxman_scribe){0};
-        ready = ng_taxman_tree_init(&scribe->tree, board, i + 1);
-        scribe->tree.proof = &scribe->proof;
-        scribe->tree.dearest_first = true;
-    }
-    if (!ready) return false;
-    bool low_picks[NG_TAXMAN_SOLVE_LIMIT + 1] = {0};
-    prover->is_settled = ng_taxman_settle_low_layers(board, low_picks, prover->root.branch);
-    return ng_taxman_tree_plant(&prover->root, prover->is_settled ? low_picks : NULL);
-}
+typedef struct {
+    ng_runner runner;
+    ng_journal journal;
+    ng_taxman_prover prover;
+    ng_taxman_shared_proof shared;
+    ng_taxman_moves game;
+    ng_taxman_sink *sink;
+    void *context;
+    uint64_t bytes_written;
+} certifier;
 
-ng_status ng_taxman_prover_init(ng_taxman_prover *prover, uint32_t n, const ng_run *run,
-                                ng_error *error) {
-    ng_runner *const runner = &prover->runner;
-    omp_init_lock(&prover->lock);
-    NG_TRY(ng_runner_init(runner, run, &ng_taxman_prover_engine, prover, error));
-    const uint64_t alone = ng_taxman_search_bytes(n, 1) + SCRIBE_BYTES;
-    NG_TRY(ng_runner_has_memory(runner, alone, error));
-    ng_taxman_board board;
-    const ng_status status = ng_taxman_board_init(&board, n, NULL, error);
-    prover->board = board;
-    NG_TRY(status);
-    return plant(prover, (uint32_t)ng_min(runner->run.threads, runner->run.memory / alone))
+static ng_status write_out(certifier *c, ng_cursor bytes, ng_error *error) {
+    c->bytes_written += bytes.left;
+    return c->sink(c->context, bytes.data, bytes.left)
                ? NG_OK
-               : NG_OUT_OF_MEMORY(error);
+               : NG_FAIL(error, NG_IO_ERROR, "cannot write the certificate");
 }
 
-static ng_status set_up(ng_taxman_prover *prover, uint32_t n, ng_taxman_moves game,
-                        const ng_run *run, ng_error *error) {
-    NG_TRY(ng_taxman_prover_init(prover, n, run, error));
-    write_header(&prover->scribes[0].proof.text, prover, game);
-    ng_runner *const runner = &prover->runner;
-    char name[80], folder[PATH_MAX + 32];
+static ng_status write_pieces(certifier *c, ng_error *error) {
+    if (ng_taxman_prover_ran_out_of_memory(&c->prover)) return NG_OUT_OF_MEMORY(error);
+    ng_cursor queue = {c->prover.finished.data, c->prover.finished.size, false};
+    c->prover.finished.size = 0;
+    while (queue.left) {
+        ng_cursor packed = {.left = ng_cursor_word(&queue)};
+        packed.data = ng_cursor_take(&queue, packed.left);
+        NG_TRY(
+            ng_journal_append(&c->journal, c->journal.at.end + 1, packed.data, packed.left, error));
+        ng_taxman_piece piece;
+        ng_taxman_unpack_piece(&piece, packed);
+        NG_TRY(write_out(c, piece.frame, error));
+    }
+    return NG_OK;
+}
+
+static ng_status write_end(certifier *c, ng_error *error) {
+    ng_bytes frame = {0};
+    ng_taxman_add_frame(&frame, "end\n", strlen("end\n"));
+    const ng_status status = frame.out_of_memory
+                                 ? NG_OUT_OF_MEMORY(error)
+                                 : write_out(c, (ng_cursor){frame.data, frame.size, false}, error);
+    ng_bytes_free(&frame);
+    return status;
+}
+
+/* Returns whether a branch with this label was open. */
+static bool close_branch(ng_pool *pool, uint64_t label) {
+    for (size_t place = pool->count; place-- > 0;) {
+        if (pool->branches[place].label != label) continue;
+        free(ng_pool_remove(pool, place).choices);
+        return true;
+    }
+    return false;
+}
+
+static bool unpack_entry(const certifier *c, ng_taxman_piece *piece) {
+    return ng_taxman_unpack_piece(piece, (ng_cursor){c->journal.bytes, c->journal.length, false});
+}
+
+static ng_status restore(void *state, ng_error *error) {
+    certifier *const c = state;
+    ng_pool *const pool = &c->prover.pool;
+    ng_taxman_piece piece;
+    if (!unpack_entry(c, &piece) ||
+        (c->bytes_written ? !close_branch(pool, piece.label) : piece.label != 0) ||
+        !ng_taxman_open_branches(pool, piece.branches, piece.branch_count, c->prover.board.n))
+        return NG_FAIL(error, NG_DAMAGED, "%s holds a piece that makes no sense",
+                       c->journal.file.path);
+    if (pool->out_of_memory) return NG_OUT_OF_MEMORY(error);
+    return write_out(c, piece.frame, error);
+}
+
+/* The first piece names the board and score, and each later one must answer to its labels. */
+static ng_status audit(void *state, ng_error *error) {
+    const certifier *const c = state;
+    if (c->journal.before.offset) return NG_OK;
+    ng_taxman_piece piece;
+    unpack_entry(c, &piece);
+    char text[100] = {0};
+    ZSTD_DCtx *const decoder = ZSTD_createDCtx();
+    if (!decoder) return NG_OUT_OF_MEMORY(error);
+    ZSTD_decompressStream(decoder, &(ZSTD_outBuffer){text, sizeof text - 1, 0},
+                          &(ZSTD_inBuffer){piece.frame.data, piece.frame.left, 0});
+    ZSTD_freeDCtx(decoder);
+    char claim[64];
+    snprintf(claim, sizeof claim, "board %" PRIu32 "\nscore %" PRId64 "\n", c->prover.board.n,
+             c->prover.score);
+    return strstr(text, claim) ? NG_OK : NG_MISMATCH;
+}
+
+static ng_status extend(void *state, ng_error *error) {
+    certifier *const c = state;
+    NG_TRY(ng_runner_may_write(&c->runner, error));
+    NG_TRY(c->bytes_written
+               ? ng_taxman_run_shared_proof(&c->shared, &c->runner, ng_seconds() + slice, error)
+               : ng_taxman_make_first_piece(&c->prover, c->game, error));
+    return write_pieces(c, error);
+}
+
+static ng_status advance(void *state, ng_error *error) {
+    static const ng_journal_user user = {restore, audit, extend};
+    certifier *const c = state;
+    NG_TRY(ng_taxman_make_base(&c->prover, error));
+    return ng_journal_advance(&c->journal, &user, c, error);
+}
+
+static bool is_ready(const void *state) {
+    const certifier *const c = state;
+    return c->bytes_written && !ng_pool_unfinished(&c->prover.pool) && !c->shared.others_have_work;
+}
+
+static ng_status save(void *state, ng_error *error) {
+    certifier *const c = state;
+    NG_TRY(ng_taxman_finish_shared_pieces(&c->shared, error));
+    NG_TRY(write_pieces(c, error));
+    return ng_journal_commit(&c->journal, error);
+}
+
+static void describe(const void *state, ng_progress *progress) {
+    const certifier *const c = state;
+    snprintf(progress->detail, sizeof progress->detail, "certificate of board %" PRIu32 ": %s",
+             c->prover.board.n, ng_format_size(c->bytes_written).text);
+}
+
+static ng_status set_up(certifier *c, uint32_t n, int64_t score, const ng_run *run,
+                        ng_error *error) {
+    static const ng_engine engine = {advance, is_ready, save, describe};
+    ng_runner *const runner = &c->runner;
+    NG_TRY(ng_runner_init(runner, run, &engine, c, error));
+    NG_TRY(ng_taxman_prover_init(&c->prover, n, score, runner, error));
+    char folder[PATH_MAX + 32];
     if (runner->run.checkpoint) {
         /* The folder itself is the solver's, so that one serves both. */
         NG_TRY(ng_runner_attach(runner, "taxman", error));
@@ -65,24 +147,10 @@ static ng_status set_up(ng_taxman_prover *prover, uint32_t n, ng_taxman_moves ga
         NG_TRY(ng_runner_finish(runner, NG_OK, error));
         runner->run.checkpoint = folder;
     }
-    snprintf(name, sizeof name, "taxman %" PRIu32 ": certificate of %" PRId64, n, prover->score);
+    char name[80];
+    snprintf(name, sizeof name, "taxman %" PRIu32 ": certificate of %" PRId64, n, score);
     NG_TRY(ng_runner_attach(runner, name, error));
-    return ng_journal_open(&prover->journal, runner, "pieces.journal", error);
-}
-
-void ng_taxman_prover_free(ng_taxman_prover *prover) {
-    for (uint32_t i = 0; i < prover->scribe_count; i++) {
-        ng_taxman_tree_free(&prover->scribes[i].tree);
-        ng_taxman_proof_free(&prover->scribes[i].proof);
-    }
-    ng_pool_free(&prover->pool);
-    free(prover->scribes);
-    ng_bytes_free(&prover->finished);
-    ng_taxman_tree_free(&prover->root);
-    ng_taxman_tree_free(&prover->base);
-    ng_taxman_board_free(&prover->board);
-    ng_journal_close(&prover->journal);
-    omp_destroy_lock(&prover->lock);
+    return ng_journal_open(&c->journal, runner, "pieces.journal", error);
 }
 
 ng_status ng_taxman_certify(uint32_t n, ng_taxman_moves game, const ng_run *run,
@@ -91,14 +159,15 @@ ng_status ng_taxman_certify(uint32_t n, ng_taxman_moves game, const ng_run *run,
     NG_TRY(ng_taxman_check_size(n, NG_TAXMAN_SOLVE_LIMIT, "a certificate", error));
     uint64_t score = 0;
     NG_TRY(ng_taxman_replay(n, game, NULL, &score, error));
-    ng_taxman_prover prover = {.sink = sink, .context = context, .score = (int64_t)score};
-    ng_status status = set_up(&prover, n, game, run, error);
-    if (status == NG_OK) status = ng_runner_drive(&prover.runner, error);
-    if (status == NG_OK) status = ng_taxman_write_end(&prover, error);
-    status = ng_runner_finish(&prover.runner, status, error);
-    ng_team_release(prover.team);
-    ng_taxman_prover_free(&prover);
+    certifier c = {.shared.prover = &c.prover, .game = game, .sink = sink, .context = context};
+    ng_status status = set_up(&c, n, (int64_t)score, run, error);
+    if (status == NG_OK) status = ng_runner_drive(&c.runner, error);
+    if (status == NG_OK) status = write_end(&c, error);
+    status = ng_runner_finish(&c.runner, status, error);
+    ng_taxman_end_shared_proof(&c.shared);
+    ng_journal_close(&c.journal);
+    ng_taxman_prover_free(&c.prover);
     if (status == NG_MISMATCH && run && run->checkpoint)
-        ng_taxman_retract_saved(run->checkpoint, n, prover.score);
+        ng_taxman_retract_saved(run->checkpoint, n, (int64_t)score);
     return status;
 }

@@ -1,11 +1,92 @@
-/* Sets up a job, drives the solver through it, and replays each game before it is handed over. */
+/* The engine for a range of boards. Easy boards go to threads whole, and a hard one is shared by
+ * all of them. Each game is replayed before it is handed over. */
 #include "base/compiler.h"
 #include "base/digest.h"
+#include "core/taxman/ranks/ranks.h"
 #include "core/taxman/search/range.h"
 #include "core/taxman/search/retraction.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+static const double slice = 0.1; /* seconds: one step, and the most that an easy board may take */
+
+typedef struct {
+    ng_runner runner;
+    ng_taxman_range range;
+    ng_taxman_shared_search shared; /* its search is of the next board, or NULL */
+    double search_started;
+    bool boards_are_hard;
+} solver_state;
+
+static ng_status work_on_easy_boards(solver_state *solver, ng_error *error) {
+    ng_list chains = ng_taxman_open_chains(&solver->range);
+    ng_taxman_allowance allowance = {.deadline = ng_seconds() + 2 * slice, .board_seconds = slice};
+    const ng_status status = ng_taxman_work_on_chains(&solver->range, &chains, &allowance, error);
+    solver->boards_are_hard = allowance.met_hard_board;
+    ng_list_free(&chains);
+    return status;
+}
+
+static ng_status begin_search(solver_state *solver, ng_error *error) {
+    const ng_taxman_range *const range = &solver->range;
+    const ng_taxman_problem problem = {.n = range->next, .threads = range->threads};
+    solver->search_started = ng_seconds();
+    NG_TRY(ng_taxman_open_search(range, problem, true, &solver->shared.search, error));
+    return ng_taxman_share_search(&solver->shared, range->gone, &solver->runner, error);
+}
+
+static ng_status advance(void *state, ng_error *error) {
+    solver_state *const solver = state;
+    ng_taxman_range *const range = &solver->range;
+    const uint32_t n = range->next;
+    ng_taxman_record *const record = &range->records[n];
+    if (!ng_taxman_is_proven(record)) NG_TRY(ng_runner_may_write(&solver->runner, error));
+    if (!solver->shared.search) {
+        NG_TRY(ng_taxman_try_shortcut(range, n, error));
+        if (ng_taxman_is_finished(range, n)) return NG_OK;
+        if (ng_taxman_has_chains_for_all_ranks(range)) return ng_taxman_share_chains(range, error);
+        if (range->threads > 1 && n < range->job.last && !solver->boards_are_hard && !record->picks)
+            return work_on_easy_boards(solver, error);
+        NG_TRY(begin_search(solver, error));
+    }
+    NG_TRY(ng_taxman_run_shared_search(&solver->shared, ng_seconds() + slice, error));
+    NG_TRY(ng_taxman_update_record(record, solver->shared.search, error));
+    if (!ng_taxman_search_is_done(solver->shared.search)) return NG_OK;
+    solver->boards_are_hard = ng_seconds() - solver->search_started > slice / 2;
+    ng_taxman_end_shared_search(&solver->shared);
+    return NG_OK;
+}
+
+static bool is_ready(const void *state) {
+    const ng_taxman_range *const range = &((const solver_state *)state)->range;
+    return ng_taxman_is_finished(range, range->next);
+}
+
+static ng_status save(void *state, ng_error *error) {
+    const solver_state *const solver = state;
+    const ng_taxman_range *const range = &solver->range;
+    const ng_taxman_search *const search = solver->shared.search;
+    if (search && ng_taxman_is_in_pass(search))
+        NG_TRY(ng_taxman_keep_open_branches(&range->records[range->next], search->target,
+                                            ng_taxman_list_shared_branches(&solver->shared),
+                                            error));
+    return ng_checkpoint_commit(solver->runner.checkpoint,
+                                ng_taxman_records_to_json(range->records), error);
+}
+
+static void describe(const void *state, ng_progress *progress) {
+    const solver_state *const solver = state;
+    const ng_taxman_search *const search = solver->shared.search;
+    const ng_taxman_range *const range = &solver->range;
+    if (!search) snprintf(progress->detail, sizeof progress->detail, "board %" PRIu32, range->next);
+    else
+        snprintf(progress->detail, sizeof progress->detail,
+                 "%s %" PRIu32 ": score %" PRId64 ", bound %" PRId64 ", %" PRIu64 " nodes",
+                 ng_taxman_is_proven(&range->records[range->next]) ? "checking board" : "board",
+                 range->next, search->score + range->played_score,
+                 search->upper_bound + range->played_score, search->nodes);
+}
 
 static ng_status check_job(const ng_taxman_job *job, ng_error *error) {
     NG_TRY(ng_taxman_check_size(job->first, NG_TAXMAN_SOLVE_LIMIT, "a search", error));
@@ -19,23 +100,12 @@ static ng_status check_job(const ng_taxman_job *job, ng_error *error) {
     return ng_taxman_replay(job->first, job->start, NULL, &score, error);
 }
 
-static ng_status play_opening(ng_taxman_solver *solver, ng_error *error) {
-    const uint32_t n = solver->job.first;
-    uint32_t taken_by[NG_TAXMAN_SOLVE_LIMIT + 1];
-    uint64_t score = 0;
-    NG_TRY(ng_taxman_replay(n, solver->job.after, taken_by, &score, error));
-    solver->played_score = (int64_t)score;
-    solver->gone = calloc(n + 1, sizeof *solver->gone);
-    if (!solver->gone) return NG_OUT_OF_MEMORY(error);
-    for (uint32_t m = 1; m <= n; m++) solver->gone[m] = taken_by[m];
-    return NG_OK;
-}
-
-static ng_status take_start(ng_taxman_solver *solver, ng_error *error) {
-    const uint32_t n = solver->job.first;
-    ng_taxman_record *const record = &solver->records[n];
+static ng_status take_start(solver_state *solver, ng_error *error) {
+    const uint32_t n = solver->range.job.first;
+    ng_taxman_record *const record = &solver->range.records[n];
     bool picks[NG_TAXMAN_SOLVE_LIMIT + 1] = {0};
-    for (uint32_t i = 0; i < solver->job.start.count; i++) picks[solver->job.start.picks[i]] = true;
+    for (uint32_t i = 0; i < solver->range.job.start.count; i++)
+        picks[solver->range.job.start.picks[i]] = true;
     if (ng_taxman_score(picks, n) <= record->score) return NG_OK;
     const int64_t bound = record->picks ? record->upper_bound : (int64_t)n * n;
     NG_TRY(ng_taxman_keep_game(record, n, picks, bound, error));
@@ -45,66 +115,44 @@ static ng_status take_start(ng_taxman_solver *solver, ng_error *error) {
         "the starting game beats the checkpoint's bound of %" PRId64 "; please report this", bound);
 }
 
-ng_status ng_taxman_solver_init(ng_taxman_solver *solver, const ng_run *run, ng_error *error) {
-    const ng_taxman_job *const job = &solver->job;
+static ng_status set_up(solver_state *solver, const ng_taxman_job *job, const ng_run *run,
+                        ng_error *error) {
+    static const ng_engine engine = {advance, is_ready, save, describe};
     ng_runner *const runner = &solver->runner;
-    NG_TRY(ng_runner_init(runner, run, &ng_taxman_engine, solver, error));
-    const uint64_t records = (uint64_t)(job->last - job->first + 1) * job->last * 2,
-                   alone = ng_taxman_search_bytes(job->last, 1);
-    NG_TRY(ng_runner_has_memory(runner, records + alone, error));
-    solver->threads = (uint32_t)ng_min(runner->run.threads, (runner->run.memory - records) / alone);
-    if (solver->threads < runner->run.threads)
-        ng_runner_notice(runner, "there is memory for only %" PRIu32 " threads", solver->threads);
-    if (job->after.count) NG_TRY(play_opening(solver, error));
-    ng_taxman_board board;
-    const ng_status status = ng_taxman_board_init(&board, job->last, solver->gone, error);
-    solver->board = board;
-    NG_TRY(status);
-    solver->records = calloc(NG_TAXMAN_SOLVE_LIMIT + 1, sizeof *solver->records);
-    return solver->records ? NG_OK : NG_OUT_OF_MEMORY(error);
-}
-
-void ng_taxman_solver_free(ng_taxman_solver *solver) {
-    ng_taxman_records_free(solver->records);
-    ng_taxman_board_free(&solver->board);
-    free(solver->gone);
-}
-
-static ng_status set_up(ng_taxman_solver *solver, const ng_run *run, ng_error *error) {
-    NG_TRY(ng_taxman_solver_init(solver, run, error));
-    ng_runner *const runner = &solver->runner;
-    const uint32_t n = solver->job.first;
+    NG_TRY(ng_runner_init(runner, run, &engine, solver, error));
+    NG_TRY(ng_taxman_range_init(&solver->range, job, runner, error));
+    const uint32_t n = solver->range.job.first;
     char name[80] = "taxman";
-    if (solver->gone)
+    if (solver->range.gone)
         snprintf(name, sizeof name, "taxman %" PRIu32 " from position %016" PRIx64, n,
-                 ng_hash(solver->gone, n + 1));
+                 ng_hash(solver->range.gone, n + 1));
     NG_TRY(ng_runner_attach(runner, name, error));
     if (runner->checkpoint)
-        NG_TRY(ng_taxman_records_from_json(solver->records, ng_checkpoint_state(runner->checkpoint),
-                                           error));
+        NG_TRY(ng_taxman_records_from_json(solver->range.records,
+                                           ng_checkpoint_state(runner->checkpoint), error));
     return take_start(solver, error);
 }
 
-static ng_status make_result(const ng_taxman_solver *solver, uint32_t *moves,
-                             ng_taxman_result *result, ng_error *error) {
-    const uint32_t n = solver->next, played = solver->job.after.count;
-    const ng_taxman_record *const record = &solver->records[n];
-    const ng_taxman_board board = {n, solver->board.layers, solver->board.factors};
-    if (played) memcpy(moves, solver->job.after.picks, played * sizeof *moves);
+static ng_status make_result(const solver_state *solver, uint32_t *moves, ng_taxman_result *result,
+                             ng_error *error) {
+    const uint32_t n = solver->range.next, played = solver->range.job.after.count;
+    const ng_taxman_record *const record = &solver->range.records[n];
+    const ng_taxman_board board = {n, solver->range.board.layers, solver->range.board.factors};
+    if (played) memcpy(moves, solver->range.job.after.picks, played * sizeof *moves);
     ng_taxman_peeler peeler;
     const bool ready = ng_taxman_peeler_init(&peeler, &board);
     const uint32_t count =
         ready ? played + ng_taxman_order(&peeler, record->picks, moves + played) : 0;
     ng_taxman_peeler_free(&peeler);
     if (!ready) return NG_OUT_OF_MEMORY(error);
-    *result =
-        (ng_taxman_result){.n = n,
-                           .moves = {moves, count},
-                           .upper_bound = (uint64_t)(record->upper_bound + solver->played_score),
-                           .nodes = record->nodes,
-                           .proven = ng_taxman_is_proven(record)};
+    *result = (ng_taxman_result){.n = n,
+                                 .moves = {moves, count},
+                                 .upper_bound =
+                                     (uint64_t)(record->upper_bound + solver->range.played_score),
+                                 .nodes = record->nodes,
+                                 .proven = ng_taxman_is_proven(record)};
     if (ng_taxman_replay(n, result->moves, NULL, &result->score, NULL) == NG_OK &&
-        result->score == (uint64_t)(record->score + solver->played_score) &&
+        result->score == (uint64_t)(record->score + solver->range.played_score) &&
         result->score <= result->upper_bound)
         return NG_OK;
     return NG_FAIL(error, NG_MISMATCH,
@@ -114,12 +162,14 @@ static ng_status make_result(const ng_taxman_solver *solver, uint32_t *moves,
                    n);
 }
 
-static ng_status solve_each(ng_taxman_solver *solver, ng_taxman_visitor *visit, void *context,
+static ng_status solve_each(solver_state *solver, ng_taxman_visitor *visit, void *context,
                             ng_error *error) {
     uint32_t moves[2 * NG_TAXMAN_SOLVE_LIMIT];
-    for (solver->next = solver->job.first; solver->next <= solver->job.last; solver->next++) {
+    for (solver->range.next = solver->range.job.first; solver->range.next <= solver->range.job.last;
+         solver->range.next++) {
         const ng_status status = ng_runner_drive(&solver->runner, error);
-        if (status != NG_OK && (status != NG_STOPPED || !solver->records[solver->next].picks))
+        if (status != NG_OK &&
+            (status != NG_STOPPED || !solver->range.records[solver->range.next].picks))
             return status;
         ng_taxman_result result;
         NG_TRY(make_result(solver, moves, &result, error));
@@ -132,16 +182,15 @@ ng_status ng_taxman_solve(const ng_taxman_job *job, const ng_run *run, ng_taxman
                           void *context, ng_error *error) {
     NG_REQUIRE(job && visit, error);
     NG_TRY(check_job(job, error));
-    ng_taxman_solver solver = {.job = *job};
-    ng_status status = set_up(&solver, run, error);
+    solver_state solver = {0};
+    ng_status status = set_up(&solver, job, run, error);
     if (status == NG_OK) status = solve_each(&solver, visit, context, error);
     if (status == NG_MISMATCH) {
-        ng_taxman_retract_beaten(solver.records);
+        ng_taxman_retract_beaten(solver.range.records);
         solver.runner.unsaved = true;
     }
-    ng_taxman_search_close(solver.search);
-    solver.search = NULL;
+    ng_taxman_end_shared_search(&solver.shared);
     status = ng_runner_finish(&solver.runner, status, error);
-    ng_taxman_solver_free(&solver);
+    ng_taxman_range_free(&solver.range);
     return status;
 }

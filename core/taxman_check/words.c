@@ -3,22 +3,22 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { END = -1 };
 
+static ng_status may_read_on(const ng_words *words) {
+    return words->limits.may_read_on(words->limits.context, words->bytes_read, words->error);
+}
+
 static ng_status read_more(ng_words *words) {
-    NG_TRY(ng_runner_poll(&words->runner, words->error));
+    TRY(may_read_on(words));
     const size_t size = fread(words->packed, 1, sizeof words->packed, words->stream);
-    if (ferror(words->stream) && errno == EINTR)
-        NG_TRY(ng_runner_poll(&words->runner, words->error));
+    const int cause = errno;
+    if (ferror(words->stream) && cause == EINTR) TRY(may_read_on(words));
     if (ferror(words->stream))
-        return NG_FAIL(words->error, NG_IO_ERROR, "cannot read it: %s", strerror(errno));
+        return FAIL(words, NG_IO_ERROR, "cannot read it: %s", strerror(cause));
     words->input = (ZSTD_inBuffer){words->packed, size, 0};
     words->bytes_read += size;
-    const ng_run *const run = &words->runner.run;
-    if (run->progress)
-        run->progress(run->context, &(ng_progress){words->bytes_read, words->file_size, "bytes"});
     return NG_OK;
 }
 
@@ -26,20 +26,20 @@ static ng_status read_more(ng_words *words) {
 static ng_status refill(ng_words *words) {
     ZSTD_inBuffer *const input = &words->input;
     for (words->at = words->size = 0; !words->size;) {
-        if (input->pos == input->size) NG_TRY(read_more(words));
+        if (input->pos == input->size) TRY(read_more(words));
         if (!input->size && !words->inside_frame) return NG_OK;
         if (!words->decoder) {
-            memcpy(words->text, words->packed + input->pos, words->size = input->size - input->pos);
+            words->size = input->size - input->pos;
+            memcpy(words->text, words->packed + input->pos, words->size);
             input->pos = input->size;
             continue;
         }
         ZSTD_outBuffer output = {words->text, sizeof words->text, 0};
         const size_t wanted = ZSTD_decompressStream(words->decoder, &output, input);
         if (ZSTD_isError(wanted))
-            return NG_FAIL(words->error, NG_DAMAGED, "it is damaged: %s",
-                           ZSTD_getErrorName(wanted));
+            return FAIL(words, NG_DAMAGED, "it is damaged: %s", ZSTD_getErrorName(wanted));
         if (!input->size && !output.pos && wanted)
-            return NG_FAIL(words->error, NG_DAMAGED, "it is cut short");
+            return FAIL(words, NG_DAMAGED, "it is cut short");
         words->inside_frame = wanted;
         words->size = output.pos;
     }
@@ -55,18 +55,15 @@ static bool starts_with(const ng_words *words, const char *bytes) {
     return words->input.size >= strlen(bytes) && !memcmp(words->packed, bytes, strlen(bytes));
 }
 
-ng_status ng_words_open(ng_words *words, FILE *stream, const ng_run *run, ng_error *error) {
-    *words = (ng_words){.stream = stream, .error = error, .line = 1};
-    struct stat facts;
-    if (fstat(fileno(stream), &facts) == 0) words->file_size = (uint64_t)facts.st_size;
-    NG_TRY(ng_runner_init(&words->runner, run, NULL, NULL, error));
-    NG_TRY(read_more(words));
+ng_status ng_words_open(ng_words *words, FILE *stream, ng_check_limits limits, ng_error *error) {
+    *words = (ng_words){.stream = stream, .limits = limits, .error = error, .line = 1};
+    TRY(read_more(words));
     if (starts_with(words, "\xef\xbb\xbf")) words->input.pos = 3;
     if (starts_with(words, "\xff\xfe") || starts_with(words, "\xfe\xff"))
-        return NG_FAIL(error, NG_BAD_INPUT, "it is UTF-16 text; save it as UTF-8");
+        return FAIL(words, NG_BAD_INPUT, "it is UTF-16 text; save it as UTF-8");
     if (!starts_with(words, "\x28\xb5\x2f\xfd")) return NG_OK;
     words->decoder = ZSTD_createDStream();
-    return words->decoder ? NG_OK : NG_OUT_OF_MEMORY(error);
+    return words->decoder ? NG_OK : FAIL(words, NG_NO_MEMORY, "out of memory");
 }
 
 void ng_words_close(ng_words *words) { ZSTD_freeDStream(words->decoder); }
@@ -87,12 +84,12 @@ ng_status ng_words_next(ng_words *words) {
 bool ng_words_saw(const ng_words *words, const char *word) { return !strcmp(words->word, word); }
 
 ng_status ng_words_expect(ng_words *words, const char *word) {
-    NG_TRY(ng_words_next(words));
+    TRY(ng_words_next(words));
     return ng_words_saw(words, word) ? NG_OK : ng_words_unexpected(words, word);
 }
 
 ng_status ng_words_number(ng_words *words, int64_t least, int64_t most, int64_t *number) {
-    NG_TRY(ng_words_next(words));
+    TRY(ng_words_next(words));
     const char *const digits = words->word + (*words->word == '-');
     size_t length = 0;
     int64_t size = 0;
@@ -111,5 +108,6 @@ void ng_words_complain(ng_words *words, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    ng_describe(words->error, "line %" PRIu64 ": %s", words->line, cause);
+    snprintf(words->error->message, sizeof words->error->message, "line %" PRIu64 ": %s",
+             words->line, cause);
 }

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "core/runtime/machine.h"
 #include "core/runtime/team/team.h"
+#include "drivers/cli/command_line.h"
+#include "drivers/cli/commands.h"
 #include "drivers/cli/console.h"
 #include "drivers/cli/help.h"
 
@@ -80,6 +82,7 @@ static void print_time(double started) {
 
 int cli_main(int argc, char **argv, ng_team *team) {
     console_guard_streams();
+    watch_json_memory();
     const double started = ng_seconds();
     request asked = {.words = calloc((size_t)argc + 1, sizeof *asked.words), .run.team = team};
     ng_error error = {0};

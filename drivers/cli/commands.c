@@ -1,5 +1,11 @@
 #include "drivers/cli/commands.h"
 
+#include "drivers/cli/games/games.h"
+#include "drivers/cli/info/info.h"
+#include "drivers/cli/play/play.h"
+#include "drivers/cli/plot/plot.h"
+#include "drivers/cli/verify/verify.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -14,58 +20,6 @@
     (WITH(WRONG_PICK) | WITH(NAME_FACTORS) | WITH(MISSED_PENALTY) | WITH(WRONG_PENALTY) |          \
      WITH(STEAL))
 #define FACTOR_RULES (WITH(REMOVE) | WITH(COLUMN) | WITH(FREE_PICKS) | WITH(PASSES))
-
-const option_facts options[OPTION_COUNT] = {
-    [OPTION_LOSERS] = {"losers", 0, NULL, "List the losers, not the winners"},
-    [OPTION_RESIDUE] = {"residue", 0, "R/M", "Only numbers that are R modulo M"},
-    [OPTION_SQUARES] = {"squares", 0, NULL, "Only squares"},
-    [OPTION_MODULUS] = {"modulus", 0, "M", "Also by residue modulo M, up to 10000"},
-    [OPTION_STEP] = {"step", 0, "S", "A row at each multiple of S, not at powers of ten"},
-    [OPTION_SUMMARY] = {"summary", 0, NULL, "Histograms of least winning factors and move counts"},
-    [OPTION_START] = {"start", 0, "FILE", "Begin from the game in this list of picks"},
-    [OPTION_AFTER] = {"after", 0, "PICKS", "Solve the position after these picks, such as 19,9"},
-    [OPTION_CERTIFICATE] = {"certificate", 0, "FILE", "Also write a proof there, for taxman check"},
-    [OPTION_REMOVE] = {"remove", 0, "LIST", "Take these numbers off the board first, such as 1,29"},
-    [OPTION_FREE_PICKS] = {"free-picks", 0, NULL,
-                           "A pick needs no factor; play until the board is empty"},
-    [OPTION_PASSES] = {"passes", 0, NULL, "A wrong pick only loses the turn, so a player can pass"},
-    [OPTION_OPENINGS] = {"openings", 0, NULL, "Also the margin after every opening"},
-    [OPTION_WRONG_PICK] = {"wrong-pick", 0, "COST", "retry, lose-turn, keep or keep-and-miss-turn"},
-    [OPTION_NAME_FACTORS] = {"name-factors", 0, NULL, "Score only the factors that you name"},
-    [OPTION_MISSED_PENALTY] = {"missed-penalty", 0, "K", "Points lost for each factor missed"},
-    [OPTION_WRONG_PENALTY] = {"wrong-penalty", 0, "K", "Points lost for each number wrongly named"},
-    [OPTION_STEAL] = {"steal", 0, NULL, "The picker may name and score missed factors"},
-    [OPTION_OPPONENT] = {"opponent", 0, "WHO", "engine (the default) or person"},
-    [OPTION_ENGINE_FIRST] = {"engine-first", 0, NULL, "The engine moves first"},
-    [OPTION_LEVEL] = {"level", 0, "NAME", "perfect (the default) or easy"},
-    [OPTION_SEED] = {"seed", 0, "K", "Where the random choices start"},
-    [OPTION_METHOD] = {"method", 0, "NAME", "parity (the default) or matching"},
-    [OPTION_MISERE] = {"misere", 0, NULL, "Whoever cannot move wins"},
-    [OPTION_RECORDS] = {"records", 0, NULL, "The first heap with each nim-value"},
-    [OPTION_LIMIT] = {"limit", 0, "N", "The largest heap to look at (default: 1e7)"},
-    [OPTION_FULL] = {"full", 0, NULL, "Also the figures that take minutes"},
-    [OPTION_AS] = {"as", 0, "A-NUMBER", "The file's sequence, if its name and header do not say"},
-    [OPTION_LIST] = {"list", 0, NULL, "Name the sequences that a file may hold"},
-    [OPTION_TITLE] = {"title", 0, "TEXT", "The plot's title"},
-    [OPTION_COLUMN] = {"column", 0, "NAME", "Read this column of a file, by name or number from 1"},
-    [OPTION_TERMS] = {"terms", 0, "K", "The first K terms, in place of N"},
-    [OPTION_OFFSET] = {"offset", 0, "K", "The index of the sequence's first term"},
-    [OPTION_CHECKPOINT] = {"checkpoint", 0, "DIR", "Save there; the same command again resumes"},
-    [OPTION_CHECKPOINT_EVERY] = {"checkpoint-every", 0, "TIME", "How often to save (default: 10m)"},
-    [OPTION_DOUBLE_CHECK] = {"double-check", 0, NULL,
-                             "Compute again by a different method, and compare"},
-    [OPTION_TIME_LIMIT] = {"time-limit", 0, "TIME",
-                           "Stop after such as 0.5s, 10m, 2h, or Slurm's 1-12 or 30:00"},
-    [OPTION_MEMORY] = {"memory", 0, "SIZE", "Peak memory, such as 8G (default: what is free)"},
-    [OPTION_THREADS] = {"threads", 't', "K", "Default: OMP_NUM_THREADS, else all usable CPUs"},
-    [OPTION_KERNEL] = {"kernel", 0, "NAME", "portable, avx2 or avx512 (default: the fastest)"},
-    [OPTION_FORMAT] = {"format", 0, "NAME", "text, csv, json, or for a sequence bfile"},
-    [OPTION_OUTPUT] = {"output", 'o', "FILE", "Write there; the file appears whole or not at all"},
-    [OPTION_QUIET] = {"quiet", 'q', NULL, "Show no progress"},
-    [OPTION_TIME] = {"time", 0, NULL, "Show elapsed time and peak memory on standard error"},
-    [OPTION_HELP] = {"help", 'h', NULL, "Show help, with an example"},
-    [OPTION_VERSION] = {"version", 0, NULL, "Show the version"},
-};
 
 static const game_names fs = {"fs", "factor-subtractor"}, sub = {"sub", "subtraction"},
                         taxman = {"taxman", "taxman"}, factor_game = {"factor-game", "factor-game"};

@@ -1,5 +1,6 @@
 #include "drivers/cli/help.h"
 
+#include "drivers/cli/commands.h"
 #include "drivers/cli/input/suggest.h"
 
 #include <string.h>

@@ -2,10 +2,26 @@
 #ifndef NG_CLI_REQUEST_H
 #define NG_CLI_REQUEST_H
 
-#include "drivers/cli/commands.h"
 #include "drivers/cli/input/number.h"
+#include "drivers/cli/options.h"
 #include "drivers/cli/output/rows.h"
 #include "numgames/run.h"
+
+typedef struct {
+    const char *name, *long_name;
+} game_names;
+
+typedef struct request request;
+typedef ng_status command_function(request *asked, ng_error *error);
+
+typedef struct {
+    const game_names *game; /* NULL for a command of one word */
+    const char *name, *arguments, *summary, *example;
+    size_t fewest_arguments, most_arguments;
+    uint64_t options; /* a bit for each that it takes beyond the common ones */
+    bool has_bfile;
+    command_function *run;
+} command;
 
 struct request {
     const command *command; /* NULL if the words name none */
@@ -17,12 +33,6 @@ struct request {
     ng_run run;
     row_writer rows;
 };
-
-/* Sorts argv into words and options, and looks up the command. `words` has room for argc. */
-ng_status request_read(request *asked, int argc, char **argv, ng_error *error);
-
-/* Checks that the command takes all this, and fills in `run` and the format. */
-ng_status request_check(request *asked, ng_error *error);
 
 /* Leaves `*value` alone if the option was not given. */
 ng_status option_number(const request *asked, option_id option, uint64_t least, uint64_t most,

@@ -1,5 +1,6 @@
 /* Prints the man page or the bash completion, from the command table. The build runs this. */
 #include "drivers/cli/commands.h"
+#include "drivers/cli/plot/plot.h"
 #include "numgames/run.h"
 #include "numgames/subtraction.h"
 #include "numgames/taxman.h"

@@ -1,32 +1,20 @@
 /* numgames-mpi. Rank 0 is the ordinary program, with the other ranks to call on. */
+#include "base/compiler.h"
+#include "core/factor_subtractor/ranks/ranks.h"
+#include "core/subtraction/ranks/ranks.h"
+#include "core/taxman/ranks/ranks.h"
 #include "drivers/cli/cli.h"
 #include "drivers/cli/console.h"
 #include "drivers/mpi/cpus.h"
 #include "drivers/mpi/messages.h"
 
-static void serve(ng_team *team) {
-    static ng_helper *const helpers[] = {
-        [NG_HELP_FS_TABLE] = ng_fs_help,
-        [NG_HELP_SUB_COLD] = ng_sub_help,
-        [NG_HELP_TAXMAN_BOARDS] = ng_taxman_help_with_boards,
-        [NG_HELP_TAXMAN_SEARCH] = ng_taxman_help_with_search,
-        [NG_HELP_TAXMAN_PROOF] = ng_taxman_help_with_proof,
-    };
-    for (ng_summons summons;;) {
-        team->receive(team, 0, &summons, sizeof summons);
-        if (summons.duty == NG_DISMISSED) return;
-        const ng_run run = {.threads = (uint32_t)summons.threads,
-                            .kernel = (ng_kernel)summons.kernel,
-                            .memory = summons.memory,
-                            .team = team};
-        helpers[summons.duty](team, &run);
-    }
-}
+static const ng_role *const roles[] = {&ng_fs_table_role, &ng_sub_cold_role, &ng_taxman_range_role,
+                                       &ng_taxman_search_role, &ng_taxman_proof_role};
 
 /* How many the launcher says that it started. The nearest launcher comes first. */
 static long tasks_launched(void) {
     static const char *const names[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+    for (size_t i = 0; i < NG_LENGTH(names); i++) {
         const char *const text = getenv(names[i]);
         if (text) return strtol(text, NULL, 10);
     }
@@ -51,10 +39,10 @@ int main(int argc, char **argv) {
             "own mpirun");
         code = EXIT_USAGE;
     } else if (team->rank) {
-        serve(team);
+        ng_team_serve(team, roles, NG_LENGTH(roles));
     } else {
         code = cli_main(argc, argv, team);
-        ng_team_tell_others(team, &(ng_summons){.duty = NG_DISMISSED}, sizeof(ng_summons));
+        ng_team_finish(team);
     }
     mpi_team_close(team);
     return code;

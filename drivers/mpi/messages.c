@@ -13,11 +13,11 @@ enum { MESSAGE_TAG, TRANSFER_TAG };
 typedef struct {
     MPI_Request request;
     void *copy;
-} parcel;
+} pending;
 
 typedef struct {
     ng_team team;
-    ng_bytes parcels, transfers; /* those still on their way */
+    ng_bytes messages, transfers; /* those still on their way */
 } mpi_team;
 
 __attribute__((noreturn)) static void end_all(ng_team *team, const char *message) {
@@ -32,23 +32,23 @@ static int as_count(ng_team *team, size_t size) {
 }
 
 /* Frees what has been delivered, and returns whether that is all. */
-static bool test_all(ng_bytes *parcels) {
-    parcel *const all = (void *)parcels->data;
+static bool test_all(ng_bytes *messages) {
+    pending *const all = (void *)messages->data;
     size_t kept = 0;
-    for (size_t i = 0; i < parcels->size / sizeof *all; i++) {
+    for (size_t i = 0; i < messages->size / sizeof *all; i++) {
         int delivered = 0;
         MPI_Test(&all[i].request, &delivered, MPI_STATUS_IGNORE);
         if (delivered) free(all[i].copy);
         else all[kept++] = all[i];
     }
-    parcels->size = kept * sizeof *all;
+    messages->size = kept * sizeof *all;
     return !kept;
 }
 
 /* Past its eager limit, MPI moves a message only while it is being tested. */
-static bool tidy(ng_team *team) {
+static bool test_pending(ng_team *team) {
     test_all(&((mpi_team *)team)->transfers);
-    return test_all(&((mpi_team *)team)->parcels);
+    return test_all(&((mpi_team *)team)->messages);
 }
 
 /* MPI's own waits spin, which would take a core from a rank that has work. */
@@ -58,17 +58,17 @@ static void pause_since(double start) {
     else if (waited > 20e-6) sched_yield();
 }
 
-static parcel *add_parcel(ng_team *team, ng_bytes *parcels) {
-    parcel *const added = (void *)ng_bytes_reserve(parcels, sizeof *added);
+static pending *add_pending(ng_team *team, ng_bytes *messages) {
+    pending *const added = (void *)ng_bytes_reserve(messages, sizeof *added);
     if (!added) end_all(team, "out of memory");
-    parcels->size += sizeof *added;
+    messages->size += sizeof *added;
     added->copy = NULL;
     return added;
 }
 
 /* NOLINTBEGIN(clang-analyzer-optin.mpi.*): test_all() completes the requests */
 static void send_bytes(ng_team *team, uint32_t to, const void *bytes, size_t size, bool copy) {
-    parcel *const sent = add_parcel(team, &((mpi_team *)team)->parcels);
+    pending *const sent = add_pending(team, &((mpi_team *)team)->messages);
     sent->copy = copy && size ? malloc(size) : NULL;
     if (copy && size && !sent->copy) end_all(team, "out of memory");
     if (sent->copy) bytes = memcpy(sent->copy, bytes, size);
@@ -78,12 +78,12 @@ static void send_bytes(ng_team *team, uint32_t to, const void *bytes, size_t siz
 
 static void start_sending(ng_team *team, uint32_t to, const void *bytes, size_t size) {
     MPI_Isend(bytes, as_count(team, size), MPI_BYTE, (int)to, TRANSFER_TAG, MPI_COMM_WORLD,
-              &add_parcel(team, &((mpi_team *)team)->transfers)->request);
+              &add_pending(team, &((mpi_team *)team)->transfers)->request);
 }
 
 static void start_receiving(ng_team *team, uint32_t from, void *bytes, size_t size) {
     MPI_Irecv(bytes, as_count(team, size), MPI_BYTE, (int)from, TRANSFER_TAG, MPI_COMM_WORLD,
-              &add_parcel(team, &((mpi_team *)team)->transfers)->request);
+              &add_pending(team, &((mpi_team *)team)->transfers)->request);
 }
 /* NOLINTEND(clang-analyzer-optin.mpi.*) */
 
@@ -93,13 +93,13 @@ static void finish_transfers(ng_team *team) {
 }
 
 static void settle(ng_team *team) {
-    for (const double start = ng_seconds(); !tidy(team);) pause_since(start);
+    for (const double start = ng_seconds(); !test_pending(team);) pause_since(start);
 }
 
 static size_t expect(ng_team *team, uint32_t from) {
     MPI_Status status;
     int arrived = 0, size = 0;
-    tidy(team);
+    test_pending(team);
     for (const double start = ng_seconds(); !arrived; pause_since(start))
         MPI_Iprobe((int)from, MESSAGE_TAG, MPI_COMM_WORLD, &arrived, &status);
     MPI_Get_count(&status, MPI_BYTE, &size);
@@ -113,7 +113,7 @@ static void receive(ng_team *team, uint32_t from, void *bytes, size_t size) {
 }
 
 static void gather(ng_team *team, const void *mine, size_t size, void *all) {
-    tidy(team);
+    test_pending(team);
     MPI_Allgather(mine, as_count(team, size), MPI_BYTE, all, (int)size, MPI_BYTE, MPI_COMM_WORLD);
 }
 
@@ -148,7 +148,7 @@ ng_team *mpi_team_open(int *argc, char ***argv) {
 
 void mpi_team_close(ng_team *team) {
     settle(team);
-    ng_bytes_free(&((mpi_team *)team)->parcels);
+    ng_bytes_free(&((mpi_team *)team)->messages);
     ng_bytes_free(&((mpi_team *)team)->transfers);
     ng_bytes_free(&team->gathered);
     MPI_Finalize();

@@ -30,9 +30,8 @@ static uint64_t digest_of(uint64_t limit, ng_run run) {
 
 static ng_run random_run(void) {
     static const uint32_t threads[] = {1, 2, 3, 8, 64};
-    const ng_kernel kernel = (ng_kernel)(1 + random_below(3));
     return (ng_run){.threads = threads[random_below(NG_LENGTH(threads))],
-                    .kernel = ng_kernel_runs_here(kernel) ? kernel : NG_KERNEL_AUTO};
+                    .kernel = kernel_under_test};
 }
 
 START_TEST(digest_is_as_documented_for_any_limit_kernel_and_threads) {
@@ -183,8 +182,8 @@ START_TEST(planned_slots_hold_every_segment_that_a_row_reads) {
     assert_ok(ng_fs_make_plan(&plan, segments * NG_FS_SEGMENT - 1, &run, false, &last_error));
     ng_fs_store store;
     assert_ok(ng_fs_store_init(&store, plan.last, 0, plan.slots, 1, &last_error));
-    for (; store.count < segments; store.count += ng_fs_step_segments(plan.sharing)) {
-        const uint64_t end = ng_min(store.count + ng_fs_step_segments(plan.sharing) + 1, segments);
+    for (; store.count < segments; store.count += ng_fs_all_blocks(plan.sharing)) {
+        const uint64_t end = ng_min(store.count + ng_fs_all_blocks(plan.sharing) + 1, segments);
         store.recent = store.count - (store.count > 0);
         for (uint64_t segment = store.count; segment < end; segment++)
             assert_ok(ng_fs_store_make_place(&store, segment, &last_error));

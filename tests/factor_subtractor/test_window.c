@@ -2,7 +2,7 @@
  * any size, after a made-up history, against a literal sweep of the same numbers. */
 #include "base/digest.h"
 #include "core/factor_subtractor/store/segment.h"
-#include "core/factor_subtractor/window.h"
+#include "core/factor_subtractor/window/window.h"
 #include "tests/support.h"
 
 #include <inttypes.h>
@@ -146,17 +146,12 @@ static uint32_t decide_and_compare(const history *past, ng_kernel kernel, uint32
     return rounds;
 }
 
-/* Tries every kernel that runs here. */
 static uint32_t try_numbers(uint64_t start, uint64_t size, history_kind kind, uint32_t workers,
                             bool mislead) {
     const history past = make_up_history(start / 64 * 64, (start / 64 + size / 64) * 64, kind);
-    uint32_t rounds = 0;
-    for (ng_kernel kernel = NG_KERNEL_PORTABLE; kernel <= NG_KERNEL_AVX512; kernel++) {
-        if (!ng_kernel_runs_here(kernel)) continue;
-        for (uint64_t word = past.start / 64; word < past.end / 64; word++)
-            *ng_fs_word(past.segments, word) = random_word();
-        rounds = decide_and_compare(&past, kernel, workers, mislead);
-    }
+    for (uint64_t word = past.start / 64; word < past.end / 64; word++)
+        *ng_fs_word(past.segments, word) = random_word();
+    const uint32_t rounds = decide_and_compare(&past, kernel_under_test, workers, mislead);
     forget_history(&past);
     return rounds;
 }

@@ -52,6 +52,9 @@ START_TEST(missing_arguments_are_refused) {
         ng_taxman_play(NG_TAXMAN_GREEDY, 9, 0, NULL, NULL, NULL, NULL),
         ng_taxman_bound(9, NG_TAXMAN_PARITY, NULL, NULL, NULL),
         ng_taxman_replay(9, (ng_taxman_moves){NULL, 1}, NULL, &number, NULL),
+        ng_fs_list(NULL, NULL, NULL, NULL, NULL),
+        ng_sub_list(NULL, NULL, NULL, NULL, NULL),
+        ng_sub_pairing(set, 9, NULL, NULL, NULL, NULL),
         ng_factor_game_solve(NULL, NULL, NULL, NULL, NULL)};
     for (size_t i = 0; i < NG_LENGTH(statuses); i++)
         ck_assert_msg(statuses[i] == NG_BAD_INPUT, "call %zu", i);
@@ -97,6 +100,31 @@ START_TEST(table_answers_again_after_a_time_limit) {
 }
 END_TEST
 
+static bool keep_last(void *place_and_term, uint64_t before, const uint64_t *terms, size_t count) {
+    memcpy(place_and_term, (uint64_t[]){before + count, terms[count - 1]}, 2 * sizeof *terms);
+    return true;
+}
+
+START_TEST(sized_structs_come_from_older_and_newer_releases) {
+    struct {
+        ng_fs_listing known;
+        uint64_t unknown;
+    } newer = {{.size = sizeof newer, .last = NG_NO_LIMIT, .terms = 36, .losers = true}, 0};
+    uint64_t last[2];
+    assert_ok(ng_fs_list(&newer.known, NULL, keep_last, last, &last_error));
+    ck_assert_uint_eq(last[0], 36);
+    newer.unknown = 1;
+    assert_fails(ng_fs_list(&newer.known, NULL, keep_last, last, &last_error), NG_BAD_INPUT,
+                 "newer");
+    newer.known.size = offsetof(ng_fs_listing, losers);
+    assert_ok(ng_fs_list(&newer.known, NULL, keep_last, last, &last_error));
+    ck_assert_uint_eq(last[1], 100);
+    newer.known.size = 0;
+    assert_fails(ng_fs_list(&newer.known, NULL, keep_last, last, &last_error), NG_BAD_INPUT,
+                 "sizeof");
+}
+END_TEST
+
 /* An allocator whose blocks free() cannot take. */
 enum { SHIFT = 16 };
 static void *allocate_shifted(size_t size) { return (char *)allocate(1, size + SHIFT) + SHIFT; }
@@ -132,5 +160,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, missing_arguments_are_refused);
     tcase_add_test(tests, unknown_settings_are_refused);
     tcase_add_test(tests, table_answers_again_after_a_time_limit);
+    tcase_add_test(tests, sized_structs_come_from_older_and_newer_releases);
     tcase_add_test(tests, members_are_listed_under_a_callers_gmp_allocator);
 }

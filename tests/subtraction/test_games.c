@@ -1,5 +1,5 @@
 #include "core/subtraction/check.h"
-#include "core/subtraction/cold/engine.h"
+#include "core/subtraction/cold.h"
 #include "tests/support.h"
 
 static bool collect_cold(void *list, const uint64_t *cold, size_t count) {
@@ -63,9 +63,8 @@ static void expect_same(ng_list got, ng_list expected) {
 }
 
 static ng_run random_run(void) {
-    const ng_kernel kernel = (ng_kernel)(1 + random_below(3));
     return (ng_run){.threads = 1 + (uint32_t)random_below(3),
-                    .kernel = ng_kernel_runs_here(kernel) ? kernel : NG_KERNEL_AUTO,
+                    .kernel = kernel_under_test,
                     .double_check = !random_below(4)};
 }
 

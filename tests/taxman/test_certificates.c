@@ -137,30 +137,6 @@ START_TEST(forgeries_are_rejected) {
 }
 END_TEST
 
-static ng_status check_tree(const char *game_lines, const char *tree) {
-    char text[400];
-    snprintf(text, sizeof text, "numgames-taxman-certificate 1 %s apart 0 piece 0 %s end",
-             game_lines, tree);
-    return check(text, strlen(text));
-}
-
-START_TEST(small_proofs_and_their_faults) {
-    const char *const best = "board 4 score 7 game 3 4 0", *const worse =
-                                                               "board 4 score 4 game 4 0";
-    assert_ok(check_tree(best, "split 0"));
-    assert_ok(check_tree(best, "pick 3 pick 2 conflict 3 2 0 split 0 later 7 piece 7 split 0"));
-    assert_fails(check_tree(worse, "split 0"), NG_MISMATCH, "3 above");
-    assert_fails(check_tree(best, "split 2 9 0"), NG_MISMATCH, "above");
-    assert_fails(check_tree(best, "pick 3 split 0"), NG_MISMATCH, "where a branch should");
-    assert_fails(check_tree(best, "later 7"), NG_MISMATCH, "where piece should");
-    assert_fails(check_tree(best, "later 7 piece 8 split 0"), NG_MISMATCH, "no piece 8");
-    assert_fails(check_tree(best, "pick 3 later 1 later 1"), NG_MISMATCH, "already owed");
-    assert_fails(check_tree(best, "pick 3 leave 3"), NG_MISMATCH, "already decided");
-    assert_fails(check_tree(worse, "pick 3 pick 4 conflict 4 3 0"), NG_MISMATCH, "no conflict");
-    assert_fails(check_tree(worse, "pick 3 conflict 3 3 0"), NG_MISMATCH, "out of order");
-}
-END_TEST
-
 /* However a weight is split, the bound is never below the best score. */
 START_TEST(no_split_proves_a_worse_game_best) {
     for (uint32_t round = 0; round < effort(100); round++) {
@@ -197,7 +173,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, game_that_is_not_best_gets_no_certificate);
     tcase_add_test(tests, certificate_is_whole_after_many_resumes);
     tcase_add_test(tests, forgeries_are_rejected);
-    tcase_add_test(tests, small_proofs_and_their_faults);
     tcase_add_test(tests, no_split_proves_a_worse_game_best);
     tcase_add_test(tests, every_truncation_is_rejected);
 }

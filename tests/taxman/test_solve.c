@@ -1,3 +1,4 @@
+#include "core/runtime/checkpoint/checkpoint.h"
 #include "core/taxman/search/search.h"
 #include "numgames/taxman.h"
 #include "tests/support.h"

@@ -1,58 +1,23 @@
-/* A table across ranks. Each decides its share of every window, and after each round tells the
- * others what has changed. All keep the newest segments. An older one stays with one rank, in
- * rotation, which sends it to those whose rows are about to read it. */
-#ifndef NG_FS_RANKS_H
-#define NG_FS_RANKS_H
+/* A table across ranks. Each has an engine, and decides its share of every window. */
+#ifndef NG_FS_RANKS_RANKS_H
+#define NG_FS_RANKS_RANKS_H
 
-#include "core/factor_subtractor/store/store.h"
-#include "core/factor_subtractor/window.h"
-#include "core/runtime/team/team.h"
+#include "core/factor_subtractor/engine.h"
 
-enum {
-    NG_FS_ORDER_START = 1, /* afresh, after this many finished segments */
-    NG_FS_ORDER_KEEP,      /* this finished segment, which follows */
-    NG_FS_ORDER_STEP,
-    NG_FS_ORDER_LEND, /* this segment; given only to the rank that keeps it */
-};
+typedef struct ng_fs_ranks ng_fs_ranks;
 
-/* What the leader tells the others first. */
-typedef struct {
-    uint64_t limit, compresses;
-} ng_fs_job;
+extern const ng_role ng_fs_table_role;
 
-typedef struct {
-    ng_team *team;
-    ng_fs_store *store;
-    ng_fs_sharing sharing;
-    ng_fs_layout supplied; /* the last window whose rows have been sent for */
-    bool stop;             /* if any rank sets this, all have it after the next exchange */
-    ng_bytes message;
-    ng_list pairs;
-} ng_fs_ranks;
+/* Has the other ranks share the engine's work on a table up to `limit`. `*ranks` is NULL if there
+ * are none; the rest take that too. Release them even if this fails. */
+ng_status ng_fs_ranks_recruit(ng_fs_ranks **ranks, ng_fs_engine *engine, uint64_t limit,
+                              ng_error *error);
+void ng_fs_ranks_release(ng_fs_ranks *ranks);
 
-/* All ranks together. Each takes the fewest workers, and newest segments, that any has planned. */
-void ng_fs_ranks_init(ng_fs_ranks *ranks, ng_team *team, ng_fs_store *store,
-                      ng_fs_sharing *sharing);
-void ng_fs_ranks_free(ng_fs_ranks *ranks);
+/* Call this whenever the engine is cut. */
+void ng_fs_ranks_restart(ng_fs_ranks *ranks);
 
-/* For the leader: gives out some of the archive's segments from `*next` on, and moves that past
- * them. When it reaches the store's count, all ranks can take a step. */
-ng_status ng_fs_ranks_hand_out(ng_fs_ranks *ranks, uint64_t *next, ng_error *error);
-
-/* For the others: the orders to keep and to lend. */
-void ng_fs_ranks_keep(ng_fs_ranks *ranks, uint64_t segment);
-void ng_fs_ranks_lend(const ng_fs_ranks *ranks, uint64_t segment);
-
-/* All ranks together. Waits for the segments that this window and the next read, and sends for the
- * one after's, which move while this one is decided. Finish trading before anything else uses the
- * store. */
-void ng_fs_ranks_trade_rows(ng_fs_ranks *ranks, ng_fs_layout layout);
-void ng_fs_ranks_finish_trading(const ng_fs_ranks *ranks);
-
-ng_fs_exchange ng_fs_ranks_exchange(ng_fs_ranks *ranks);
-
-/* All ranks together. Each summarizes its own stripe of the segments before `end`, and the leader
- * records them. */
-ng_status ng_fs_ranks_finish_segments(ng_fs_ranks *ranks, uint64_t end, ng_error *error);
+/* Takes a step with all engines; or first, gives the others some of the saved segments. */
+ng_status ng_fs_ranks_step(ng_fs_ranks *ranks, ng_error *error);
 
 #endif

@@ -1,6 +1,8 @@
 /* The Factor Game. Two players take turns to pick a number from 1..n that has a proper factor left.
  * The picker scores it, and the other scores those factors. What is left at the end goes to no one.
- */
+ *
+ * Threads: any calls may run at once, if they have different checkpoint folders.
+ * Ownership: the job stays the caller's, and must last until the call returns. */
 #ifndef NUMGAMES_FACTOR_GAME_H
 #define NUMGAMES_FACTOR_GAME_H
 

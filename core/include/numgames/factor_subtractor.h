@@ -4,7 +4,10 @@
  * A table computes as far as each question needs. To save memory it forgets what it will not read
  * again, so ask in rising order; a question that comes too late gets NG_BAD_INPUT. With a
  * checkpoint folder nothing is forgotten. After NG_STOPPED the table is still valid, and answers
- * about what it has decided. A time limit with no start is for each call. */
+ * about what it has decided. A time limit with no start is for each call.
+ *
+ * Threads: a table takes one call at a time, from any thread. Different tables may work at once.
+ * Ownership: the caller closes a table. What a visitor gets lasts only for that call. */
 #ifndef NUMGAMES_FACTOR_SUBTRACTOR_H
 #define NUMGAMES_FACTOR_SUBTRACTOR_H
 
@@ -41,6 +44,20 @@ typedef bool ng_fs_visitor(void *context, uint64_t n, const uint32_t *factors, u
 /* Visits first..last in order. */
 ng_status ng_fs_moves(ng_fs_table *table, uint64_t first, uint64_t last, ng_fs_visitor *visit,
                       void *context, ng_error *error);
+
+/* Start it as all zero, and set `size` to its sizeof. */
+typedef struct {
+    size_t size;
+    uint64_t first, last;      /* `last` may be NG_NO_LIMIT if `terms` is set */
+    uint64_t terms;            /* the most to visit; 0 for all */
+    uint32_t residue, modulus; /* only this class, if the modulus is not 0; it is at most 10^6 */
+    bool losers, squares;      /* in place of the winners; and only the squares among them */
+} ng_fs_listing;
+
+/* Visits a stretch of the sequence of such numbers from 1 on, with a table of its own. Since 0.2.
+ */
+ng_status ng_fs_list(const ng_fs_listing *listing, const ng_run *run, ng_term_visitor *visit,
+                     void *context, ng_error *error);
 
 NG_END_API
 

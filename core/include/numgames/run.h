@@ -1,10 +1,19 @@
-/* How to run a long computation. No setting here changes a result. */
+/* How to run a long computation. No setting here changes a count, an outcome or a proven score.
+ * Which of several best games is found may vary, as may a count of nodes, and local search runs
+ * against the clock.
+ *
+ * Threads: any of these functions may run in any number of threads at once.
+ * Ownership: a call copies its ng_run. What that points to must last until the call returns, or for
+ * a table until it is closed. Strings that are returned are static, unless the caller is told to
+ * free one. */
 #ifndef NUMGAMES_RUN_H
 #define NUMGAMES_RUN_H
 
 #include "numgames/status.h"
+#include "numgames/version.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -44,6 +53,13 @@ typedef struct {
     struct ng_team *team; /* for numgames-mpi; leave it NULL */
     uint64_t reserved[4]; /* for later settings; leave them 0 */
 } ng_run;
+
+/* A listing with this limit goes on until it has the terms that were asked for. */
+#define NG_NO_LIMIT UINT64_MAX
+
+/* Gets the next terms of a sequence, and how many terms come before them. Returns whether to go on.
+ */
+typedef bool ng_term_visitor(void *context, uint64_t before, const uint64_t *terms, size_t count);
 
 const char *ng_version(void);
 

@@ -1,4 +1,6 @@
-/* How the library reports failure. It never prints and never exits. */
+/* How the library reports failure. It prints nothing, and does not exit. GMP and OpenMP do end the
+ * process if the system refuses them memory or a thread, so the library plans for their needs
+ * first. */
 #ifndef NUMGAMES_STATUS_H
 #define NUMGAMES_STATUS_H
 

@@ -1,5 +1,9 @@
 /* Subtraction games. Players take turns to remove from a heap an amount that belongs to a set.
- * Whoever cannot move loses, or in misère play wins. A heap is cold if the player to move loses. */
+ * Whoever cannot move loses, or in misère play wins. A heap is cold if the player to move loses.
+ *
+ * Threads: a set never changes, so any calls may share it and run at once, except the one that
+ * frees it. Ownership: a set copies its members, and the caller frees it. What a visitor gets lasts
+ * only for that call. */
 #ifndef NUMGAMES_SUBTRACTION_H
 #define NUMGAMES_SUBTRACTION_H
 
@@ -88,6 +92,31 @@ typedef bool ng_sub_move_visitor(void *context, size_t heap, uint64_t amount);
 ng_status ng_sub_moves(const ng_sub_set *set, const uint64_t *heaps, size_t count,
                        const ng_run *run, ng_sub_move_visitor *visit, void *context,
                        ng_error *error);
+
+typedef enum {
+    NG_SUB_LIST_COLD,
+    NG_SUB_LIST_NIM_VALUES,
+    NG_SUB_LIST_RECORDS, /* the first heap with each nim-value */
+} ng_sub_sequence;
+
+/* Start it as all zero, and set `size` to its sizeof. */
+typedef struct {
+    size_t size;
+    ng_sub_game game; /* only cold positions can be misère */
+    ng_sub_sequence sequence;
+    uint64_t limit; /* the largest heap; it may be NG_NO_LIMIT if `terms` is set */
+    uint64_t terms; /* the most to visit; 0 for all */
+} ng_sub_listing;
+
+/* Visits a sequence from its start. With no limit, fewer terms mean that it has no more. Since 0.2.
+ */
+ng_status ng_sub_list(const ng_sub_listing *listing, const ng_run *run, ng_term_visitor *visit,
+                      void *context, ng_error *error);
+
+/* Finds, with no theorem, whether each 2x up to `limit` is cold exactly when 2x + 3 is. If not,
+ * `*first_unpaired` is the first cold position with no partner. Since 0.2. */
+ng_status ng_sub_pairing(const ng_sub_set *set, uint64_t limit, const ng_run *run, bool *paired,
+                         uint64_t *first_unpaired, ng_error *error);
 
 NG_END_API
 

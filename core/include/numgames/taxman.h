@@ -1,5 +1,9 @@
 /* Taxman (OEIS A019312). The board holds 1..n. The player picks a number that has a proper factor
- * left, and scores it; the taxman takes those factors, and at the end whatever is left. */
+ * left, and scores it; the taxman takes those factors, and at the end whatever is left.
+ *
+ * Threads: any calls may run at once, if they have different streams and checkpoint folders.
+ * Ownership: the caller's arrays and streams stay the caller's. What a visitor or a sink gets lasts
+ * only for that call. */
 #ifndef NUMGAMES_TAXMAN_H
 #define NUMGAMES_TAXMAN_H
 

@@ -68,12 +68,9 @@ static bool matches_any(const char *name, const char *const *patterns, size_t co
 }
 
 bool ng_checkpoint_uses_name(const char *name) {
-    const char *const patterns[] = {copies[0],     copies[1],   draft_name,    NG_LOCK_NAME,
-                                    NG_OWNER_NAME, "*.journal", "fs.segments", "fs.index"};
-    const size_t prefix = strlen("certificate-");
-    return matches_any(name, patterns, NG_LENGTH(patterns)) ||
-           (!fnmatch("certificate-?*", name, 0) &&
-            !name[prefix + strspn(name + prefix, "0123456789")]);
+    const char *const patterns[] = {copies[0],     copies[1],   draft_name,   NG_LOCK_NAME,
+                                    NG_OWNER_NAME, "*.journal", "*.segments", "*.index"};
+    return matches_any(name, patterns, NG_LENGTH(patterns));
 }
 
 bool ng_is_checkpoint(const char *folder) {

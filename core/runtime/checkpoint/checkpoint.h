@@ -25,7 +25,7 @@ void ng_checkpoint_close(ng_checkpoint *checkpoint);
 /* Closes it. If it is unused, the folder is left as it was found. */
 void ng_checkpoint_withdraw(ng_checkpoint *checkpoint);
 
-/* Whether a checkpoint folder could have a file or subfolder of this name. */
+/* Whether a checkpoint folder could have a file of this name. */
 bool ng_checkpoint_uses_name(const char *name);
 bool ng_is_checkpoint(const char *folder);
 

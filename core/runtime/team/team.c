@@ -7,6 +7,36 @@ void ng_team_tell_others(ng_team *team, const void *bytes, size_t size) {
         if (to != team->rank) team->send(team, to, bytes, size, true);
 }
 
+/* The first message of a role. With no name, there are no more. */
+typedef struct {
+    char role[32];
+    uint64_t threads, kernel, memory;
+} request;
+
+void ng_team_assign(ng_team *team, const ng_role *role, const ng_run *asked) {
+    request sent = {{0}, asked->threads, asked->kernel, asked->memory};
+    snprintf(sent.role, sizeof sent.role, "%s", role->name);
+    ng_team_tell_others(team, &sent, sizeof sent);
+    team->is_at_work = true;
+}
+
+void ng_team_serve(ng_team *team, const ng_role *const *roles, size_t count) {
+    for (;;) {
+        request given;
+        team->receive(team, 0, &given, sizeof given);
+        if (!*given.role) return;
+        size_t i = 0;
+        while (i < count && strncmp(roles[i]->name, given.role, sizeof given.role) != 0) i++;
+        if (i == count) team->abort(team, "rank 0 is another version of numgames-mpi");
+        roles[i]->serve(team, &(ng_run){.threads = (uint32_t)given.threads,
+                                        .kernel = (ng_kernel)given.kernel,
+                                        .memory = given.memory,
+                                        .team = team});
+    }
+}
+
+void ng_team_finish(ng_team *team) { ng_team_tell_others(team, &(request){0}, sizeof(request)); }
+
 void ng_team_order(ng_team *team, uint64_t kind, uint64_t value) {
     if (team) ng_team_tell_others(team, &(ng_order){kind, value}, sizeof(ng_order));
 }
@@ -19,7 +49,7 @@ ng_order ng_team_next_order(ng_team *team) {
 
 void ng_team_release(ng_team *team) {
     ng_team_order(team, 0, 0);
-    if (team) team->is_enlisted = false;
+    if (team) team->is_at_work = false;
 }
 
 static uint8_t *make_room(ng_team *team, ng_bytes *bytes, size_t size) {
@@ -84,14 +114,15 @@ ng_status ng_team_agree(ng_team *team, ng_status status, ng_error *error) {
 }
 
 /* The pairs start from a different rank each round, so that none is always passed over. */
-uint32_t ng_team_find_partner(ng_team *team, ng_need need, uint64_t round) {
-    const uint8_t mine = (uint8_t)need, *const needs = ng_team_gather(team, &mine, 1);
-    if (need == NG_CONTENT) return team->rank;
+uint32_t ng_team_find_partner(ng_team *team, bool is_busy, uint64_t round) {
+    const bool *const busy = ng_team_gather(team, &is_busy, sizeof is_busy);
     uint32_t ahead = 0;
     for (uint64_t i = round; i % team->size != team->rank; i++)
-        ahead += needs[i % team->size] == need;
-    for (uint64_t i = round; i < round + team->size; i++)
-        if (needs[i % team->size] == NG_HUNGRY + NG_RICH - need && !ahead--)
-            return (uint32_t)(i % team->size);
+        ahead += busy[i % team->size] == is_busy;
+    for (uint64_t i = round; i < round + team->size; i++) {
+        if (busy[i % team->size] == is_busy) continue;
+        if (!ahead) return (uint32_t)(i % team->size);
+        ahead--;
+    }
     return team->rank;
 }

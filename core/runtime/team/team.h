@@ -1,6 +1,6 @@
 /* Several processes at one job. Rank 0 leads: it alone runs the command, reads and writes files,
- * and decides when to save and when to stop. The others wait until an engine enlists them, and then
- * follow its orders. The driver supplies the messages, so nothing here knows of MPI. */
+ * and decides when to save and when to stop. The others wait until an engine gives them a role, and
+ * then follow its orders. The driver supplies the messages, so nothing here knows of MPI. */
 #ifndef NG_RUNTIME_TEAM_H
 #define NG_RUNTIME_TEAM_H
 
@@ -30,38 +30,33 @@ typedef struct ng_team {
     /* Ends every rank at once, for a failure that leaves no way to tell them. */
     __attribute__((noreturn)) void (*abort)(struct ng_team *team, const char *message);
 
-    const atomic_int *stop; /* this rank's */
-    bool is_enlisted;
+    const atomic_int *stop;         /* this rank's */
+    bool is_at_work;                /* the others have a role */
     _Atomic bool was_asked_to_stop; /* on any rank */
     ng_bytes gathered;
 } ng_team;
 
-typedef enum {
-    NG_DISMISSED,
-    NG_HELP_FS_TABLE,
-    NG_HELP_SUB_COLD,
-    NG_HELP_TAXMAN_BOARDS,
-    NG_HELP_TAXMAN_SEARCH,
-    NG_HELP_TAXMAN_PROOF,
-} ng_duty;
-
-/* The first message of a duty. The settings are the user's, and 0 leaves one to each rank. */
+/* What the other ranks do for one engine. `serve` returns when the leader releases them. */
 typedef struct {
-    uint64_t duty, threads, kernel, memory;
-} ng_summons;
+    const char *name;
+    void (*serve)(ng_team *team, const ng_run *run);
+} ng_role;
 
-/* What the other ranks do for a duty. It returns when the duty ends. */
-typedef void ng_helper(ng_team *team, const ng_run *run);
-ng_helper ng_fs_help, ng_sub_help, ng_taxman_help_with_boards, ng_taxman_help_with_search,
-    ng_taxman_help_with_proof;
+/* For the leader: gives the others a role, until ng_team_release. Of the user's settings, they take
+ * the threads, kernel and memory, and where those are 0 choose their own. */
+void ng_team_assign(ng_team *team, const ng_role *role, const ng_run *asked);
+
+/* For the others: takes up each role that the leader assigns, until it calls ng_team_finish. */
+void ng_team_serve(ng_team *team, const ng_role *const *roles, size_t count);
+void ng_team_finish(ng_team *team);
 
 static inline bool ng_team_is_free(const ng_team *team) {
-    return team && team->size > 1 && !team->is_enlisted;
+    return team && team->size > 1 && !team->is_at_work;
 }
 
 void ng_team_tell_others(ng_team *team, const void *bytes, size_t size);
 
-/* An order is a word that says what to do, and one to do it with. 0 ends the duty. */
+/* An order is a word that says what to do, and one to do it with. 0 ends the role. */
 typedef struct {
     uint64_t kind, value;
 } ng_order;
@@ -85,10 +80,8 @@ const void *ng_team_gather(ng_team *team, const void *mine, size_t size);
  * A NULL team agrees with itself. */
 ng_status ng_team_agree(ng_team *team, ng_status status, ng_error *error);
 
-typedef enum { NG_CONTENT, NG_HUNGRY, NG_RICH } ng_need;
-
-/* All ranks say whether they want work or can spare some. Returns this one's partner, or its own
- * rank. */
-uint32_t ng_team_find_partner(ng_team *team, ng_need need, uint64_t round);
+/* All ranks say whether they have work. Each that has none is paired with one that has, as far as
+ * they go round. Returns this one's partner, or its own rank. */
+uint32_t ng_team_find_partner(ng_team *team, bool is_busy, uint64_t round);
 
 #endif

@@ -4,8 +4,8 @@
 #include "base/bits.h"
 #include "base/compiler.h"
 #include "base/memory.h"
-#include "core/subtraction/cold/engine.h"
-#include "core/subtraction/cold/tile.h"
+#include "core/subtraction/cold/choice.h"
+#include "core/subtraction/cold/kernel/tile.h"
 #include "sieve/practical.h"
 
 #include <string.h>
@@ -17,7 +17,7 @@ enum {
     SHIFTED = 64,    /* cold positions tried on whole tiles */
     LARGEST_RING = 1 << 29, /* bits */
     MOST_PIECES = 8,        /* in a step */
-    RANK_PIECES = 48,       /* in a step; a rank first fills one more, behind its stretch */
+    SHARE_PIECES = 48,      /* in a step; a partner first fills one more, behind its stretch */
     MOST_KEPT = 1 << 20,    /* cold positions of each parity */
 };
 
@@ -169,38 +169,22 @@ static bool sift_stretch(dense *d, uint64_t first, uint64_t end, ng_list *surviv
     return !survivors->out_of_memory;
 }
 
-/* Leaves every rank with all the survivors, in order. */
-static void share_survivors(ng_team *team, ng_list *survivors) {
-    ng_list all = {0};
-    ng_bytes message = {0};
-    ng_team_tell_others(team, survivors->items, survivors->count * sizeof(uint64_t));
-    for (uint32_t rank = 0; rank < team->size; rank++) {
-        ng_cursor from =
-            rank == team->rank
-                ? (ng_cursor){(void *)survivors->items, survivors->count * sizeof(uint64_t), false}
-                : ng_team_receive(team, rank, &message);
-        while (from.left) ng_list_add(&all, ng_cursor_word(&from));
-    }
-    ng_bytes_free(&message);
-    ng_list_free(survivors);
-    *survivors = all;
-}
-
 /* Steps start small, so that few cold positions are found after the sifting that needed them. */
 static ng_status step(void *state, uint64_t *done, ng_list *cold, ng_error *error) {
     dense *const d = state;
-    ng_team *const team = d->task.team;
-    const uint64_t rank = team ? team->rank : 0, ranks = team ? team->size : 1;
+    const ng_sub_partners *const partners = d->task.partners;
+    const uint64_t share = partners ? partners->share : 0, shares = partners ? partners->shares : 1;
     const uint64_t first = *done / 2 / NG_SUB_TILE * NG_SUB_TILE,
-                   pieces = team ? ranks * RANK_PIECES : ng_min(d->threads, MOST_PIECES);
+                   pieces = partners ? shares * SHARE_PIECES : ng_min(d->threads, MOST_PIECES);
     const uint64_t most = ng_min(pieces * (d->dropped[0] || d->dropped[1] ? 1 << 20 : PIECE),
                                  d->task.limit / 2 - ng_min(first, d->task.limit / 2));
     const uint64_t tiles = ng_min(first / 2, most - !!most) / NG_SUB_TILE + 1;
     ng_list survivors = {0};
-    const bool sifted = sift_stretch(d, first + tiles * rank / ranks * NG_SUB_TILE,
-                                     first + tiles * (rank + 1) / ranks * NG_SUB_TILE, &survivors);
-    ng_status status = ng_team_agree(team, sifted ? NG_OK : NG_OUT_OF_MEMORY(error), error);
-    if (team && status == NG_OK) share_survivors(team, &survivors);
+    const bool sifted =
+        sift_stretch(d, first + tiles * share / shares * NG_SUB_TILE,
+                     first + tiles * (share + 1) / shares * NG_SUB_TILE, &survivors);
+    ng_status status = sifted ? NG_OK : NG_OUT_OF_MEMORY(error);
+    if (partners) status = partners->merge(partners->context, status, &survivors, error);
     const size_t known[2] = {d->halves[0].count, d->halves[1].count};
     if (status == NG_OK) status = settle(d, &survivors, known, *done, cold, error);
     if (status == NG_OK) *done = 2 * (first + tiles * NG_SUB_TILE);

@@ -5,12 +5,21 @@
 #include "core/runtime/runner.h"
 #include "core/subtraction/sets/set.h"
 
+/* Several engines that take each step together, each with its own share of the work. */
+typedef struct {
+    uint32_t share, shares;
+    void *context;
+    /* All call this together, and all get the first failure among them. Or else each one's list is
+     * replaced by all of theirs, in the order of their shares. */
+    ng_status (*merge)(void *context, ng_status status, ng_list *words, ng_error *error);
+} ng_sub_partners;
+
 typedef struct {
     const ng_sub_set *set;
     uint64_t limit;
     bool misere, paired;
-    uint32_t modulus;     /* of the sparse engine's planes; 0 to choose it */
-    ng_team *team;        /* NULL unless other ranks take each step too */
+    uint32_t modulus;                /* of the sparse engine's planes; 0 to choose it */
+    const ng_sub_partners *partners; /* NULL if the engine works alone */
     uint32_t strip_tiles; /* with a modulus, the width of that engine's strips; 0 for one tile */
 } ng_sub_task;
 
@@ -25,15 +34,5 @@ typedef struct {
     ng_status (*step)(void *state, uint64_t *done, ng_list *cold, ng_error *error);
     void (*close)(void *state);
 } ng_sub_engine;
-
-extern const ng_sub_engine ng_sub_sparse_engine, ng_sub_dense_engine;
-
-static inline const ng_sub_engine *ng_sub_engine_for(const ng_sub_set *set) {
-    return ng_sub_is_dense(set) ? &ng_sub_dense_engine : &ng_sub_sparse_engine;
-}
-
-/* ng_sub_cold with no period, and with the task spelt out. */
-ng_status ng_sub_compute_cold(ng_sub_task task, const ng_run *run, ng_sub_cold_visitor *visit,
-                              void *context, ng_error *error);
 
 #endif

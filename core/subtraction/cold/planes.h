@@ -4,7 +4,7 @@
 #define NG_SUB_PLANES_H
 
 #include "base/list.h"
-#include "core/subtraction/cold/tile.h"
+#include "core/subtraction/cold/kernel/tile.h"
 
 enum { NG_SUB_MOST_PLANES = 65 };
 

@@ -4,7 +4,7 @@
 #include "base/bits.h"
 #include "base/compiler.h"
 #include "base/memory.h"
-#include "core/subtraction/cold/engine.h"
+#include "core/subtraction/cold/choice.h"
 #include "core/subtraction/cold/planes.h"
 
 #include <string.h>
@@ -13,12 +13,12 @@ enum { ROUND_STRIPS = 20, MOST_STRIP_TILES = 32, PILOT = 1 << 20 };
 
 typedef struct {
     uint32_t threads;
-    ng_team *team;
+    const ng_sub_partners *partners;
     uint64_t scale, limit, first_cold; /* all else is in units of `scale` */
     ng_list moves;
     ng_sub_planes planes;
-    uint64_t strips, strip_words, round;     /* in a round; in a strip; heaps in a round */
-    uint64_t *hot, *pushed, *open, *message; /* one allocation */
+    uint64_t strips, strip_words, round; /* in a round; in a strip; heaps in a round */
+    uint64_t *hot, *pushed, *open;       /* one allocation */
 } sparse;
 
 static void learn(void *state, const ng_list *cold) {
@@ -66,51 +66,80 @@ static void find_in_round(sparse *s, uint64_t first, uint64_t from, ng_list *fou
         }
 }
 
-/* A round's first unit of work is the pushing, and the rest are its strips. Ranks take them in
- * rotation. Returns whether the leader's time is up. */
-static bool share_units(sparse *s, uint64_t units, bool time_is_up) {
-    ng_team *const team = s->team;
-    const uint64_t each = (units - 1) / team->size + 1, words = s->strip_words;
-    *s->message = time_is_up;
-    for (uint64_t i = team->rank ? team->rank : team->size; i < units; i += team->size)
-        memcpy(s->message + 1 + i / team->size * words, strip(s, i - 1), 8 * words);
-    if (!team->rank) ng_team_tell_others(team, s->pushed, s->round / 8);
-    else team->receive(team, 0, s->pushed, s->round / 8);
-    const size_t length = 1 + each * words;
-    const uint64_t *const all = ng_team_gather(team, s->message, length * sizeof *all);
-    for (uint64_t i = 1; i < units; i++)
-        memcpy(strip(s, i - 1), all + i % team->size * length + 1 + i / team->size * words,
-               8 * words);
-    return *all;
+/* A round's first unit of work is the pushing, and the rest are its strips. */
+static uint64_t *unit_words(const sparse *s, uint64_t unit, size_t *count) {
+    *count = unit ? s->strip_words : s->round / 64;
+    return unit ? strip(s, unit - 1) : s->pushed;
+}
+
+/* Partners take the units in rotation. The first of them says when the step has done enough. */
+static ng_status share_units(sparse *s, bool *enough, ng_error *error) {
+    const ng_sub_partners *const partners = s->partners;
+    ng_list words = {0};
+    size_t count = 0;
+    if (!partners->share) ng_list_add(&words, *enough);
+    for (uint64_t unit = partners->share; unit <= s->strips; unit += partners->shares) {
+        const uint64_t *const own = unit_words(s, unit, &count);
+        ng_list_add_all(&words, own, count);
+    }
+    const ng_status status = partners->merge(
+        partners->context, words.out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK, &words, error);
+    if (status == NG_OK) *enough = words.items[0];
+    for (uint64_t share = 0, at = 1; status == NG_OK && share < partners->shares; share++)
+        for (uint64_t unit = share; unit <= s->strips; unit += partners->shares, at += count) {
+            uint64_t *const place = unit_words(s, unit, &count);
+            memcpy(place, words.items + at, count * sizeof *place);
+        }
+    ng_list_free(&words);
+    return status;
 }
 
 static ng_status step(void *state, uint64_t *done, ng_list *cold, ng_error *error) {
     sparse *const s = state;
     const uint64_t from = *done;
-    const uint64_t rank = s->team ? s->team->rank : 0, ranks = s->team ? s->team->size : 1;
+    const uint64_t share = s->partners ? s->partners->share : 0,
+                   shares = s->partners ? s->partners->shares : 1;
     uint64_t first = from / s->scale / s->round * s->round;
     const double deadline = ng_seconds() + 0.05;
     for (bool enough = false; !enough && first <= s->limit; first += s->round) {
         ng_sub_planes_sort(&s->planes, first);
 #pragma omp parallel for schedule(dynamic)                                                         \
     num_threads(ng_min(s->threads, s->strips)) if (s->moves.count > 100)
-        for (uint64_t i = rank; i <= s->strips; i += ranks)
+        for (uint64_t i = share; i <= s->strips; i += shares)
             if (i) heat_strip(s, first, i - 1);
             else ng_sub_push_scattered(&s->planes, first, s->round, s->pushed);
         enough = cold->count >= 1 << 18 || ng_seconds() >= deadline;
-        if (s->team) enough = share_units(s, s->strips + 1, enough);
+        if (s->partners) NG_TRY(share_units(s, &enough, error));
         find_in_round(s, first, from, cold);
     }
     *done = ng_min(first, s->limit + 1) * s->scale;
     return ng_sub_planes_are_whole(&s->planes) ? NG_OK : NG_OUT_OF_MEMORY(error);
 }
 
-static bool count_residues(void *context, const uint64_t *cold, size_t count) {
-    uint32_t(*const counts)[NG_SUB_MOST_PLANES] = context;
+static void count_residues(uint32_t (*counts)[NG_SUB_MOST_PLANES], const uint64_t *cold,
+                           size_t count) {
     for (size_t i = 0; i < count; i++)
         for (uint32_t planes = 1; cold[i] > PILOT / 2 && planes <= NG_SUB_MOST_PLANES; planes++)
             counts[planes - 1][(uint32_t)cold[i] % planes]++;
-    return true;
+}
+
+static ng_status open_sparse(void **state, const ng_sub_task *task, const ng_run *run,
+                             ng_error *error);
+static void close_sparse(void *state);
+
+static ng_status run_pilot(const ng_sub_task *pilot, const ng_run *run,
+                           uint32_t (*counts)[NG_SUB_MOST_PLANES], ng_error *error) {
+    void *state = NULL;
+    ng_list cold = {0};
+    ng_status status = open_sparse(&state, pilot, run, error);
+    for (uint64_t done = 0; status == NG_OK && done <= pilot->limit; cold.count = 0) {
+        status = step(state, &done, &cold, error);
+        if (status == NG_OK) status = ng_runner_poll(&(ng_runner){.run = *run}, error);
+        count_residues(counts, cold.items, cold.count);
+    }
+    close_sparse(state);
+    ng_list_free(&cold);
+    return status;
 }
 
 static uint64_t strips_in_round(uint64_t planes) {
@@ -132,13 +161,7 @@ static ng_status choose_planes(sparse *s, const ng_run *run, bool misere, ng_err
     uint32_t counts[NG_SUB_MOST_PLANES][NG_SUB_MOST_PLANES] = {0};
     const ng_sub_set scaled = {.finite = s->moves};
     const ng_sub_task pilot = {.set = &scaled, .limit = PILOT, .misere = misere, .modulus = 1};
-    NG_TRY(ng_sub_compute_cold(pilot,
-                               &(ng_run){.threads = run->threads,
-                                         .kernel = run->kernel,
-                                         .stop = run->stop,
-                                         .time_limit = run->time_limit,
-                                         .started = run->started},
-                               count_residues, counts, error));
+    NG_TRY(run_pilot(&pilot, run, counts, error));
     for (uint64_t planes = 2, best = 1; planes <= NG_SUB_MOST_PLANES; planes++) {
         uint64_t crowded = 0;
         for (uint64_t r = 0; r < planes; r++)
@@ -164,11 +187,10 @@ static bool lay_out_rounds(sparse *s) {
     const uint64_t words = s->strips * s->strip_words,
                    padded = words + 2 * s->strips * NG_SUB_STRIP_MARGIN;
     s->round = 64 * words;
-    s->hot = ng_pages_alloc((padded + 3 * words + s->strip_words + 1) * sizeof *s->hot);
+    s->hot = ng_pages_alloc((padded + 2 * words) * sizeof *s->hot);
     if (!s->hot) return false;
     s->pushed = s->hot + padded;
     s->open = s->pushed + words;
-    s->message = s->open + words;
     return ng_sub_planes_init(&s->planes, s->limit + 2 * s->round);
 }
 
@@ -179,7 +201,7 @@ static ng_status open_sparse(void **state, const ng_sub_task *task, const ng_run
     s->planes.kernel = ng_sub_kernel_for(run->kernel);
     s->planes.moves = &s->moves;
     s->threads = run->threads;
-    s->team = task->team;
+    s->partners = task->partners;
     s->scale = 1 + task->paired;
     s->limit = task->limit / s->scale;
     NG_TRY(ng_sub_list_members(task->set, task->limit, &s->moves, error));

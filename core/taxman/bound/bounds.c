@@ -1,7 +1,7 @@
 /* Upper bounds. Franklín and Moniot's is the heaviest matching of picks with maximal factors. */
 
 #include "core/runtime/runner.h"
-#include "core/taxman/bound/relaxation.h"
+#include "core/taxman/bound/parity.h"
 #include "numgames/taxman.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Shortest paths in the exchange graph. An element on both sides that changes on one must change on
  * the other, so a path goes on from side to side. It ends at an element that is on one side only,
  * or where it began. Going forward, a pick is replaced on side 0; going backward, on side 1. */
-#include "core/taxman/bound/relaxation.h"
+#include "core/taxman/bound/paths.h"
 
 #include "base/compiler.h"
 
@@ -13,38 +13,16 @@ enum { FEW_WORDS = 4 /* up to which skipping an empty word costs more than it sa
 /* A label is a distance, a count of steps, and an element. Of equally cheap paths, the one with the
  * fewest steps is the one whose exchanges can all be made together. */
 enum { STEP = 1 << 18, DISTANCE_SHIFT = 34 };
-static const uint64_t unreached = UINT64_MAX;
+/* On a tie a cycle wins, since two paths that cross hold a cycle as cheap. */
+static const uint64_t penalty_for_a_path = (uint64_t)STEP << 15;
 
 static inline int32_t distance_of(uint64_t label) { return (int32_t)(label >> DISTANCE_SHIFT); }
 static inline uint32_t element_of(uint64_t label) { return label % STEP; }
 
-bool ng_taxman_paths_init(ng_taxman_paths *paths, uint32_t n) {
-    const size_t room = n + n / 2 + 64;
-    *paths = (ng_taxman_paths){
-        .labels = malloc(room * sizeof *paths->labels),
-        .rows = calloc(room / 64 * 3 + 3, sizeof *paths->rows),
-        .basis = malloc((n / 2 + 1) * (room / 64 + 1) * sizeof *paths->basis),
-        .before = calloc(room, sizeof *paths->before),
-        .reached = calloc(room, sizeof *paths->reached),
-        .prices = calloc(room, sizeof *paths->prices),
-        .distances = {calloc(room, sizeof(int32_t)), calloc(room, sizeof(int32_t))},
-        .heap.keys = calloc(3 * room, sizeof *paths->heap.keys)};
-    for (size_t i = 0; paths->labels && i < room; i++) paths->labels[i] = unreached;
-    return paths->labels && paths->rows && paths->basis && paths->before && paths->reached &&
-           paths->prices && paths->distances[0] && paths->distances[1] && paths->heap.keys;
-}
-
-void ng_taxman_paths_free(ng_taxman_paths *paths) {
-    free(paths->labels);
-    free(paths->rows);
-    free(paths->basis);
-    free(paths->before);
-    free(paths->reached);
-    free(paths->prices);
-    free(paths->distances[0]);
-    free(paths->distances[1]);
-    free(paths->heap.keys);
-    *paths = (ng_taxman_paths){0};
+/* The label of a path that goes one step further, to `to`. */
+static inline uint64_t extended(uint64_t label, uint32_t to, int32_t cost) {
+    const uint64_t without_element = label - element_of(label);
+    return without_element + ((uint64_t)cost << DISTANCE_SHIFT) + STEP + to;
 }
 
 static inline uint32_t next_side(const ng_taxman_relaxation *r, uint32_t element,
@@ -53,12 +31,12 @@ static inline uint32_t next_side(const ng_taxman_relaxation *r, uint32_t element
 }
 
 /* Drops outdated labels, so that the heap never outgrows its room. */
-static void rebuild_heap(ng_taxman_paths *paths) {
-    const size_t count = paths->heap.count;
-    paths->heap.count = 0;
+static void rebuild_heap(ng_taxman_workspace *work) {
+    const size_t count = work->heap.count;
+    work->heap.count = 0;
     for (size_t i = 0; i < count; i++) {
-        const uint64_t label = paths->heap.keys[i];
-        if (label == paths->labels[element_of(label)]) ng_heap_push(&paths->heap, label);
+        const uint64_t label = work->heap.keys[i];
+        if (label == work->labels[element_of(label)]) ng_heap_push(&work->heap, label);
     }
 }
 
@@ -71,75 +49,76 @@ typedef struct {
 
 /* The way from an element back to the start is at least the difference of their distances from the
  * ends. */
-static inline uint64_t least_way_back(const ng_taxman_paths *paths, const path_search *search,
+static inline uint64_t least_way_back(const ng_taxman_workspace *work, const path_search *search,
                                       uint32_t from) {
-    const int32_t *const along = paths->distances[search->direction],
-                         *const against = paths->distances[!search->direction];
+    const int32_t *const along = work->distances[search->direction],
+                         *const against = work->distances[!search->direction];
     const int32_t one = along[search->start] - along[from],
                   other = against[from] - against[search->start];
     const int32_t more = one > other ? one : other;
     return more > 0 ? (uint64_t)more << DISTANCE_SHIFT : 0;
 }
 
-NG_INLINE void step_from(const ng_taxman_relaxation *r, ng_taxman_paths *paths, path_search *search,
-                         uint64_t label) {
+NG_INLINE void step_from(const ng_taxman_relaxation *r, ng_taxman_workspace *work,
+                         path_search *search, uint64_t label) {
     const uint32_t from = element_of(label), side = next_side(r, from, search->direction);
     const uint64_t *const row = ng_taxman_row(r, side, from), *const goes_on = r->on_side[!side];
     const int32_t *const weights = r->weights[side], weight = weights[from];
     for (uint32_t word = 0; word < r->words; word++)
-        for (uint64_t bits = row[word] & (search->cycles_only ? paths->rows : r->live)[word];
+        for (uint64_t bits = row[word] & (search->cycles_only ? work->on_cycles : r->live)[word];
              bits;) {
             const uint32_t to = ng_take_lowest(&bits, word);
-            uint64_t next =
-                label - from + to + STEP + ((uint64_t)abs(weight - weights[to]) << DISTANCE_SHIFT);
-            if (next + (search->cycles_only ? least_way_back(paths, search, to) : 0) >= search->end)
+            uint64_t next = extended(label, to, abs(weight - weights[to]));
+            if (next + (search->cycles_only ? least_way_back(work, search, to) : 0) >= search->end)
                 continue;
             if (to == search->start || !ng_bit(goes_on, to)) {
-                /* On a tie a cycle wins, since two paths that cross hold a cycle as cheap. */
-                if (to != search->start) next += (uint64_t)STEP << 15;
-                if (next < search->end) search->end = next, search->last = from;
-            } else if (next < paths->labels[to]) {
-                if (paths->labels[to] == unreached) paths->reached[paths->reached_count++] = to;
-                paths->labels[to] = next;
-                paths->before[to] = from;
-                ng_heap_push(&paths->heap, next);
+                if (to != search->start) next += penalty_for_a_path;
+                if (next >= search->end) continue;
+                search->end = next;
+                search->last = from;
+            } else if (next < work->labels[to]) {
+                if (work->labels[to] == NG_TAXMAN_UNREACHED)
+                    work->reached[work->reached_count++] = to;
+                work->labels[to] = next;
+                work->before[to] = from;
+                ng_heap_push(&work->heap, next);
             }
         }
 }
 
 /* Dijkstra's method. Returns the loss, or `budget` if no path is cheaper. */
-NG_INLINE int32_t find_path(const ng_taxman_relaxation *r, ng_taxman_paths *paths,
+NG_INLINE int32_t find_path(const ng_taxman_relaxation *r, ng_taxman_workspace *work,
                             path_search *search, int32_t budget) {
     search->end = (uint64_t)budget << DISTANCE_SHIFT;
-    paths->heap.count = paths->reached_count = 0;
-    step_from(r, paths, search, search->start);
-    while (paths->heap.count && paths->heap.keys[0] < search->end) {
-        const uint64_t label = ng_heap_pop(&paths->heap);
-        if (paths->heap.count > 2 * (size_t)r->size) rebuild_heap(paths);
-        if (label == paths->labels[element_of(label)]) step_from(r, paths, search, label);
+    work->heap.count = work->reached_count = 0;
+    step_from(r, work, search, search->start);
+    while (work->heap.count && work->heap.keys[0] < search->end) {
+        const uint64_t label = ng_heap_pop(&work->heap);
+        if (work->heap.count > 2 * (size_t)r->size) rebuild_heap(work);
+        if (label == work->labels[element_of(label)]) step_from(r, work, search, label);
     }
     return distance_of(search->end);
 }
 
 /* Moves weight between the sides so that the path costs nothing, and clears the labels. */
-static void absorb_loss(ng_taxman_relaxation *r, ng_taxman_paths *paths, const path_search *search,
-                        int32_t loss) {
+static void absorb_loss(ng_taxman_relaxation *r, ng_taxman_workspace *work,
+                        const path_search *search, int32_t loss) {
     r->weights[next_side(r, search->start, search->direction)][search->start] +=
         ng_bit(r->picked, search->start) ? -loss : loss;
-    for (uint32_t i = 0; i < paths->reached_count; i++) {
-        const uint32_t element = paths->reached[i];
-        const int32_t shift = loss - distance_of(paths->labels[element]);
-        paths->labels[element] = unreached;
+    for (uint32_t i = 0; i < work->reached_count; i++) {
+        const uint32_t element = work->reached[i];
+        const int32_t shift = loss - distance_of(work->labels[element]);
+        work->labels[element] = NG_TAXMAN_UNREACHED;
         if (shift <= 0) continue;
         r->weights[search->direction][element] -= shift;
         r->weights[!search->direction][element] += shift;
     }
 }
 
-static void list_exchanges(const ng_taxman_relaxation *r, const ng_taxman_paths *paths,
+static void list_exchanges(const ng_taxman_relaxation *r, const ng_taxman_workspace *work,
                            const path_search *search, ng_taxman_exchange *made, uint32_t *count) {
     for (uint32_t to = element_of(search->end), from = search->last;;
-         to = from, from = paths->before[to]) {
+         to = from, from = work->before[to]) {
         const bool picked = ng_bit(r->picked, from);
         made[(*count)++] = (ng_taxman_exchange){next_side(r, from, search->direction),
                                                 picked ? from : to, picked ? to : from};
@@ -149,22 +128,22 @@ static void list_exchanges(const ng_taxman_relaxation *r, const ng_taxman_paths 
 
 NG_CLONED_FOR(NG_X86_V3)
 int32_t ng_taxman_flip(ng_taxman_relaxation *r, uint32_t element, int32_t budget,
-                       ng_taxman_paths *paths, ng_taxman_exchange *made, uint32_t *count) {
+                       ng_taxman_workspace *work, ng_taxman_exchange *made, uint32_t *count) {
     int32_t total = 0;
     *count = 0;
     for (uint32_t direction = FORWARD; direction <= BACKWARD; direction++) {
         if (!ng_bit(r->on_side[next_side(r, element, direction)], element)) continue;
         path_search search = {.start = element, .direction = direction};
-        const int32_t loss = find_path(r, paths, &search, budget - total);
-        absorb_loss(r, paths, &search, loss);
+        const int32_t loss = find_path(r, work, &search, budget - total);
+        absorb_loss(r, work, &search, loss);
         total += loss;
         const bool cycle = element_of(search.end) == element;
         if (total == budget || cycle) *count = 0;
         if (total == budget) return budget;
-        list_exchanges(r, paths, &search, made, count);
+        list_exchanges(r, work, &search, made, count);
         if (cycle) break;
     }
-    for (uint32_t i = 0; i < *count; i++) ng_taxman_pivot(r, made[i], paths);
+    for (uint32_t i = 0; i < *count; i++) ng_taxman_pivot(r, made[i], work);
     return total;
 }
 
@@ -222,17 +201,18 @@ NG_INLINE uint64_t read_keys(const ng_taxman_relaxation *r, const int32_t *keys,
 
 /* The distance to each element from the nearest end of a path, by Bellman and Ford's method: most
  * paths have few steps, so a heap would cost more than it saves. */
-NG_INLINE void measure_from_ends(const ng_taxman_relaxation *r, ng_taxman_paths *paths,
+NG_INLINE void measure_from_ends(const ng_taxman_relaxation *r, ng_taxman_workspace *work,
                                  uint32_t direction, int32_t budget) {
     const uint32_t words = r->words;
-    int32_t *const keys = paths->prices, *const distances = paths->distances[direction];
+    int32_t *const keys = work->keys, *const distances = work->distances[direction];
     for (uint32_t e = 0; e < 64 * words; e++) distances[e] = budget, keys[e] = NG_TAXMAN_FAR;
     for (uint32_t word = 0; word < words; word++) {
         const uint64_t starts = (r->picked[word] & ~r->on_side[!direction][word]) |
                                 (~r->picked[word] & ~r->on_side[direction][word]);
         for (uint64_t bits = starts & r->live[word]; bits;) {
             const uint32_t from = ng_take_lowest(&bits, word);
-            offer_to_row(r, keys, from, direction, distances[from] = 0);
+            distances[from] = 0;
+            offer_to_row(r, keys, from, direction, 0);
         }
     }
     for (uint32_t word = 0, quiet = 0; quiet < words; word = word + 1 == words ? 0 : word + 1) {
@@ -250,38 +230,39 @@ NG_INLINE void measure_from_ends(const ng_taxman_relaxation *r, ng_taxman_paths 
 }
 
 /* A cycle may avoid the ends, and so be cheaper than any path. */
-NG_INLINE void price_by_cycle(const ng_taxman_relaxation *r, ng_taxman_paths *paths, uint32_t start,
-                              int32_t budget) {
+NG_INLINE void price_by_cycle(const ng_taxman_relaxation *r, ng_taxman_workspace *work,
+                              uint32_t start, int32_t budget) {
     /* The way on which the ends are farther has fewer cheap steps. */
     path_search search = {.start = start,
                           .direction =
-                              paths->distances[FORWARD][start] > paths->distances[BACKWARD][start],
+                              work->distances[FORWARD][start] > work->distances[BACKWARD][start],
                           .cycles_only = true};
-    const int32_t price = paths->prices[start] = find_path(r, paths, &search, budget);
-    for (uint32_t i = 0; i < paths->reached_count; i++)
-        paths->labels[paths->reached[i]] = unreached;
-    if (price == budget) ng_clear_bit(paths->rows, start);
-    for (uint32_t e = search.last; price < budget && e != start; e = paths->before[e])
-        if (price < paths->prices[e]) paths->prices[e] = price;
+    const int32_t price = find_path(r, work, &search, budget);
+    work->prices[start] = price;
+    for (uint32_t i = 0; i < work->reached_count; i++)
+        work->labels[work->reached[i]] = NG_TAXMAN_UNREACHED;
+    if (price == budget) ng_clear_bit(work->on_cycles, start);
+    for (uint32_t e = search.last; price < budget && e != start; e = work->before[e])
+        if (price < work->prices[e]) work->prices[e] = price;
 }
 
 NG_CLONED_FOR(NG_X86_V4, NG_X86_V3)
-void ng_taxman_price(const ng_taxman_relaxation *r, int32_t budget, ng_taxman_paths *paths) {
-    int32_t *const *const distances = paths->distances;
+void ng_taxman_price(const ng_taxman_relaxation *r, int32_t budget, ng_taxman_workspace *work) {
+    int32_t *const *const distances = work->distances;
     for (uint32_t direction = FORWARD; direction <= BACKWARD; direction++)
-        measure_from_ends(r, paths, direction, budget);
+        measure_from_ends(r, work, direction, budget);
     for (uint32_t e = 0; e < r->size; e++)
-        paths->prices[e] = distances[FORWARD][e] + distances[BACKWARD][e];
-    uint64_t *const on_cycles = paths->rows; /* the elements that may lie on a cheap cycle */
+        work->prices[e] = distances[FORWARD][e] + distances[BACKWARD][e];
+    uint64_t *const on_cycles = work->on_cycles;
     for (uint32_t word = 0; word < r->words; word++)
         on_cycles[word] = r->live[word] & r->on_side[0][word] & r->on_side[1][word];
     /* Barring only saves time later, and in a small graph less than this would take. */
-    const uint64_t unpicked_too = r->words > 2 ? UINT64_MAX : 0;
+    const bool unpicked_too = r->words > 2;
     for (uint32_t word = 0; word < r->words; word++)
         for (uint64_t bits = on_cycles[word]; bits;) {
             const uint32_t start = ng_take_lowest(&bits, word);
-            if (paths->prices[start] < budget) continue;
-            if (!unpicked_too && !ng_bit(r->picked, start)) paths->prices[start] = budget - 1;
-            else price_by_cycle(r, paths, start, budget);
+            if (work->prices[start] < budget) continue;
+            if (!unpicked_too && !ng_bit(r->picked, start)) work->prices[start] = budget - 1;
+            else price_by_cycle(r, work, start, budget);
         }
 }

@@ -12,7 +12,7 @@ static size_t bytes_for(size_t size, size_t n) {
 
 size_t ng_taxman_relaxation_bytes(uint32_t n) { return bytes_for(n + n / 2, n); }
 
-static bool lay_out(ng_taxman_relaxation *r, uint32_t size, uint32_t n) {
+bool ng_taxman_relaxation_reset(ng_taxman_relaxation *r, uint32_t size, uint32_t n) {
     const size_t bytes = bytes_for(size, n), words = size / 64 + 1;
     if (!r->memory || bytes > r->room) {
         ng_taxman_relaxation_free(r);
@@ -56,11 +56,12 @@ static inline void add_to_rows(const ng_taxman_relaxation *r, uint32_t side,
 }
 
 NG_CLONED_FOR("avx2")
-void ng_taxman_pivot(ng_taxman_relaxation *r, ng_taxman_exchange exchange, ng_taxman_paths *paths) {
+void ng_taxman_pivot(ng_taxman_relaxation *r, ng_taxman_exchange exchange,
+                     ng_taxman_workspace *work) {
     const uint32_t side = exchange.side, out = exchange.out, in = exchange.in;
     uint64_t *const out_row = ng_taxman_row(r, side, out), *const in_row =
                                                                ng_taxman_row(r, side, in);
-    uint64_t *const replacing = paths->rows, *const replaced = paths->rows + r->words;
+    uint64_t *const replacing = work->rows, *const replaced = work->rows + r->words;
     /* The two stay joined, and swap all their other live neighbours. */
     ng_clear_bit(out_row, in);
     ng_clear_bit(in_row, out);
@@ -83,69 +84,6 @@ void ng_taxman_pivot(ng_taxman_relaxation *r, ng_taxman_exchange exchange, ng_ta
     ng_set_bit(r->picked, in);
 }
 
-static void join(ng_taxman_relaxation *r, uint32_t side, uint32_t element, uint32_t spare) {
-    ng_set_bit(r->on_side[side], element);
-    ng_set_bit(ng_taxman_row(r, side, element), spare);
-    ng_set_bit(ng_taxman_row(r, side, spare), element);
-}
-
-/* Element m - 1 is the spare for coordinate m, and the numbers follow. They start too light to be
- * exchanged. */
-static void start_with_spares(ng_taxman_relaxation *r, const ng_taxman_board *board,
-                              uint32_t lowest_layer) {
-    uint32_t element = 0;
-    for (; element < board->n / 2; element++) {
-        ng_set_bit(r->picked, element);
-        ng_set_bit(r->on_side[board->layers[element + 1] % 2], element);
-    }
-    for (uint32_t m = board->n; m >= 2; m--) {
-        const ng_taxman_factors *const factors = &board->factors[m];
-        if (board->layers[m] < lowest_layer || !factors->count) continue;
-        const uint32_t side = board->layers[m] % 2;
-        if (2 * m <= board->n) join(r, side, element, m - 1);
-        for (uint32_t i = 0; i < factors->count; i++)
-            join(r, !side, element, factors->values[i] - 1);
-        r->weights[0][element] = r->weights[1][element] = -NG_TAXMAN_FAR;
-        r->elements[m] = element;
-        ng_set_bit(r->is_number, element);
-        r->numbers[element++] = m;
-    }
-}
-
-bool ng_taxman_relax(ng_taxman_relaxation *r, const ng_taxman_board *board, uint32_t lowest_layer,
-                     ng_taxman_paths *paths, const ng_runner *runner) {
-    uint32_t size = board->n / 2;
-    for (uint32_t m = 2; m <= board->n; m++)
-        size += board->layers[m] >= lowest_layer && board->factors[m].count;
-    ng_taxman_exchange *const made = calloc(size + 1, sizeof *made);
-    bool ready = made && lay_out(r, size, board->n);
-    if (ready) start_with_spares(r, board, lowest_layer);
-    /* Each number's weight rises from 0, which no pick is below, and it enters when that pays. */
-    for (uint32_t e = board->n / 2, count = 0; ready && e < size; e++) {
-        const int32_t weight = (int32_t)r->numbers[e];
-        r->weights[0][e] = r->weights[1][e] = 0;
-        const int32_t used = ng_taxman_flip(r, e, weight, paths, made, &count);
-        r->weights[ng_bit(r->on_side[1], e)][e] += weight - used;
-        ready = !runner || !ng_runner_should_stop(runner);
-    }
-    free(made);
-    return ready;
-}
-
-ng_status ng_taxman_relaxed_picks(const ng_taxman_board *board, ng_runner *runner, bool *picked,
-                                  ng_error *error) {
-    ng_taxman_relaxation r = {0};
-    ng_taxman_paths paths;
-    const bool ready =
-        ng_taxman_paths_init(&paths, board->n) && ng_taxman_relax(&r, board, 1, &paths, runner);
-    for (uint32_t e = board->n / 2; ready && e < r.size; e++)
-        picked[r.numbers[e]] = ng_bit(r.picked, e);
-    ng_taxman_relaxation_free(&r);
-    ng_taxman_paths_free(&paths);
-    if (!ready) NG_TRY(ng_runner_poll(runner, error));
-    return ready ? NG_OK : NG_OUT_OF_MEMORY(error);
-}
-
 /* Reduces `vector` by those kept so far; returns its first bit that none of them starts with. */
 static uint32_t reduce(uint64_t *vector, const uint64_t *kept, const uint32_t *kept_at,
                        uint32_t words) {
@@ -159,9 +97,10 @@ static uint32_t reduce(uint64_t *vector, const uint64_t *kept, const uint32_t *k
     return UINT32_MAX;
 }
 
-uint32_t ng_taxman_drop_spares(ng_taxman_relaxation *r, ng_taxman_paths *paths, bool picked) {
+uint32_t ng_taxman_drop_spares(ng_taxman_relaxation *r, ng_taxman_workspace *work, bool picked) {
     const uint32_t words = r->words;
-    uint32_t dropped = 0, *const kept_at = paths->before;
+    uint32_t dropped = 0;
+    uint32_t *const kept_at = work->basis_starting_at;
     for (uint32_t side = 0; side < 2; side++) {
         memset(kept_at, 0, r->size * sizeof *kept_at);
         for (uint32_t word = 0, count = 0; word < words; word++)
@@ -169,26 +108,33 @@ uint32_t ng_taxman_drop_spares(ng_taxman_relaxation *r, ng_taxman_paths *paths, 
                                  (picked ? r->picked[word] : ~r->picked[word]);
                  bits;) {
                 const uint32_t spare = ng_take_lowest(&bits, word);
-                uint64_t *const vector = paths->basis + (size_t)count * words;
+                uint64_t *const vector = work->basis + (size_t)count * words;
                 for (uint32_t i = 0; i < words; i++)
                     vector[i] = ng_taxman_row(r, side, spare)[i] & r->live[i] & r->is_number[i];
-                const uint32_t first = reduce(vector, paths->basis, kept_at, words);
-                if (first != UINT32_MAX) kept_at[first] = ++count;
-                else ng_clear_bit(r->live, spare), dropped++;
+                const uint32_t first = reduce(vector, work->basis, kept_at, words);
+                if (first != UINT32_MAX) {
+                    kept_at[first] = ++count;
+                } else {
+                    ng_clear_bit(r->live, spare);
+                    dropped++;
+                }
             }
     }
     return dropped;
 }
 
 bool ng_taxman_contract(ng_taxman_relaxation *to, const ng_taxman_relaxation *from, uint32_t n,
-                        ng_taxman_paths *paths) {
-    uint32_t *const old = paths->reached, *const renamed = paths->before, size = 0;
+                        ng_taxman_workspace *work) {
+    uint32_t *const old = work->old_names, *const renamed = work->new_names, size = 0;
     for (uint32_t word = 0; word < from->words; word++)
-        for (uint64_t bits = from->live[word]; bits; size++)
-            renamed[old[size] = ng_take_lowest(&bits, word)] = size;
-    if (!lay_out(to, size, n)) return false;
+        for (uint64_t bits = from->live[word]; bits; size++) {
+            old[size] = ng_take_lowest(&bits, word);
+            renamed[old[size]] = size;
+        }
+    if (!ng_taxman_relaxation_reset(to, size, n)) return false;
     for (uint32_t e = 0; e < size; e++) {
-        to->elements[to->numbers[e] = from->numbers[old[e]]] = e;
+        to->numbers[e] = from->numbers[old[e]];
+        to->elements[to->numbers[e]] = e;
         if (to->numbers[e]) ng_set_bit(to->is_number, e);
         if (ng_bit(from->picked, old[e])) ng_set_bit(to->picked, e);
         for (uint32_t side = 0; side < 2; side++) {

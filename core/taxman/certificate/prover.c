@@ -1,34 +1,111 @@
 #include "core/taxman/certificate/prover.h"
 
-#include "base/memory.h"
-
-#include <zstd.h>
+#include "base/compiler.h"
+#include "core/taxman/certificate/piece.h"
+#include "core/taxman/reductions.h"
+#include "core/taxman/search/search.h"
 
 enum {
     LONGEST_PIECE = 1 << 22, /* bytes of text */
     FEWEST_NODES = 64,       /* in a piece, before it is cut off for an idle thread */
+    PIECE_BYTES = 24 << 20,  /* for a piece's text, and compressing it */
 };
-static const double slice = 0.1; /* seconds */
+
+static bool plant(ng_taxman_prover *prover, uint32_t threads) {
+    const ng_taxman_board *const board = &prover->board;
+    prover->workers =
+        aligned_alloc(_Alignof(ng_taxman_proof_worker), threads * sizeof *prover->workers);
+    bool ready = ng_pool_init(&prover->pool, threads) && prover->workers &&
+                 ng_taxman_tree_init(&prover->root, board, 0) &&
+                 ng_taxman_tree_init(&prover->base, board, 0);
+    for (uint32_t i = 0; ready && i < threads; i++) {
+        ng_taxman_proof_worker *const worker = &prover->workers[prover->worker_count++];
+        *worker = (ng_taxman_proof_worker){0};
+        ready = ng_taxman_tree_init(&worker->tree, board, i + 1);
+        worker->tree.tracer = &ng_taxman_proof_tracer;
+        worker->tree.tracer_context = &worker->proof;
+        worker->tree.dearest_first = true;
+    }
+    if (!ready) return false;
+    bool low_picks[NG_TAXMAN_SOLVE_LIMIT + 1] = {0};
+    prover->is_settled = ng_taxman_settle_low_layers(board, low_picks, prover->root.branch);
+    return ng_taxman_tree_plant(&prover->root, prover->is_settled ? low_picks : NULL);
+}
+
+ng_status ng_taxman_prover_init(ng_taxman_prover *prover, uint32_t n, int64_t score,
+                                const ng_runner *runner, ng_error *error) {
+    const uint64_t alone = ng_taxman_search_bytes(n, 1) + PIECE_BYTES;
+    NG_TRY(ng_runner_has_memory(runner, alone, error));
+    prover->score = score;
+    ng_taxman_board board;
+    const ng_status status = ng_taxman_board_init(&board, n, NULL, error);
+    prover->board = board;
+    NG_TRY(status);
+    const uint32_t threads = (uint32_t)ng_min(runner->run.threads, runner->run.memory / alone);
+    return plant(prover, threads) ? NG_OK : NG_OUT_OF_MEMORY(error);
+}
+
+void ng_taxman_prover_free(ng_taxman_prover *prover) {
+    for (uint32_t i = 0; i < prover->worker_count; i++) {
+        ng_taxman_tree_free(&prover->workers[i].tree);
+        ng_taxman_proof_free(&prover->workers[i].proof);
+    }
+    ng_pool_free(&prover->pool);
+    free(prover->workers);
+    ng_bytes_free(&prover->finished);
+    ng_taxman_tree_free(&prover->root);
+    ng_taxman_tree_free(&prover->base);
+    ng_taxman_board_free(&prover->board);
+}
+
+/* Queues the worker's piece as far as it has got, and opens the branches that it leaves. The two go
+ * together, so that no piece is queued before the one that left its branch. */
+static void finish_piece(ng_taxman_prover *prover, ng_taxman_proof_worker *worker) {
+    ng_taxman_proof *const proof = &worker->proof;
+    if (!worker->tree.out_of_memory) ng_taxman_tree_postpone(&worker->tree);
+    ng_bytes piece = {0};
+    ng_taxman_pack_piece(&piece, proof);
+    proof->text.size = 0;
+#pragma omp critical(ng_taxman_pieces)
+    {
+        ng_bytes_add_word(&prover->finished, piece.size);
+        ng_bytes_add(&prover->finished, piece.data, piece.size);
+        const ng_cursor branches = {proof->branches.data, proof->branches.size, false};
+        if (piece.out_of_memory || worker->tree.out_of_memory || prover->finished.out_of_memory ||
+            !ng_taxman_open_branches(&prover->pool, branches, proof->branch_count, prover->board.n))
+            prover->out_of_memory = true;
+    }
+    ng_bytes_free(&piece);
+}
+
+void ng_taxman_cut_piece_off(ng_taxman_prover *prover, uint32_t worker) {
+    if (!ng_pool_is_paused(&prover->pool, worker)) return;
+    finish_piece(prover, &prover->workers[worker]);
+    ng_pool_set_idle(&prover->pool, worker);
+}
+
+void ng_taxman_cut_pieces_off(ng_taxman_prover *prover) {
+    for (uint32_t i = 0; i < prover->worker_count; i++) ng_taxman_cut_piece_off(prover, i);
+}
 
 static void begin_piece(void *state, uint32_t index, ng_branch branch) {
     ng_taxman_prover *const prover = state;
-    ng_taxman_scribe *const scribe = &prover->scribes[index];
-    ng_taxman_tree *const tree = &scribe->tree;
-    scribe->nodes_before_piece = tree->nodes;
-    tree->out_of_memory |= !ng_taxman_proof_begin(&scribe->proof, prover->board.n, branch.label);
+    ng_taxman_proof_worker *const worker = &prover->workers[index];
+    ng_taxman_tree *const tree = &worker->tree;
+    worker->nodes_before_piece = tree->nodes;
+    tree->out_of_memory |= !ng_taxman_proof_begin(&worker->proof, prover->board.n, branch.label);
     ng_taxman_tree_copy(tree, &prover->base, prover->score);
     ng_taxman_tree_enter(tree, branch);
-    if (!tree->has_new_node && !tree->out_of_memory) ng_taxman_prove_bound(tree, 0);
 }
 
 static bool step(void *state, uint32_t index, bool is_wanted) {
     ng_taxman_prover *const prover = state;
-    ng_taxman_scribe *const scribe = &prover->scribes[index];
-    if (ng_taxman_tree_step(&scribe->tree)) prover->beaten = true;
-    const bool ends = ng_taxman_tree_is_done(&scribe->tree) ||
-                      scribe->proof.text.size > LONGEST_PIECE ||
-                      (is_wanted && scribe->tree.nodes - scribe->nodes_before_piece > FEWEST_NODES);
-    if (ends) ng_taxman_finish_piece(prover, scribe);
+    ng_taxman_proof_worker *const worker = &prover->workers[index];
+    if (ng_taxman_tree_step(&worker->tree) == NG_TAXMAN_FOUND_GAME) prover->beaten = true;
+    const bool ends = ng_taxman_tree_is_done(&worker->tree) ||
+                      worker->proof.text.size > LONGEST_PIECE ||
+                      (is_wanted && worker->tree.nodes - worker->nodes_before_piece > FEWEST_NODES);
+    if (ends) finish_piece(prover, worker);
     return !ends;
 }
 
@@ -37,10 +114,10 @@ static bool may_go_on(const void *state) {
     return !prover->out_of_memory && !prover->beaten;
 }
 
-ng_status ng_taxman_pay_debts(ng_taxman_prover *prover, double deadline, ng_error *error) {
+ng_status ng_taxman_prover_run(ng_taxman_prover *prover, double deadline, ng_error *error) {
     static const ng_pool_work proving = {begin_piece, step, may_go_on};
     ng_pool_run(&prover->pool, &proving, prover, deadline);
-    if (prover->out_of_memory) return NG_OUT_OF_MEMORY(error);
+    if (ng_taxman_prover_ran_out_of_memory(prover)) return NG_OUT_OF_MEMORY(error);
     if (!prover->beaten) return NG_OK;
     return NG_FAIL(error, NG_MISMATCH,
                    "there is no certificate, since a game on board %" PRIu32
@@ -58,84 +135,20 @@ ng_status ng_taxman_make_base(ng_taxman_prover *prover, ng_error *error) {
     *first = (ng_branch){none, 0, first->label};
     prover->has_base = true;
     if (!none || base->out_of_memory) return NG_OUT_OF_MEMORY(error);
-    ng_taxman_drop_spares(&base->levels[0].relaxation, &base->paths, false);
-    ng_taxman_drop_spares(&base->levels[0].relaxation, &base->paths, true);
+    ng_taxman_drop_spares(&base->levels[0].relaxation, &base->work, false);
+    ng_taxman_drop_spares(&base->levels[0].relaxation, &base->work, true);
     return NG_OK;
 }
 
-static ng_status write_first_piece(ng_taxman_prover *prover, ng_error *error) {
-    ng_taxman_scribe *const scribe = &prover->scribes[0];
-    if (!ng_taxman_proof_begin(&scribe->proof, prover->board.n, 0) ||
-        !ng_taxman_tree_copy(&scribe->tree, &prover->root, prover->score) ||
-        !ng_taxman_tree_tighten(&scribe->tree))
+ng_status ng_taxman_make_first_piece(ng_taxman_prover *prover, ng_taxman_moves game,
+                                     ng_error *error) {
+    ng_taxman_proof_worker *const worker = &prover->workers[0];
+    ng_taxman_write_header(&worker->proof.text, prover->board.n, prover->score, game,
+                           prover->is_settled);
+    if (!ng_taxman_proof_begin(&worker->proof, prover->board.n, 0) ||
+        !ng_taxman_tree_copy(&worker->tree, &prover->root, prover->score) ||
+        !ng_taxman_tree_tighten(&worker->tree))
         return NG_OUT_OF_MEMORY(error);
-    ng_taxman_finish_piece(prover, scribe);
-    return ng_taxman_write_pieces(prover, error);
+    finish_piece(prover, worker);
+    return NG_OK;
 }
-
-static ng_cursor entry_read(const ng_taxman_prover *prover) {
-    return (ng_cursor){prover->journal.bytes, prover->journal.length, false};
-}
-
-static ng_status restore(void *state, ng_error *error) {
-    ng_taxman_prover *const prover = state;
-    prover->scribes[0].proof.text.size = 0; /* the stored header stands */
-    return ng_taxman_reuse_piece(prover, entry_read(prover), error);
-}
-
-/* The first piece names the board and score, and each later one must answer to its labels. */
-static ng_status audit(void *state, ng_error *error) {
-    const ng_taxman_prover *const prover = state;
-    if (prover->journal.before.offset) return NG_OK;
-    ng_cursor piece = entry_read(prover);
-    ng_cursor_take(&piece, 2 * sizeof(uint64_t));
-    ng_cursor_take(&piece, ng_cursor_word(&piece));
-    char text[100] = {0};
-    ZSTD_DCtx *const decoder = ZSTD_createDCtx();
-    if (!decoder) return NG_OUT_OF_MEMORY(error);
-    ZSTD_decompressStream(decoder, &(ZSTD_outBuffer){text, sizeof text - 1, 0},
-                          &(ZSTD_inBuffer){piece.data, piece.left, 0});
-    ZSTD_freeDCtx(decoder);
-    char claim[64];
-    snprintf(claim, sizeof claim, "board %" PRIu32 "\nscore %" PRId64 "\n", prover->board.n,
-             prover->score);
-    return strstr(text, claim) ? NG_OK : NG_MISMATCH;
-}
-
-static ng_status extend(void *state, ng_error *error) {
-    ng_taxman_prover *const prover = state;
-    NG_TRY(ng_runner_may_write(&prover->runner, error));
-    if (!prover->bytes_written) return write_first_piece(prover, error);
-    if (!prover->team) NG_TRY(ng_taxman_share_proof(prover, error));
-    NG_TRY(prover->team ? ng_taxman_prove_jointly(prover, false, error)
-                        : ng_taxman_pay_debts(prover, ng_seconds() + slice, error));
-    return ng_taxman_write_pieces(prover, error);
-}
-
-static ng_status advance(void *state, ng_error *error) {
-    static const ng_journal_user user = {restore, audit, extend};
-    ng_taxman_prover *const prover = state;
-    NG_TRY(ng_taxman_make_base(prover, error));
-    return ng_journal_advance(&prover->journal, &user, prover, error);
-}
-
-static bool is_ready(const void *state) {
-    const ng_taxman_prover *const prover = state;
-    return prover->bytes_written && !ng_pool_unfinished(&prover->pool) && !prover->others_have_work;
-}
-
-static ng_status save(void *state, ng_error *error) {
-    ng_taxman_prover *const prover = state;
-    if (prover->team) NG_TRY(ng_taxman_prove_jointly(prover, true, error));
-    else ng_taxman_finish_pieces(prover);
-    NG_TRY(ng_taxman_write_pieces(prover, error));
-    return ng_journal_commit(&prover->journal, error);
-}
-
-static void describe(const void *state, ng_progress *progress) {
-    const ng_taxman_prover *const prover = state;
-    snprintf(progress->detail, sizeof progress->detail, "certificate of board %" PRIu32 ": %s",
-             prover->board.n, ng_format_size(prover->bytes_written).text);
-}
-
-const ng_engine ng_taxman_prover_engine = {advance, is_ready, save, describe};

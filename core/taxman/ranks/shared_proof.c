@@ -1,99 +1,138 @@
-/* A certificate across ranks. Each pays debts of its own, and sends its finished pieces to the
- * leader. A rank with none left is given one, but only after the piece that left it has reached the
- * leader. */
-#include "core/taxman/certificate/prover.h"
+/* A certificate across ranks. Each works on open branches of its own, and sends its finished pieces
+ * to the leader. A rank with none left is given one, but only after the piece that left it open has
+ * reached the leader. */
+#include "core/taxman/certificate/piece.h"
+#include "core/taxman/ranks/ranks.h"
 
 enum { ORDER_WORK = 1, ORDER_FINISH };
 static const double round_seconds = 0.01;
 
-static void send_debt(ng_team *team, uint32_t to, const ng_branch *debt) {
+/* `branch` may be NULL, for none. */
+static void send_branch(ng_team *team, uint32_t to, const ng_branch *branch) {
     ng_bytes message = {0};
-    if (debt) ng_taxman_write_debt(&message, debt);
+    if (branch) ng_taxman_list_branch(&message, branch);
     ng_team_send(team, to, &message);
     ng_bytes_free(&message);
 }
 
-static void receive_debt(ng_taxman_prover *prover, uint32_t from) {
+static void receive_branch(const ng_taxman_shared_proof *shared, uint32_t from) {
     ng_bytes message = {0};
-    ng_cursor debts = ng_team_receive(prover->team, from, &message);
-    if (debts.left) ng_taxman_add_debts(prover, &debts);
+    const ng_cursor list = ng_team_receive(shared->team, from, &message);
+    if (list.left) ng_taxman_open_branches(&shared->prover->pool, list, 1, shared->prover->board.n);
     ng_bytes_free(&message);
 }
 
-/* The oldest debt is likely the largest. */
-static void share_debts(ng_taxman_prover *prover) {
-    ng_team *const team = prover->team;
+static void share_branches(ng_taxman_shared_proof *shared) {
+    ng_team *const team = shared->team;
+    ng_taxman_prover *const prover = shared->prover;
     ng_pool *const pool = &prover->pool;
     const bool has_work = ng_pool_unfinished(pool);
-    const uint32_t partner =
-        ng_team_find_partner(team, has_work ? NG_RICH : NG_HUNGRY, prover->rounds++);
+    const uint32_t partner = ng_team_find_partner(team, has_work, shared->rounds++);
     if (partner == team->rank) return;
     if (!has_work) {
-        receive_debt(prover, partner);
+        receive_branch(shared, partner);
         return;
     }
-    for (uint32_t i = 0; !pool->count && i < prover->scribe_count; i++) {
-        if (!ng_pool_is_paused(pool, i)) continue;
-        ng_taxman_finish_piece(prover, &prover->scribes[i]);
-        ng_pool_set_idle(pool, i);
-    }
+    for (uint32_t i = 0; !pool->count && i < pool->workers; i++) ng_taxman_cut_piece_off(prover, i);
     const bool can_spare = pool->count && ng_pool_unfinished(pool) > 1;
-    send_debt(team, partner, can_spare ? pool->branches : NULL);
+    send_branch(team, partner, can_spare ? pool->branches : NULL);
     if (can_spare) free(ng_pool_remove(pool, 0).choices);
 }
 
-static ng_status take_turn(ng_taxman_prover *prover, uint64_t order, ng_error *error) {
-    ng_team *const team = prover->team;
-    if (order == ORDER_FINISH) ng_taxman_finish_pieces(prover);
-    const ng_status status = order == ORDER_WORK
-                                 ? ng_taxman_pay_debts(prover, ng_seconds() + round_seconds, error)
-                                 : NG_OK;
-    NG_TRY(ng_team_agree(team, status, error));
-    if (order == ORDER_WORK) share_debts(prover);
+static void collect_pieces(ng_team *team, ng_taxman_prover *prover) {
     if (team->rank) {
-        if (prover->out_of_memory) team->abort(team, "out of memory");
+        if (ng_taxman_prover_ran_out_of_memory(prover)) team->abort(team, "out of memory");
         ng_team_send(team, 0, &prover->finished);
         prover->finished.size = 0;
+        return;
     }
     ng_bytes message = {0};
-    for (uint32_t rank = 1; !team->rank && rank < team->size; rank++) {
+    for (uint32_t rank = 1; rank < team->size; rank++) {
         const ng_cursor pieces = ng_team_receive(team, rank, &message);
         ng_bytes_add(&prover->finished, pieces.data, pieces.left);
     }
     ng_bytes_free(&message);
-    prover->out_of_memory |= prover->finished.out_of_memory;
+    if (prover->finished.out_of_memory) prover->out_of_memory = true;
+}
+
+static ng_status take_turn(ng_taxman_shared_proof *shared, uint64_t order, ng_error *error) {
+    ng_team *const team = shared->team;
+    ng_taxman_prover *const prover = shared->prover;
+    ng_status status = NG_OK;
+    if (order == ORDER_WORK)
+        status = ng_taxman_prover_run(prover, ng_seconds() + round_seconds, error);
+    else ng_taxman_cut_pieces_off(prover);
+    NG_TRY(ng_team_agree(team, status, error));
+    if (order == ORDER_WORK) share_branches(shared);
+    collect_pieces(team, prover);
     const bool has_work = ng_pool_unfinished(&prover->pool);
     const bool *const all = ng_team_gather(team, &has_work, sizeof has_work);
-    prover->others_have_work = memchr(all + 1, true, team->size - 1);
+    shared->others_have_work = memchr(all + 1, true, team->size - 1);
     return NG_OK;
 }
 
-ng_status ng_taxman_share_proof(ng_taxman_prover *prover, ng_error *error) {
-    ng_team *const team = prover->team = ng_runner_enlist(&prover->runner, NG_HELP_TAXMAN_PROOF);
+typedef struct {
+    int64_t n, score;
+} proof_message;
+
+static ng_status recruit(ng_taxman_shared_proof *shared, const ng_runner *runner, ng_error *error) {
+    const ng_taxman_prover *const prover = shared->prover;
+    ng_team *const team = ng_runner_recruit(runner, &ng_taxman_proof_role);
     if (!team) return NG_OK;
-    const int64_t terms[] = {prover->board.n, prover->score};
-    ng_team_tell_others(team, terms, sizeof terms);
-    for (uint32_t rank = 1; rank < team->size; rank++) send_debt(team, rank, &prover->base.subtree);
+    shared->team = team;
+    ng_team_tell_others(team, &(proof_message){prover->board.n, prover->score},
+                        sizeof(proof_message));
+    for (uint32_t rank = 1; rank < team->size; rank++)
+        send_branch(team, rank, &prover->base.subtree);
     return ng_team_agree(team, NG_OK, error);
 }
 
-ng_status ng_taxman_prove_jointly(ng_taxman_prover *prover, bool finish, ng_error *error) {
-    const uint64_t order = finish ? ORDER_FINISH : ORDER_WORK;
-    ng_team_order(prover->team, order, 0);
-    return take_turn(prover, order, error);
+ng_status ng_taxman_run_shared_proof(ng_taxman_shared_proof *shared, const ng_runner *runner,
+                                     double deadline, ng_error *error) {
+    if (!shared->team) NG_TRY(recruit(shared, runner, error));
+    if (!shared->team) return ng_taxman_prover_run(shared->prover, deadline, error);
+    ng_team_order(shared->team, ORDER_WORK, 0);
+    return take_turn(shared, ORDER_WORK, error);
 }
 
-void ng_taxman_help_with_proof(ng_team *team, const ng_run *run) {
-    int64_t terms[2];
-    team->receive(team, 0, terms, sizeof terms);
-    ng_taxman_prover prover = {.score = terms[1], .team = team};
+ng_status ng_taxman_finish_shared_pieces(ng_taxman_shared_proof *shared, ng_error *error) {
+    ng_team_order(shared->team, ORDER_FINISH, 0);
+    if (shared->team) return take_turn(shared, ORDER_FINISH, error);
+    ng_taxman_cut_pieces_off(shared->prover);
+    return NG_OK;
+}
+
+void ng_taxman_end_shared_proof(const ng_taxman_shared_proof *shared) {
+    ng_team_release(shared->team);
+}
+
+static ng_status set_up(ng_taxman_shared_proof *shared, const ng_run *run, ng_error *error) {
+    ng_taxman_prover *const prover = shared->prover;
+    proof_message given;
+    shared->team->receive(shared->team, 0, &given, sizeof given);
+    ng_bytes message = {0};
+    const ng_cursor base = ng_team_receive(shared->team, 0, &message);
+    ng_runner runner;
+    ng_status status = ng_runner_init(&runner, run, NULL, NULL, error);
+    if (status == NG_OK)
+        status = ng_taxman_prover_init(prover, (uint32_t)given.n, given.score, &runner, error);
+    if (status == NG_OK) ng_taxman_open_branches(&prover->pool, base, 1, prover->board.n);
+    ng_bytes_free(&message);
+    NG_TRY(status);
+    if (!prover->pool.count) return NG_OUT_OF_MEMORY(error);
+    NG_TRY(ng_taxman_make_base(prover, error));
+    free(ng_pool_remove(&prover->pool, 0).choices); /* that branch itself is the leader's */
+    return NG_OK;
+}
+
+static void serve(ng_team *team, const ng_run *run) {
+    ng_taxman_prover prover = {0};
+    ng_taxman_shared_proof shared = {.prover = &prover, .team = team};
     ng_error error;
-    ng_status status = ng_taxman_prover_init(&prover, (uint32_t)terms[0], run, &error);
-    receive_debt(&prover, 0);
-    if (status == NG_OK) status = ng_taxman_make_base(&prover, &error);
-    while (prover.pool.count) free(ng_pool_remove(&prover.pool, 0).choices);
-    ng_team_agree(team, status, &error);
+    const bool is_ready = ng_team_agree(team, set_up(&shared, run, &error), &error) == NG_OK;
     for (ng_order order; (order = ng_team_next_order(team)).kind;)
-        take_turn(&prover, order.kind, &error);
+        if (is_ready) take_turn(&shared, order.kind, &error);
     ng_taxman_prover_free(&prover);
 }
+
+const ng_role ng_taxman_proof_role = {"taxman certificate", serve};

@@ -1,3 +1,5 @@
+/* One board across ranks. After each short round they compare scores, and pair idle ranks with busy
+ * ones. */
 #include "core/taxman/ranks/ranks.h"
 
 #include "base/compiler.h"
@@ -13,22 +15,24 @@ typedef struct {
     bool plain, is_mid_game, is_in_pass;
     int64_t upper_bound, target;
     bool best[NG_TAXMAN_SOLVE_LIMIT + 1], gone[NG_TAXMAN_SOLVE_LIMIT + 1];
-} briefing;
+} search_message;
 
-ng_status ng_taxman_share_search(ng_taxman_search *search, const bool *gone,
+ng_status ng_taxman_share_search(ng_taxman_shared_search *shared, const bool *gone,
                                  const ng_runner *runner, ng_error *error) {
+    const ng_taxman_search *const search = shared->search;
     if (ng_taxman_search_is_done(search)) return NG_OK;
-    ng_team *const team = search->team = ng_runner_enlist(runner, NG_HELP_TAXMAN_SEARCH);
+    ng_team *const team = ng_runner_recruit(runner, &ng_taxman_search_role);
+    shared->team = team;
     if (!team) return NG_OK;
     const uint32_t n = search->board.n;
-    briefing told = {n,
-                     search->plain,
-                     gone,
-                     search->phase == NG_TAXMAN_PROVING,
-                     search->upper_bound,
-                     search->target,
-                     {0},
-                     {0}};
+    search_message told = {n,
+                           search->plain,
+                           gone,
+                           search->phase == NG_TAXMAN_PROVING,
+                           search->upper_bound,
+                           search->target,
+                           {0},
+                           {0}};
     memcpy(told.best, search->best, n + 1);
     if (gone) memcpy(told.gone, gone, n + 1);
     ng_team_tell_others(team, &told, sizeof told);
@@ -40,8 +44,7 @@ typedef struct {
     uint64_t nodes, has_work, time_is_up;
 } report;
 
-static void share_best_game(ng_taxman_search *search, uint32_t finder) {
-    ng_team *const team = search->team;
+static void share_best_game(ng_team *team, ng_taxman_search *search, uint32_t finder) {
     bool picks[NG_TAXMAN_SOLVE_LIMIT + 1];
     if (finder == team->rank) {
         ng_team_tell_others(team, search->best, search->board.n + 1);
@@ -51,10 +54,9 @@ static void share_best_game(ng_taxman_search *search, uint32_t finder) {
     ng_taxman_search_offer(search, picks, search->board.n);
 }
 
-static void share_branches(ng_taxman_search *search, uint64_t round) {
-    ng_team *const team = search->team;
+static void share_branches(ng_team *team, ng_taxman_search *search, uint64_t round) {
     const size_t branches = ng_pool_unfinished(&search->pool);
-    const uint32_t partner = ng_team_find_partner(team, branches ? NG_RICH : NG_HUNGRY, round);
+    const uint32_t partner = ng_team_find_partner(team, branches > 0, round);
     if (partner == team->rank) return;
     if (branches) {
         const ng_taxman_subtree spare = ng_taxman_search_spare(search);
@@ -72,8 +74,8 @@ static void share_branches(ng_taxman_search *search, uint64_t round) {
 }
 
 /* Returns how many ranks have work. */
-static uint32_t compare_notes(ng_taxman_search *search, int64_t allowance, bool *time_is_up) {
-    ng_team *const team = search->team;
+static uint32_t gather_reports(ng_team *team, ng_taxman_search *search, int64_t allowance,
+                               bool *time_is_up) {
     const report mine = {search->score, search->nodes_to_improve,
                          ng_taxman_search_own_nodes(search), ng_pool_unfinished(&search->pool) > 0,
                          *time_is_up};
@@ -90,12 +92,12 @@ static uint32_t compare_notes(ng_taxman_search *search, int64_t allowance, bool 
         working += all[rank].has_work != 0;
     }
     *time_is_up = all[0].time_is_up;
-    if (scores_differ) share_best_game(search, finder);
+    if (scores_differ) share_best_game(team, search, finder);
     return working;
 }
 
-static ng_status run_rounds(ng_taxman_search *search, double deadline, ng_error *error) {
-    ng_team *const team = search->team;
+static ng_status run_rounds(ng_team *team, ng_taxman_search *search, double deadline,
+                            ng_error *error) {
     bool time_is_up = false, all_have_work = false;
     for (uint64_t round = 0; !time_is_up && !ng_taxman_search_is_done(search); round++) {
         ng_taxman_search_begin_phase(search);
@@ -103,29 +105,30 @@ static ng_status run_rounds(ng_taxman_search *search, double deadline, ng_error 
         search->nodes_to_improve = allowance / team->size + 1;
         ng_taxman_search_work(search, ng_seconds() + (all_have_work ? long_round : short_round));
         time_is_up = ng_seconds() >= deadline;
-        const uint32_t working = compare_notes(search, allowance, &time_is_up);
+        const uint32_t working = gather_reports(team, search, allowance, &time_is_up);
         NG_TRY(ng_team_agree(team, search->out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK, error));
         const bool proving = search->phase == NG_TAXMAN_PROVING,
                    over = proving ? !working : search->nodes_to_improve <= 0;
         all_have_work = !over && (!proving || working == team->size);
         if (over) ng_taxman_search_end_phase(search);
-        else if (!all_have_work) share_branches(search, round);
+        else if (!all_have_work) share_branches(team, search, round);
     }
     return NG_OK;
 }
 
-ng_status ng_taxman_run_jointly(ng_taxman_search *search, double deadline, ng_error *error) {
-    if (!search->team) return ng_taxman_search_run(search, deadline, error);
-    ng_team_order(search->team, ORDER_RUN, 0);
-    return run_rounds(search, deadline, error);
+ng_status ng_taxman_run_shared_search(const ng_taxman_shared_search *shared, double deadline,
+                                      ng_error *error) {
+    if (!shared->team) return ng_taxman_search_run(shared->search, deadline, error);
+    ng_team_order(shared->team, ORDER_RUN, 0);
+    return run_rounds(shared->team, shared->search, deadline, error);
 }
 
-json_t *ng_taxman_list_open_jointly(const ng_taxman_search *search) {
-    json_t *const list = ng_taxman_search_list_open(search);
+json_t *ng_taxman_list_shared_branches(const ng_taxman_shared_search *shared) {
+    json_t *const list = ng_taxman_search_list_open(shared->search);
     bool whole = list;
-    ng_team_order(search->team, ORDER_LIST, 0);
-    for (uint32_t rank = 1; search->team && rank < search->team->size; rank++) {
-        json_t *const more = ng_team_receive_json(search->team, rank);
+    ng_team_order(shared->team, ORDER_LIST, 0);
+    for (uint32_t rank = 1; shared->team && rank < shared->team->size; rank++) {
+        json_t *const more = ng_team_receive_json(shared->team, rank);
         whole &= !json_array_extend(list, more);
         json_decref(more);
     }
@@ -133,9 +136,15 @@ json_t *ng_taxman_list_open_jointly(const ng_taxman_search *search) {
     return whole ? list : NULL;
 }
 
+void ng_taxman_end_shared_search(ng_taxman_shared_search *shared) {
+    ng_team_release(shared->team);
+    ng_taxman_search_close(shared->search);
+    *shared = (ng_taxman_shared_search){0};
+}
+
 static ng_status join_search(ng_taxman_search **search, ng_team *team, const ng_run *run,
                              ng_error *error) {
-    briefing told;
+    search_message told;
     team->receive(team, 0, &told, sizeof told);
     ng_runner runner;
     NG_TRY(ng_runner_init(&runner, run, NULL, NULL, error));
@@ -148,18 +157,20 @@ static ng_status join_search(ng_taxman_search **search, ng_team *team, const ng_
         .threads = (uint32_t)ng_min(runner.run.threads, runner.run.memory / alone),
         .seed = team->rank};
     NG_TRY(ng_taxman_search_open(search, problem, error));
-    (*search)->team = team;
+    (*search)->is_helper = true;
     ng_taxman_search_offer(*search, told.best, told.n);
     ng_taxman_search_limit(*search, told.upper_bound);
     return told.is_in_pass ? ng_taxman_search_resume(*search, told.target, NULL, error) : NG_OK;
 }
 
-void ng_taxman_help_with_search(ng_team *team, const ng_run *run) {
+static void serve(ng_team *team, const ng_run *run) {
     ng_taxman_search *search = NULL;
     ng_error error;
     ng_team_agree(team, join_search(&search, team, run, &error), &error);
     for (ng_order order; (order = ng_team_next_order(team)).kind && search;)
-        if (order.kind == ORDER_RUN) run_rounds(search, 0, &error);
+        if (order.kind == ORDER_RUN) run_rounds(team, search, 0, &error);
         else ng_team_send_json(team, 0, ng_taxman_search_list_open(search));
     ng_taxman_search_close(search);
 }
+
+const ng_role ng_taxman_search_role = {"taxman search", serve};

@@ -1,47 +1,66 @@
-/* The engine for a range of boards. Easy boards are dealt out to threads whole, and a hard one is
- * shared by all of them. */
-#ifndef NG_TAXMAN_SOLVER_H
-#define NG_TAXMAN_SOLVER_H
+/* What is known of a range of boards. A chain is a run of boards, each of which may follow from the
+ * one before; easy chains are worked on whole, one to a thread. */
+#ifndef NG_TAXMAN_SEARCH_RANGE_H
+#define NG_TAXMAN_SEARCH_RANGE_H
 
+#include "base/list.h"
+#include "core/runtime/runner.h"
 #include "core/taxman/search/record.h"
 #include "core/taxman/search/search.h"
 #include "numgames/taxman.h"
 
 typedef struct {
     ng_taxman_job job;
-    ng_runner runner;
+    const ng_runner *runner;
     uint32_t threads;
     bool *gone; /* NULL unless moves have been played */
     int64_t played_score;
     ng_taxman_board board; /* the last; every other is a prefix of it */
     ng_taxman_record *records;
-    uint32_t next;            /* the first board that has not been visited */
-    ng_taxman_search *search; /* of that board, or NULL */
-    double search_started;
-    bool boards_are_hard;
-} ng_taxman_solver;
+    uint32_t next; /* the first board that has not been visited */
+} ng_taxman_range;
 
-extern const ng_engine ng_taxman_engine;
+/* Free it even if this fails. */
+ng_status ng_taxman_range_init(ng_taxman_range *range, const ng_taxman_job *job,
+                               const ng_runner *runner, ng_error *error);
+void ng_taxman_range_free(ng_taxman_range *range);
 
-/* Sets up all but the checkpoint, for the solver's job. Free it even if this fails. */
-ng_status ng_taxman_solver_init(ng_taxman_solver *solver, const ng_run *run, ng_error *error);
-void ng_taxman_solver_free(ng_taxman_solver *solver);
+bool ng_taxman_is_finished(const ng_taxman_range *range, uint32_t n);
 
-bool ng_taxman_is_finished(const ng_taxman_solver *solver, uint32_t n);
+/* Proves board n from the one before, if a reduction does that. */
+ng_status ng_taxman_try_shortcut(const ng_taxman_range *range, uint32_t n, ng_error *error);
 
-/* A chain is a run of boards, each of which may follow from the one before. */
-bool ng_taxman_starts_chain(const ng_taxman_solver *solver, uint32_t n);
+/* Starts a search from what is known of its board, and if asked of the board before. Close it even
+ * if this fails. */
+ng_status ng_taxman_open_search(const ng_taxman_range *range, ng_taxman_problem problem,
+                                bool from_last_board, ng_taxman_search **opened, ng_error *error);
 
-/* The first board after n's chain. */
-uint32_t ng_taxman_end_of_chain(const ng_taxman_solver *solver, uint32_t n);
-
-/* Works on this thread alone. A board that is cut off by the deadline keeps its open branches. */
-ng_status ng_taxman_work_on_chain(const ng_taxman_solver *solver, uint32_t first, double deadline,
+/* Brings a record up to date with its search. A double check that beats it is NG_MISMATCH. */
+ng_status ng_taxman_update_record(ng_taxman_record *record, ng_taxman_search *search,
                                   ng_error *error);
 
-/* Whether there are other ranks, and an unfinished chain for each of their threads. If so, one
- * round deals them out. */
-bool ng_taxman_has_chains_for_all(const ng_taxman_solver *solver);
-ng_status ng_taxman_deal_to_ranks(ng_taxman_solver *solver, ng_error *error);
+static inline bool ng_taxman_is_in_pass(const ng_taxman_search *search) {
+    return search->phase == NG_TAXMAN_PROVING && !ng_taxman_search_is_done(search);
+}
+
+/* Takes over the list of a pass's open branches, which is NULL if memory ran out. */
+ng_status ng_taxman_keep_open_branches(ng_taxman_record *record, int64_t target, json_t *open,
+                                       ng_error *error);
+
+/* The first board after n's chain. */
+uint32_t ng_taxman_end_of_chain(const ng_taxman_range *range, uint32_t n);
+
+/* The first board of each chain that is unfinished. The caller frees the list. */
+ng_list ng_taxman_open_chains(const ng_taxman_range *range);
+
+typedef struct {
+    double deadline;      /* for starting a chain */
+    double board_seconds; /* for each board; or 0 to give each until the deadline */
+    bool met_hard_board; /* one was cut off, and keeps its open branches; no chain starts after that
+                          */
+} ng_taxman_allowance;
+
+ng_status ng_taxman_work_on_chains(const ng_taxman_range *range, const ng_list *chains,
+                                   ng_taxman_allowance *allowance, ng_error *error);
 
 #endif

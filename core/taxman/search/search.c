@@ -75,7 +75,6 @@ ng_status ng_taxman_search_open(ng_taxman_search **search, ng_taxman_problem pro
 
 void ng_taxman_search_close(ng_taxman_search *search) {
     if (!search) return;
-    if (search->team && !search->team->rank) ng_team_release(search->team);
     for (uint32_t i = 0; i < search->worker_count; i++)
         ng_taxman_tree_free(&search->workers[i].tree);
     ng_pool_free(&search->pool);
@@ -122,7 +121,7 @@ ng_taxman_subtree ng_taxman_search_spare(ng_taxman_search *search) {
 
 static bool step(ng_taxman_search *search, ng_taxman_tree *tree) {
     tree->threshold = threshold(search);
-    const bool found = ng_taxman_tree_step(tree);
+    const bool found = ng_taxman_tree_step(tree) == NG_TAXMAN_FOUND_GAME;
     if (found) ng_taxman_search_offer(search, tree->view.picked, search->board.n);
     if (tree->out_of_memory) search->out_of_memory = true;
     return found;
@@ -193,7 +192,7 @@ static void begin_phase(ng_taxman_search *search, ng_taxman_phase phase) {
 void ng_taxman_search_begin_pass(ng_taxman_search *search, int64_t target) {
     search->target = target;
     begin_phase(search, NG_TAXMAN_PROVING);
-    if (!search->team || !search->team->rank)
+    if (!search->is_helper)
         ng_pool_add(&search->pool, (ng_taxman_subtree){.choices = calloc(1, sizeof(int32_t))});
 }
 

@@ -5,8 +5,9 @@
 #ifndef NG_TAXMAN_SEARCH_H
 #define NG_TAXMAN_SEARCH_H
 
-#include "core/runtime/runner.h"
+#include "base/json.h"
 #include "core/taxman/search/tree.h"
+#include "numgames/run.h"
 
 #include <omp.h>
 
@@ -32,7 +33,7 @@ typedef struct {
     ng_pool pool; /* of the pass under way */
     _Atomic bool out_of_memory;
 
-    ng_team *team; /* NULL unless other ranks take part */
+    bool is_helper; /* to another search, which holds the root of each pass */
     bool plain, for_games;
     ng_taxman_phase phase;
     uint64_t nodes, nodes_before_phase, last_pass_nodes;
@@ -73,7 +74,7 @@ static inline bool ng_taxman_search_is_done(const ng_taxman_search *search) {
 /* Works until it is done, or ng_seconds() reaches `deadline`. */
 ng_status ng_taxman_search_run(ng_taxman_search *search, double deadline, ng_error *error);
 
-/* Its steps, for a search across ranks. The first does nothing during a phase. */
+/* Its steps, for searches that work together. The first does nothing during a phase. */
 void ng_taxman_search_begin_phase(ng_taxman_search *search);
 void ng_taxman_search_work(ng_taxman_search *search, double deadline);
 void ng_taxman_search_end_phase(ng_taxman_search *search);

@@ -4,6 +4,7 @@
 #ifndef NG_TAXMAN_TREE_H
 #define NG_TAXMAN_TREE_H
 
+#include "base/bytes.h"
 #include "core/runtime/pool.h"
 #include "core/taxman/bound/relaxation.h"
 #include "core/taxman/search/conflicts.h"
@@ -17,11 +18,6 @@ typedef struct {
     uint32_t *candidates, candidate_count;
 } ng_taxman_level;
 
-typedef struct {
-    void *bytes;
-    size_t room;
-} ng_taxman_buffer;
-
 /* A node that branches: child i leaves member i of a conflict, and keeps those before it. */
 typedef struct {
     uint32_t level, trail_size;
@@ -30,18 +26,34 @@ typedef struct {
     uint32_t exchange_count;
     size_t conflicts_size;
     uint64_t conflicts_seen;
-    ng_taxman_buffer members, state, exchanges, conflicts;
+    ng_bytes members, state, exchanges, conflicts;
 } ng_taxman_node;
 
 enum { NG_TAXMAN_LEVELS = 24, NG_TAXMAN_NODE_CONFLICTS = 1 << 15 /* words of them at one node */ };
 
+typedef struct ng_taxman_tree ng_taxman_tree;
+
+/* Hears each step of a search, in the order of a proof that no game beats the threshold. */
 typedef struct {
+    /* The games that pick m, or leave it, come first; and then the others. */
+    void (*branch)(void *context, uint32_t m, bool pick);
+    /* The relaxation's weights show that no game here beats the threshold. `decided` is a number
+     * that is still live although its branch has decided it, or 0. */
+    void (*bound)(void *context, const ng_taxman_tree *tree, uint32_t decided);
+    /* No game makes all of these picks, which are in falling order. */
+    void (*conflict)(void *context, const uint32_t *picks, uint32_t count);
+    /* The games here are left for a later search. */
+    void (*postpone)(void *context, const ng_taxman_tree *tree);
+} ng_taxman_tracer;
+
+struct ng_taxman_tree {
     const ng_taxman_board *board;
     bool dearest_first;
     int64_t threshold, bound;
     uint64_t nodes;
     bool out_of_memory;
-    struct ng_taxman_proof *proof; /* where to write each step down, or NULL */
+    const ng_taxman_tracer *tracer; /* may be NULL */
+    void *tracer_context;
 
     ng_taxman_view view;
     uint32_t *trail, trail_size; /* the numbers that are fixed, in order */
@@ -52,11 +64,11 @@ typedef struct {
     uint32_t depth;
     bool has_new_node;
 
-    ng_taxman_paths paths;
+    ng_taxman_workspace work;
     ng_taxman_finder finder;
     ng_taxman_exchange *exchanges;
     uint32_t *branch;
-} ng_taxman_tree;
+};
 
 /* Free it even if this fails. */
 bool ng_taxman_tree_init(ng_taxman_tree *tree, const ng_taxman_board *board, uint64_t seed);
@@ -79,11 +91,13 @@ static inline bool ng_taxman_tree_is_done(const ng_taxman_tree *tree) {
     return tree->out_of_memory || (!tree->depth && !tree->has_new_node);
 }
 
-/* Visits one node. Returns whether view.picked is now a game that scores `bound`, and beats the
- * threshold. */
-bool ng_taxman_tree_step(ng_taxman_tree *tree);
+typedef enum { NG_TAXMAN_NO_GAME, NG_TAXMAN_FOUND_GAME } ng_taxman_finding;
 
-/* Ends the search, and has its proof leave each open branch for later. */
+/* Visits one node. A game that it finds is view.picked; it scores `bound`, and beats the threshold.
+ */
+ng_taxman_finding ng_taxman_tree_step(ng_taxman_tree *tree);
+
+/* Ends the search, and tells its tracer of each open branch. */
 void ng_taxman_tree_postpone(ng_taxman_tree *tree);
 
 /* What the node at this depth has yet to search. The caller frees its choices, which are NULL if

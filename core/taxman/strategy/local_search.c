@@ -3,6 +3,7 @@
  * picks. */
 #include "base/compiler.h"
 #include "base/random.h"
+#include "core/taxman/bound/parity.h"
 #include "core/taxman/search/search.h"
 #include "core/taxman/strategy/playable.h"
 #include "core/taxman/strategy/strategies.h"

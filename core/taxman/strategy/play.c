@@ -13,16 +13,6 @@ const char *ng_taxman_strategy_name(ng_taxman_strategy strategy) {
     return (size_t)strategy < NG_LENGTH(names) ? names[strategy] : NULL;
 }
 
-ng_status ng_taxman_born_free(const ng_taxman_board *board, bool *picked, ng_error *error) {
-    bool *const used = calloc(board->n + 1, sizeof *used);
-    if (!used) return NG_OUT_OF_MEMORY(error);
-    for (uint32_t p = board->n; p >= 2; p--)
-        for (uint32_t x = board->n / p; board->layers[p] == 1 && x >= 1; x--)
-            if (!used[x] && !used[p * x]) used[x] = used[p * x] = picked[p * x] = true;
-    free(used);
-    return NG_OK;
-}
-
 static ng_status choose_set(ng_taxman_strategy strategy, const ng_taxman_board *board,
                             uint64_t seed, ng_runner *runner, bool *picked, ng_error *error) {
     if (strategy == NG_TAXMAN_BORN_FREE) return ng_taxman_born_free(board, picked, error);

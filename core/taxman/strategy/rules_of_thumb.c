@@ -1,4 +1,4 @@
-/* The published strategies that choose one move at a time. Every number's tax is kept up to date,
+/* The published strategies. Most choose one move at a time. Every number's tax is kept up to date,
  * and a tournament tree holds the best pick, so a game takes about n log^2 n steps. */
 #include "core/taxman/strategy/strategies.h"
 
@@ -124,4 +124,14 @@ ng_status ng_taxman_play_by_rule(ng_taxman_strategy rule, uint32_t n, ng_runner 
     free(g.numbers);
     free(g.ranks);
     return status;
+}
+
+ng_status ng_taxman_born_free(const ng_taxman_board *board, bool *picked, ng_error *error) {
+    bool *const used = calloc(board->n + 1, sizeof *used);
+    if (!used) return NG_OUT_OF_MEMORY(error);
+    for (uint32_t p = board->n; p >= 2; p--)
+        for (uint32_t x = board->n / p; board->layers[p] == 1 && x >= 1; x--)
+            if (!used[x] && !used[p * x]) used[x] = used[p * x] = picked[p * x] = true;
+    free(used);
+    return NG_OK;
 }

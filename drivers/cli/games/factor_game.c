@@ -1,6 +1,7 @@
 /* factor-game solve. */
 #include "numgames/factor_game.h"
 
+#include "drivers/cli/games/games.h"
 #include "drivers/cli/games/taxman_games.h"
 
 #include <stdlib.h>

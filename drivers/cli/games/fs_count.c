@@ -1,6 +1,7 @@
 /* fs count and fs density. */
 #include "base/compiler.h"
 #include "drivers/cli/games/fs_table.h"
+#include "drivers/cli/games/games.h"
 
 #include <gmp.h>
 #include <inttypes.h>

@@ -1,8 +1,10 @@
 /* fs moves. The table answers in rising order, so numbers given in any other are sorted, answered,
  * and put back. */
+#include "base/bytes.h"
 #include "base/compiler.h"
 #include "base/list.h"
 #include "drivers/cli/games/fs_table.h"
+#include "drivers/cli/games/games.h"
 #include "drivers/cli/input/text_file.h"
 #include "sieve/factor_table.h"
 
@@ -13,8 +15,9 @@ enum { MOST_UNSORTED = 1000000, RANGES_FOR_A_CLAIM = 4096 };
 
 typedef struct {
     request *asked;
-    range *ranges;
-    size_t count, room;
+    ng_bytes storage;
+    range *ranges; /* in that storage */
+    size_t count;
     uint64_t limit;
     bool rising;
     json_t *answers;                       /* by number, if the ranges are not rising */
@@ -24,14 +27,12 @@ typedef struct {
 static ng_status add_range(questions *all, const char *text, ng_error *error) {
     range numbers;
     NG_TRY(parse_range(text, &numbers, error));
-    if (!all->ranges || all->count == all->room) {
-        range *const grown = realloc(all->ranges, (all->room = 2 * all->room + 16) * sizeof *grown);
-        if (!grown) return NG_OUT_OF_MEMORY(error);
-        all->ranges = grown;
-    }
+    ng_bytes_add(&all->storage, &numbers, sizeof numbers);
+    if (all->storage.out_of_memory) return NG_OUT_OF_MEMORY(error);
+    all->ranges = (void *)all->storage.data;
     all->rising &= !all->count || numbers.first > all->limit;
     all->limit = ng_max(all->limit, numbers.last);
-    all->ranges[all->count++] = numbers;
+    all->count++;
     return NG_OK;
 }
 
@@ -156,7 +157,7 @@ ng_status run_fs_moves(request *asked, ng_error *error) {
     if (status == NG_OK && !all.count)
         status = NG_FAIL(error, NG_BAD_INPUT, "standard input holds no numbers");
     if (status == NG_OK) status = with_fs_table(asked, all.limit, answer, &all, error);
-    free(all.ranges);
+    ng_bytes_free(&all.storage);
     free(all.least_factors);
     free(all.move_counts);
     json_decref(all.answers);

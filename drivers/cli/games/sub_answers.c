@@ -1,6 +1,7 @@
 /* sub count, density, moves, period and pairing. */
 #include "base/compiler.h"
 #include "base/list.h"
+#include "drivers/cli/games/games.h"
 #include "drivers/cli/games/sub_set.h"
 
 #include <math.h>
@@ -141,45 +142,16 @@ static ng_status print_period(request *asked, const named_game *named, ng_error 
     return NG_OK;
 }
 
-typedef struct {
-    uint64_t waiting[2], waiting_count; /* even cold positions whose partner is yet to come */
-    uint64_t failure;
-    bool failed;
-} pairing;
-
-static bool fail_at(pairing *so_far, uint64_t n) {
-    so_far->failure = n;
-    so_far->failed = true;
-    return false;
-}
-
-static bool pair_up(void *context, const uint64_t *cold, size_t count) {
-    pairing *const so_far = context;
-    for (size_t i = 0; i < count; i++) {
-        if (so_far->waiting_count && so_far->waiting[0] + 3 < cold[i])
-            return fail_at(so_far, so_far->waiting[0]);
-        if (cold[i] % 2 == 0) so_far->waiting[so_far->waiting_count++] = cold[i];
-        else if (!so_far->waiting_count || so_far->waiting[0] + 3 != cold[i])
-            return fail_at(so_far, cold[i]);
-        else so_far->waiting[0] = so_far->waiting[1], so_far->waiting_count--;
-    }
-    return true;
-}
-
 static ng_status print_pairing(request *asked, const named_game *named, ng_error *error) {
     uint64_t limit = 0;
     NG_TRY(read_sub_limit(asked, named, &limit, error));
-    pairing so_far = {0};
-    NG_TRY(ng_sub_cold((ng_sub_game){.set = named->game.set, .no_theorems = true}, limit,
-                       &asked->run, pair_up, &so_far, error));
-    if (!so_far.failed && so_far.waiting_count && so_far.waiting[0] + 3 <= limit)
-        fail_at(&so_far, so_far.waiting[0]);
-    const uint64_t n = so_far.failure;
+    bool paired = false;
+    uint64_t n = 0;
+    NG_TRY(ng_sub_pairing(named->game.set, limit, &asked->run, &paired, &n, error));
     if (asked->rows.format != FORMAT_TEXT)
-        write_row(&asked->rows,
-                  json_pack("{sosbso}", "n", json_count(limit), "paired", !so_far.failed,
-                            "first_unpaired", so_far.failed ? json_count(n) : json_null()));
-    else if (so_far.failed)
+        write_row(&asked->rows, json_pack("{sosbso}", "n", json_count(limit), "paired", paired,
+                                          "first_unpaired", paired ? json_null() : json_count(n)));
+    else if (!paired)
         output_print(&asked->rows.out, "%" PRIu64 " is cold, but %" PRId64 " is not.\n", n,
                      (int64_t)n + (n % 2 ? -3 : 3));
     else

@@ -3,6 +3,7 @@
 #include "base/compiler.h"
 #include "base/list.h"
 #include "drivers/cli/console.h"
+#include "drivers/cli/games/games.h"
 #include "drivers/cli/input/sequence.h"
 #include "drivers/cli/input/suggest.h"
 

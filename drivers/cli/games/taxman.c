@@ -1,5 +1,6 @@
 /* taxman solve, check, bound and replay. */
 #include "base/compiler.h"
+#include "drivers/cli/games/games.h"
 #include "drivers/cli/games/taxman_games.h"
 
 #include <errno.h>

@@ -1,6 +1,7 @@
 /* taxman strategy. */
 #include "base/compiler.h"
 #include "core/runtime/runner.h"
+#include "drivers/cli/games/games.h"
 #include "drivers/cli/games/taxman_games.h"
 
 #include <stdlib.h>

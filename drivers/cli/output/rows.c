@@ -1,10 +1,21 @@
 #include "drivers/cli/output/rows.h"
 
 #include <errno.h>
-
+#include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 const char *const format_names[FORMAT_COUNT] = {"text", "bfile", "csv", "json"};
+
+static atomic_bool json_ran_out_of_memory;
+
+static void *allocate_for_json(size_t size) {
+    void *const memory = malloc(size);
+    if (!memory) json_ran_out_of_memory = true;
+    return memory;
+}
+
+void watch_json_memory(void) { json_set_alloc_funcs(allocate_for_json, free); }
 
 static int append_json(const char *bytes, size_t size, void *out) {
     output_write(out, bytes, size);
@@ -63,10 +74,12 @@ static void write_line(row_writer *rows, json_t *row, bool header) {
 }
 
 void write_row(row_writer *rows, json_t *row) {
-    if (!row) {
+    if (!row || json_ran_out_of_memory) {
         rows->out.failure = ENOMEM;
     } else if (rows->format == FORMAT_JSON) {
-        json_dump_callback(row, append_json, &rows->out, JSON_COMPACT | JSON_REAL_PRECISION(12));
+        if (json_dump_callback(row, append_json, &rows->out,
+                               JSON_COMPACT | JSON_REAL_PRECISION(12)))
+            rows->out.failure = ENOMEM;
         output_write(&rows->out, "\n", 1);
     } else {
         if (!rows->has_header) write_line(rows, row, true);
@@ -77,7 +90,7 @@ void write_row(row_writer *rows, json_t *row) {
 }
 
 void write_facts(row_writer *rows, json_t *row) {
-    if (rows->format != FORMAT_TEXT || !row) {
+    if (rows->format != FORMAT_TEXT || !row || json_ran_out_of_memory) {
         write_row(rows, row);
         return;
     }
@@ -112,4 +125,13 @@ void write_long_term(row_writer *rows, int64_t index, const char *digits) {
     const term_layout layout = start_term(rows);
     output_print(&rows->out, "%s%" PRId64 "%s%s%s", layout.before, index, layout.between, digits,
                  layout.after);
+}
+
+bool write_terms(void *context, uint64_t before, const uint64_t *terms, size_t count) {
+    term_writer *const writer = context;
+    for (size_t i = 0; i < count; i++)
+        write_term(writer->rows, writer->offset + (int64_t)(before + i), terms[i]);
+    writer->written += count;
+    writer->last = terms[count - 1];
+    return output_ok(&writer->rows->out);
 }

@@ -17,6 +17,10 @@ typedef struct {
     int text_width; /* the least width of a column of text */
 } row_writer;
 
+/* Jansson drops a value that it has no memory for. After this call, no row is written once it has.
+ */
+void watch_json_memory(void);
+
 /* Takes over `row`. Text is a table with right-aligned columns. */
 void write_row(row_writer *rows, json_t *row);
 
@@ -26,5 +30,14 @@ void write_facts(row_writer *rows, json_t *row);
 /* One term of a sequence. Text is a b-file. */
 void write_term(row_writer *rows, int64_t index, uint64_t value);
 void write_long_term(row_writer *rows, int64_t index, const char *digits);
+
+typedef struct {
+    row_writer *rows;
+    int64_t offset;         /* the index of the sequence's first term */
+    uint64_t written, last; /* how many terms, and the last of them */
+} term_writer;
+
+/* A visitor for the library's listings. Its context is a term_writer. */
+bool write_terms(void *context, uint64_t before, const uint64_t *terms, size_t count);
 
 #endif

@@ -87,6 +87,13 @@ static bool is_within(const char *path, const char *folder) {
     return !strncmp(path, folder, length) && (!path[length] || path[length] == '/');
 }
 
+static bool is_checkpoints_name(const char *name) {
+    static const char subfolder[] = "certificate-";
+    const char *const board = name + strlen(subfolder);
+    return ng_checkpoint_uses_name(name) || (!strncmp(name, subfolder, strlen(subfolder)) &&
+                                             *board && !board[strspn(board, "0123456789")]);
+}
+
 ng_status find_target(target *found, const char *name, const char *checkpoint, ng_error *error) {
     *found = (target){.own_descriptor = -1};
     char ours[PATH_MAX] = {0};
@@ -95,7 +102,7 @@ ng_status find_target(target *found, const char *name, const char *checkpoint, n
         return NG_FAIL(error, NG_IO_ERROR, "cannot write %s: %s", name, strerror(errno));
     const path_text folder = folder_of(found->path);
     if (is_within(ours, found->path) ||
-        (ng_checkpoint_uses_name(last_name_of(found->path).text) &&
+        (is_checkpoints_name(last_name_of(found->path).text) &&
          (!strcmp(folder.text, ours) || ng_is_checkpoint(folder.text))))
         return NG_FAIL(error, NG_BAD_INPUT,
                        "%s would replace part of a checkpoint; name another file", name);

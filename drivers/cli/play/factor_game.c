@@ -3,6 +3,7 @@
 #include "base/compiler.h"
 #include "drivers/cli/games/taxman_games.h"
 #include "drivers/cli/play/board.h"
+#include "drivers/cli/play/play.h"
 
 #include <stdlib.h>
 

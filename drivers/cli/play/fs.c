@@ -3,6 +3,7 @@
 #include "base/compiler.h"
 #include "drivers/cli/games/fs_table.h"
 #include "drivers/cli/play/match.h"
+#include "drivers/cli/play/play.h"
 
 #include <stdlib.h>
 

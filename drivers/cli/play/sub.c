@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "drivers/cli/games/sub_set.h"
 #include "drivers/cli/play/match.h"
+#include "drivers/cli/play/play.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 /* taxman play. */
 #include "numgames/taxman.h"
 #include "drivers/cli/play/board.h"
+#include "drivers/cli/play/play.h"
 
 typedef struct {
     play_board board;

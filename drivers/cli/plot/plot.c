@@ -1,4 +1,6 @@
-/* plot: finds the table to draw, in a file, in a checkpoint, or by running its command. */
+#include "drivers/cli/plot/plot.h"
+
+#include "drivers/cli/games/games.h"
 #include "drivers/cli/plot/kinds.h"
 
 #include "base/compiler.h"
@@ -11,17 +13,19 @@
 enum { LARGEST_NIM_PLOT = 10000000 };
 
 typedef struct {
-    const char *name, *game, *command;
+    const char *name;
+    command_function *make_table;
+    bool has_set;                    /* before its limit */
     const char *job_start, *job_end; /* of a checkpoint that holds it */
     plotter *draw;
 } plot_kind;
 
 static const plot_kind kinds[] = {
-    {"fs-density", "fs", "density", "factor-subtractor", "", plot_fs_density},
-    {"fs-residues", "fs", "density", "factor-subtractor", "", plot_fs_residues},
-    {"cold", "sub", "density", "subtraction ", "cold positions", plot_cold},
-    {"nim", "sub", "nim", "subtraction ", "nim-values", plot_nim},
-    {"taxman", "taxman", "solve", "taxman", "taxman", plot_taxman},
+    {"fs-density", run_fs_density, false, "factor-subtractor", "", plot_fs_density},
+    {"fs-residues", run_fs_density, false, "factor-subtractor", "", plot_fs_residues},
+    {"cold", run_sub_density, true, "subtraction ", "cold positions", plot_cold},
+    {"nim", run_sub_nim, true, "subtraction ", "nim-values", plot_nim},
+    {"taxman", run_taxman_solve, false, "taxman", "taxman", plot_taxman},
 };
 
 const char *plot_kind_name(size_t index) {
@@ -32,13 +36,14 @@ static bool ends_with(const char *text, const char *end) {
     return strlen(text) >= strlen(end) && !strcasecmp(text + strlen(text) - strlen(end), end);
 }
 
-static ng_status run_to_file(request *inner, plot_job *job, ng_error *error) {
+static ng_status run_to_file(const plot_kind *kind, request *inner, plot_job *job,
+                             ng_error *error) {
     text_file *const file = &job->file;
     const int table = memfd_create("table", MFD_CLOEXEC);
     if (table < 0) return NG_OUT_OF_MEMORY(error);
     inner->rows =
         (row_writer){.out = {.descriptor = table, .name = "the table"}, .format = FORMAT_CSV};
-    ng_status status = inner->command->run(inner, error);
+    ng_status status = kind->make_table(inner, error);
     output_flush(&inner->rows.out);
     char path[40];
     snprintf(path, sizeof path, "/proc/self/fd/%d", table);
@@ -53,11 +58,10 @@ static ng_status run_to_file(request *inner, plot_job *job, ng_error *error) {
 
 /* `inner` has the command's arguments. */
 static ng_status compute(plot_job *job, const plot_kind *kind, request *inner, ng_error *error) {
-    inner->command = find_command((const char *[]){kind->game, kind->command}, 2);
-    const bool has_set = !strcmp(kind->game, "sub");
+    const bool has_set = kind->has_set;
     if (inner->argument_count != 1U + has_set)
         return NG_FAIL(error, NG_BAD_INPUT, "plot %s needs a file, a checkpoint folder, or %s",
-                       kind->name, inner->command->arguments);
+                       kind->name, has_set ? "SET N" : "N");
     if (has_set) job->subject = inner->arguments[0];
     if (kind->draw == plot_fs_residues && !inner->values[OPTION_MODULUS])
         inner->values[OPTION_MODULUS] = "6";
@@ -66,12 +70,12 @@ static ng_status compute(plot_job *job, const plot_kind *kind, request *inner, n
         n > LARGEST_NIM_PLOT)
         return NG_FAIL(error, NG_TOO_LARGE, "plot nim takes heaps up to 10^7");
     if (kind->draw != plot_taxman || parse_number(inner->arguments[0], &n, NULL) != NG_OK)
-        return run_to_file(inner, job, error);
+        return run_to_file(kind, inner, job, error);
     char boards[32];
     snprintf(boards, sizeof boards, "1..%" PRIu64, n);
     request from_the_first = *inner;
     from_the_first.arguments = (const char *[]){boards};
-    return run_to_file(&from_the_first, job, error);
+    return run_to_file(kind, &from_the_first, job, error);
 }
 
 typedef struct {

@@ -21,9 +21,6 @@ struct claim {
 /* Each ends with a NULL source. */
 extern const claim fs_claims[], sub_claims[], taxman_claims[], slow_sub_claims[];
 
-void list_sequences(row_writer *rows);
-ng_status verify_file(request *asked, ng_error *error);
-
 /* For the SHA-256 of a b-file. */
 void hash_term(SHA2_CTX *hash, uint64_t index, uint64_t value);
 void print_hash(SHA2_CTX *hash, FILE *ours);

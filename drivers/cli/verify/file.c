@@ -1,8 +1,8 @@
-/* verify FILE and verify --list. */
+#include "drivers/cli/verify/file.h"
+
 #include "base/compiler.h"
 #include "drivers/cli/input/columns.h"
 #include "drivers/cli/input/sequence.h"
-#include "drivers/cli/verify/claims.h"
 #include "drivers/cli/verify/oeis.h"
 
 #include <ctype.h>

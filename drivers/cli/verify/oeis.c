@@ -26,7 +26,6 @@ static bool give(oeis_reader *reader, uint64_t term) {
 typedef struct {
     oeis_reader *reader;
     const ng_sub_set *set;
-    uint64_t next; /* the least number, or nim-value, not yet dealt with */
 } stretch;
 
 typedef ng_status stretch_function(stretch *part, uint64_t limit, ng_error *error);
@@ -35,7 +34,7 @@ static ng_status in_stretches(oeis_reader *reader, stretch_function *compute, ui
                               ng_error *error) {
     ng_sub_set *set = NULL;
     if (reader->entry->set) NG_TRY(ng_sub_set_named(&set, reader->entry->set, error));
-    stretch part = {reader, set, 0};
+    stretch part = {reader, set};
     ng_status status = NG_OK;
     for (uint64_t limit = ng_min(last, 1 << 24);; limit = limit < last / 16 ? 16 * limit : last) {
         status = compute(&part, limit, error);
@@ -45,64 +44,39 @@ static ng_status in_stretches(oeis_reader *reader, stretch_function *compute, ui
     return status;
 }
 
-static ng_status give_winners(stretch *part, ng_fs_table *table, uint64_t limit, ng_error *error) {
-    while (part->next <= limit && !part->reader->has_enough) {
-        const uint64_t first = part->next / 64, *bits = NULL;
-        uint64_t words = 0;
-        NG_TRY(ng_fs_outcomes(table, first, &bits, &words, error));
-        for (; part->next <= limit && part->next / 64 < first + words; part->next++)
-            if (bits[part->next / 64 - first] >> part->next % 64 & 1 &&
-                !give(part->reader, part->next))
-                break;
-    }
-    return NG_OK;
+/* Each stretch starts from the first term again. */
+static bool give_new_terms(void *context, uint64_t before, const uint64_t *terms, size_t count) {
+    oeis_reader *const reader = context;
+    for (size_t i = 0; i < count && !reader->has_enough; i++)
+        if (before + i >= reader->given) give(reader, terms[i]);
+    return !reader->has_enough;
 }
 
 static ng_status winners_to(stretch *part, uint64_t limit, ng_error *error) {
-    ng_fs_table *table = NULL;
-    NG_TRY(ng_fs_open(&table, limit, part->reader->run, error));
-    const ng_status status = give_winners(part, table, limit, error);
-    ng_fs_close(table, NULL);
-    return status;
+    const ng_fs_listing listing = {.size = sizeof listing, .last = limit};
+    return ng_fs_list(&listing, part->reader->run, give_new_terms, part->reader, error);
 }
 
-static bool give_cold(void *context, const uint64_t *cold, size_t count) {
-    stretch *const part = context;
-    for (size_t i = 0; i < count; i++)
-        if (cold[i] >= part->next && give(part->reader, cold[i])) part->next = cold[i] + 1;
-    return !part->reader->has_enough;
+static ng_status list_to(stretch *part, ng_sub_sequence sequence, bool misere, uint64_t limit,
+                         ng_error *error) {
+    const ng_sub_listing listing = {sizeof listing, {part->set, misere, false}, sequence, limit, 0};
+    return ng_sub_list(&listing, part->reader->run, give_new_terms, part->reader, error);
 }
 
 static ng_status cold_to(stretch *part, uint64_t limit, ng_error *error) {
-    return ng_sub_cold((ng_sub_game){.set = part->set}, limit, part->reader->run, give_cold, part,
-                       error);
+    return list_to(part, NG_SUB_LIST_COLD, false, limit, error);
 }
 
 static ng_status misere_to(stretch *part, uint64_t limit, ng_error *error) {
-    return ng_sub_cold((ng_sub_game){.set = part->set, .misere = true}, limit, part->reader->run,
-                       give_cold, part, error);
-}
-
-static bool give_values(void *context, uint64_t first, const uint16_t *values, size_t count) {
-    stretch *const part = context;
-    for (size_t i = 0; i < count; i++)
-        if (first + i == part->next && give(part->reader, values[i])) part->next++;
-    return !part->reader->has_enough;
+    return list_to(part, NG_SUB_LIST_COLD, true, limit, error);
 }
 
 static ng_status values_to(stretch *part, uint64_t limit, ng_error *error) {
-    return ng_sub_nim(part->set, limit, part->reader->run, give_values, part, error);
-}
-
-static bool give_records(void *context, uint64_t first, const uint16_t *values, size_t count) {
-    stretch *const part = context;
-    for (size_t i = 0; i < count; i++)
-        if (values[i] == part->next && give(part->reader, first + i)) part->next++;
-    return !part->reader->has_enough;
+    return list_to(part, NG_SUB_LIST_NIM_VALUES, false, limit, error);
 }
 
 static ng_status records_to(stretch *part, uint64_t limit, ng_error *error) {
-    return ng_sub_nim(part->set, limit, part->reader->run, give_records, part, error);
+    return list_to(part, NG_SUB_LIST_RECORDS, false, limit, error);
 }
 
 static ng_status all_members(stretch *part, uint64_t limit, ng_error *error) {

@@ -1,19 +1,11 @@
+#include "drivers/cli/verify/verify.h"
+
 #include "drivers/cli/verify/claims.h"
+#include "drivers/cli/verify/file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-void hash_term(SHA2_CTX *hash, uint64_t index, uint64_t value) {
-    char line[48];
-    const int length = snprintf(line, sizeof line, "%" PRIu64 " %" PRIu64 "\n", index, value);
-    SHA256Update(hash, (const uint8_t *)line, (size_t)length);
-}
-
-void print_hash(SHA2_CTX *hash, FILE *ours) {
-    char hex[SHA256_DIGEST_STRING_LENGTH];
-    fputs(SHA256End(hash, hex), ours);
-}
 
 static void print_text_line(output *out, const char *source, const char *text,
                             const char *published, const char *ours, const char *verdict) {

@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 #include "core/factor_subtractor/kernel/block.h"
-#include "core/factor_subtractor/pushed_pairs.h"
+#include "core/factor_subtractor/window/pushed_pairs.h"
 
 /* One block of each window. All that is kept twice is written in even and odd rounds by turns, so
  * that a round can read what the last one wrote. */

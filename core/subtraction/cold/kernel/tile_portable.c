@@ -1,5 +1,5 @@
 #define LANES 2
-#include "core/subtraction/cold/tile_body.h"
+#include "core/subtraction/cold/kernel/tile_body.h"
 
 void ng_sub_or_portable(uint64_t *tile, const uint64_t *bits, uint64_t position, uint64_t mask,
                         const uint64_t *shifts, size_t count) {

@@ -1,4 +1,4 @@
-#include "core/factor_subtractor/window.h"
+#include "core/factor_subtractor/window/window.h"
 
 #include "base/bits.h"
 #include "base/compiler.h"

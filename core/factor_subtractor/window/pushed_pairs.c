@@ -1,4 +1,4 @@
-#include "core/factor_subtractor/pushed_pairs.h"
+#include "core/factor_subtractor/window/pushed_pairs.h"
 
 enum { MOST_SPARE_ROOM = 1 << 12 };
 

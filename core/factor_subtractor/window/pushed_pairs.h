@@ -3,7 +3,7 @@
 #ifndef NG_FS_PUSHED_PAIRS_H
 #define NG_FS_PUSHED_PAIRS_H
 
-#include "core/factor_subtractor/layout.h"
+#include "core/factor_subtractor/window/layout.h"
 
 /* A radix heap: a pair's list is for the first hex digit in which its n differs from `now`, so
  * moving on touches few pairs that are not yet due. All zero is an empty one. */

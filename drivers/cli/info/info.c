@@ -1,7 +1,7 @@
-/* The commands that describe the machine and a checkpoint. */
+#include "drivers/cli/info/info.h"
+
 #include "base/memory.h"
 #include "core/runtime/runner.h"
-#include "drivers/cli/request.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef NG_SUB_TILE_BODY_H
 #define NG_SUB_TILE_BODY_H
 
-#include "core/subtraction/cold/tile.h"
+#include "core/subtraction/cold/kernel/tile.h"
 
 typedef uint64_t vector __attribute__((vector_size(8 * LANES), aligned(1), may_alias));
 

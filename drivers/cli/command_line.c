@@ -1,0 +1,147 @@
+#include "drivers/cli/command_line.h"
+
+#include "base/compiler.h"
+#include "drivers/cli/commands.h"
+#include "drivers/cli/input/suggest.h"
+#include "numgames/subtraction.h"
+
+#include <getopt.h>
+#include <string.h>
+#include <strings.h>
+
+enum { WORD = 1, LONG_OPTION = 256 };
+
+/* The leading - keeps words in order. Digits are options with an optional argument, so that -5
+ * comes through whole and gets a message about negative numbers. */
+static const char letters_start[] = "-:0::1::2::3::4::5::6::7::8::9::";
+
+static void describe_to_getopt(struct option *longs, char *letters) {
+    letters = stpcpy(letters, letters_start);
+    for (int id = 0; id < OPTION_COUNT; id++) {
+        longs[id] =
+            (struct option){options[id].name, options[id].argument != NULL, NULL, LONG_OPTION + id};
+        if (options[id].letter) *letters++ = options[id].letter;
+        if (options[id].letter && options[id].argument) *letters++ = ':';
+    }
+}
+
+static option_id find_option(int code) {
+    option_id id = 0;
+    while (id < OPTION_COUNT && code != LONG_OPTION + (int)id &&
+           (!code || code != options[id].letter))
+        id++;
+    return id;
+}
+
+static ng_status misused_option(int code, const char *word, ng_error *error) {
+    const option_id id = find_option(optopt);
+    if (id < OPTION_COUNT)
+        return NG_FAIL(error, NG_BAD_INPUT, "--%s %s", options[id].name,
+                       code == ':' ? "needs a value" : "takes no value");
+    if (optopt)
+        return NG_FAIL(error, NG_BAD_INPUT, "there is no option -%c; see numgames --help", optopt);
+    suggestion nearest = {.word = word};
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "--%s", options[i].name);
+        suggest(&nearest, name, name);
+    }
+    return NG_FAIL(error, NG_BAD_INPUT, "there is no option %s; see numgames --help.%s", word,
+                   nearest.text);
+}
+
+ng_status request_read(request *asked, int argc, char **argv, ng_error *error) {
+    struct option longs[OPTION_COUNT + 1] = {0};
+    char letters[sizeof letters_start + 2 * (size_t)OPTION_COUNT] = {0};
+    describe_to_getopt(longs, letters);
+    optind = 0;
+    for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
+        const option_id id = find_option(code);
+        if (id < OPTION_COUNT) asked->values[id] = optarg ? optarg : "";
+        else if (code == WORD || (code >= '0' && code <= '9'))
+            asked->words[asked->word_count++] = argv[optind - 1];
+        else return misused_option(code, argv[optind - 1], error);
+    }
+    while (optind < argc) asked->words[asked->word_count++] = argv[optind++];
+    if (asked->word_count && !strcmp(asked->words[0], "help")) {
+        asked->values[OPTION_HELP] = "";
+        memmove(asked->words, asked->words + 1, --asked->word_count * sizeof *asked->words);
+    }
+    asked->command = find_command(asked->words, asked->word_count);
+    const size_t name_length = !asked->command ? 0 : asked->command->game ? 2 : 1;
+    asked->arguments = asked->words + name_length;
+    asked->argument_count = asked->word_count - name_length;
+    return NG_OK;
+}
+
+static ng_status option_duration(const request *asked, option_id option, double *seconds,
+                                 ng_error *error) {
+    const char *const text = asked->values[option];
+    return text ? blame_option(option, parse_duration(text, seconds, error), error) : NG_OK;
+}
+
+static ng_status read_run(request *asked, ng_error *error) {
+    ng_run *const run = &asked->run;
+    uint64_t threads = 0;
+    NG_TRY(option_number(asked, OPTION_THREADS, 1, NG_MOST_THREADS, &threads, error));
+    run->threads = (uint32_t)threads;
+    const char *kernels[NG_KERNEL_AVX512 + 1];
+    for (size_t i = 0; i < NG_LENGTH(kernels); i++) kernels[i] = ng_kernel_name((ng_kernel)i);
+    size_t kernel = NG_KERNEL_AUTO;
+    NG_TRY(option_choice(asked, OPTION_KERNEL, kernels, NG_LENGTH(kernels), &kernel, error));
+    run->kernel = (ng_kernel)kernel;
+    if (asked->values[OPTION_MEMORY])
+        NG_TRY(blame_option(OPTION_MEMORY,
+                            parse_size(asked->values[OPTION_MEMORY], &run->memory, error), error));
+    run->checkpoint = asked->values[OPTION_CHECKPOINT];
+    run->double_check = asked->values[OPTION_DOUBLE_CHECK];
+    if (asked->values[OPTION_CHECKPOINT_EVERY] && !run->checkpoint)
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "--checkpoint-every needs --checkpoint DIR, to say where to save");
+    NG_TRY(option_duration(asked, OPTION_CHECKPOINT_EVERY, &run->checkpoint_every, error));
+    return option_duration(asked, OPTION_TIME_LIMIT, &run->time_limit, error);
+}
+
+static bool may_name_a_file(const command *chosen, const char *argument) {
+    for (size_t i = 0; strstr(chosen->arguments, "SET") && ng_sub_built_in(i); i++)
+        if (!strcasecmp(argument, ng_sub_built_in(i)->name)) return false;
+    return !strstr(chosen->arguments, "NAME") && parse_range(argument, &(range){0}, NULL) != NG_OK;
+}
+
+/* Only a game may replace the game that it started from. */
+static ng_status protect_inputs(const request *asked, ng_error *error) {
+    const char *const *const given = asked->values, *const out = given[OPTION_OUTPUT];
+    bool clash = is_same_file(out, given[OPTION_REMOVE]) ||
+                 is_same_file(out, given[OPTION_AFTER]) ||
+                 is_same_file(given[OPTION_CERTIFICATE], given[OPTION_START]) ||
+                 (is_same_file(out, given[OPTION_START]) && asked->rows.format != FORMAT_JSON);
+    for (size_t i = 0; i < asked->argument_count; i++)
+        clash |= is_same_file(out, asked->arguments[i]) &&
+                 may_name_a_file(asked->command, asked->arguments[i]);
+    return clash ? NG_FAIL(error, NG_BAD_INPUT,
+                           "the output would replace a file that this command reads; name another")
+                 : NG_OK;
+}
+
+ng_status request_check(request *asked, ng_error *error) {
+    const command *const chosen = asked->command;
+    const command_name name = name_of(chosen);
+    for (option_id id = 0; id < OPTION_COUNT; id++)
+        if (asked->values[id] && !takes_option(chosen, id))
+            return NG_FAIL(error, NG_BAD_INPUT, "%s does not take --%s; see numgames %s --help",
+                           name.text, options[id].name, name.text);
+    if (asked->argument_count < chosen->fewest_arguments ||
+        asked->argument_count > chosen->most_arguments)
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "too %s arguments. Usage: numgames %s %s\nFor example: numgames %s %s",
+                       asked->argument_count < chosen->fewest_arguments ? "few" : "many", name.text,
+                       chosen->arguments, name.text, chosen->example);
+    const char *formats[FORMAT_COUNT];
+    for (size_t i = 0; i < FORMAT_COUNT; i++)
+        formats[i] = i != FORMAT_BFILE || chosen->has_bfile ? format_names[i] : NULL;
+    size_t format_choice = FORMAT_TEXT;
+    NG_TRY(option_choice(asked, OPTION_FORMAT, formats, FORMAT_COUNT, &format_choice, error));
+    asked->rows.format = (format)format_choice;
+    NG_TRY(protect_inputs(asked, error));
+    return read_run(asked, error);
+}

@@ -1,0 +1,68 @@
+/* Every option, declared once. */
+#ifndef NG_CLI_OPTIONS_H
+#define NG_CLI_OPTIONS_H
+
+#include <stddef.h>
+
+typedef enum {
+    OPTION_LOSERS,
+    OPTION_RESIDUE,
+    OPTION_SQUARES,
+    OPTION_MODULUS,
+    OPTION_STEP,
+    OPTION_SUMMARY,
+    OPTION_START,
+    OPTION_AFTER,
+    OPTION_CERTIFICATE,
+    OPTION_REMOVE,
+    OPTION_FREE_PICKS,
+    OPTION_PASSES,
+    OPTION_OPENINGS,
+    OPTION_WRONG_PICK,
+    OPTION_NAME_FACTORS,
+    OPTION_MISSED_PENALTY,
+    OPTION_WRONG_PENALTY,
+    OPTION_STEAL,
+    OPTION_OPPONENT,
+    OPTION_ENGINE_FIRST,
+    OPTION_LEVEL,
+    OPTION_SEED,
+    OPTION_METHOD,
+    OPTION_MISERE,
+    OPTION_RECORDS,
+    OPTION_LIMIT,
+    OPTION_FULL,
+    OPTION_AS,
+    OPTION_LIST,
+    OPTION_TITLE,
+    OPTION_COLUMN,
+    OPTION_TERMS,
+    OPTION_OFFSET,
+    OPTION_CHECKPOINT,
+    OPTION_CHECKPOINT_EVERY,
+    OPTION_DOUBLE_CHECK,
+    OPTION_TIME_LIMIT, /* every command takes the options from here on */
+    OPTION_MEMORY,
+    OPTION_THREADS,
+    OPTION_KERNEL,
+    OPTION_FORMAT,
+    OPTION_OUTPUT,
+    OPTION_QUIET,
+    OPTION_TIME,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_COUNT
+} option_id;
+
+enum { LARGEST_MODULUS = 10000 };
+
+typedef struct {
+    const char *name;
+    char letter;          /* 0 if it has none */
+    const char *argument; /* NULL for a flag */
+    const char *help;
+} option_facts;
+
+extern const option_facts options[OPTION_COUNT];
+
+#endif

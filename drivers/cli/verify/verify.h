@@ -1,0 +1,9 @@
+/* verify: computes published figures again, and compares. */
+#ifndef NG_CLI_VERIFY_VERIFY_H
+#define NG_CLI_VERIFY_VERIFY_H
+
+#include "drivers/cli/request.h"
+
+command_function run_verify;
+
+#endif
