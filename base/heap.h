@@ -20,7 +20,8 @@ static inline void ng_heap_push(ng_heap *heap, uint64_t key) {
 static inline uint64_t ng_heap_pop(ng_heap *heap) {
     uint64_t *const keys = heap->keys;
     const size_t count = --heap->count;
-    const uint64_t least = keys[0], moved = keys[count];
+    const uint64_t least = keys[0];
+    const uint64_t moved = keys[count];
     size_t at = 0;
     for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
         child += keys[child + 1] < keys[child];

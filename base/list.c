@@ -1,7 +1,8 @@
 #include "base/list.h"
 
 static int by_value(const void *a, const void *b) {
-    const uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
+    const uint64_t left = *(const uint64_t *)a;
+    const uint64_t right = *(const uint64_t *)b;
     return (left > right) - (left < right);
 }
 

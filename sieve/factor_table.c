@@ -12,11 +12,13 @@ NG_CLONED_FOR("avx512f", "avx2")
 static void first_hits(uint32_t *restrict hits, const uint32_t *restrict values,
                        const double *restrict reciprocals, size_t count, uint64_t first,
                        uint32_t step) {
-    const double quotient = (double)(int64_t)(first / step), rounder = 0x1.8p52;
+    const double quotient = (double)(int64_t)(first / step);
+    const double rounder = 0x1.8p52;
     const int32_t residue = (int32_t)(first % step);
     for (size_t i = 0; i < count; i++) {
         /* p is its own inverse modulo 6, so p * (residue * p mod 6) is in the right class. */
-        const int32_t p = (int32_t)values[i], times = p % 6 == 1 ? residue : (6 - residue) % 6;
+        const int32_t p = (int32_t)values[i];
+        const int32_t times = p % 6 == 1 ? residue : (6 - residue) % 6;
         const double behind = quotient - (double)(int32_t)((uint32_t)(p * times) / 6);
         const double laps = ((behind - 0.5) * reciprocals[i] + 0.5 + rounder) - rounder;
         hits[i] = (uint32_t)(int32_t)(laps * p - behind);
@@ -54,7 +56,8 @@ static void cross_off_batch(uint64_t *entries, uint32_t count, const uint32_t *v
         }
         return;
     }
-    uint32_t hitting[BATCH], found = 0;
+    uint32_t hitting[BATCH];
+    uint32_t found = 0;
     for (uint32_t i = 0; i < size; i++) {
         hitting[found] = i;
         found += hits[i] < count;

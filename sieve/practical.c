@@ -13,7 +13,8 @@ static inline void take_prime(uint64_t *rest, uint64_t *sum, uint64_t p) {
 
 bool ng_is_practical(const ng_primes *primes, uint64_t n) {
     if (n < 2 || n % 2) return n == 1;
-    uint64_t rest = n >> __builtin_ctzll(n), sum = 2 * (n & -n) - 1;
+    uint64_t rest = n >> __builtin_ctzll(n);
+    uint64_t sum = 2 * (n & -n) - 1;
     for (size_t i = 1; rest > sum + 1; i++) {
         const uint64_t p = primes->values[i];
         if (p > sum + 1 || p * p > rest) return false;
@@ -28,7 +29,8 @@ enum { PIECE = 1 << 13 };
 
 /* A number that has failed gets a sum of 0. Primes past twice the cube root decide nothing. */
 static void sieve_piece(uint64_t *bits, const ng_primes *primes, uint64_t first, uint64_t count) {
-    uint64_t rests[PIECE], sums[PIECE];
+    uint64_t rests[PIECE];
+    uint64_t sums[PIECE];
     for (uint64_t i = 0; i < count; i++) {
         const uint64_t n = 2 * (first + i);
         rests[i] = n ? n >> __builtin_ctzll(n) : 2;

@@ -34,7 +34,8 @@ void ng_primes_free(ng_primes *primes) {
 }
 
 size_t ng_primes_up_to(const ng_primes *primes, uint64_t limit) {
-    size_t low = 0, high = primes->count;
+    size_t low = 0;
+    size_t high = primes->count;
     while (low < high) {
         const size_t middle = (low + high) / 2;
         if (primes->values[middle] <= limit) low = middle + 1;

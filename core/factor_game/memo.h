@@ -76,7 +76,8 @@ static inline void ng_memo_put(const ng_memo *memo, ng_position position, ng_bou
     for (size_t way = 0; way < NG_MEMO_WAYS; way++) {
         if (NG_PEEK(bucket->bounds[way]) < NG_PEEK(bucket->bounds[chosen])) chosen = way;
         if (!ng_memo_holds(bucket, way, position)) continue;
-        const ng_bounds old = ng_unpack_bounds(NG_PEEK(bucket->bounds[chosen = way]));
+        chosen = way;
+        const ng_bounds old = ng_unpack_bounds(NG_PEEK(bucket->bounds[way]));
         if (old.lower > bounds.lower) bounds.lower = old.lower;
         if (old.upper < bounds.upper) bounds.upper = old.upper;
         if (old.work > bounds.work) bounds.work = old.work;

@@ -33,9 +33,12 @@ NG_INLINE void order_moves(ng_factor_move *moves, uint32_t count) {
         const int32_t guess = move.gain - 5 * (int32_t)ng_position_size(move.after) -
                               8 * __builtin_popcount((uint32_t)move.after);
         uint32_t at = i;
-        for (; at && guesses[at - 1] < guess; at--)
-            moves[at] = moves[at - 1], guesses[at] = guesses[at - 1];
-        moves[at] = move, guesses[at] = guess;
+        for (; at && guesses[at - 1] < guess; at--) {
+            moves[at] = moves[at - 1];
+            guesses[at] = guesses[at - 1];
+        }
+        moves[at] = move;
+        guesses[at] = guess;
     }
 }
 
@@ -50,7 +53,8 @@ static uint32_t consult_memo(const ng_minimax *minimax, ng_factor_move *moves, u
     uint32_t left = 0;
     for (uint32_t i = 0; i < count; i++) {
         const ng_bounds reply = ng_memo_get(&minimax->memo, moves[i].after);
-        const int32_t least = moves[i].gain - reply.upper, most = moves[i].gain - reply.lower;
+        const int32_t least = moves[i].gain - reply.upper;
+        const int32_t most = moves[i].gain - reply.lower;
         if (least >= goal) return *best = least, 0;
         if (most >= goal) moves[left++] = moves[i];
         else if (most > *best) *best = most;

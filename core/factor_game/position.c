@@ -79,7 +79,8 @@ NG_INLINE ng_position without_lesser_prizes(const ng_factor_game *game, ng_posit
         const ng_position lone = position & ~found.with_factor & ~(ng_position)found.with_multiple;
         return lone ? (position & ~lone) | ng_only(highest(lone)) : position;
     }
-    ng_position picks = found.with_factor, best = 0;
+    ng_position picks = found.with_factor;
+    ng_position best = 0;
     uint32_t best_gain = 0;
     for (uint64_t bits = found.with_multiple & ~(uint64_t)found.with_factor; bits;) {
         const uint32_t factor = ng_take_lowest(&bits, 0);
@@ -87,7 +88,10 @@ NG_INLINE ng_position without_lesser_prizes(const ng_factor_game *game, ng_posit
         if (multiples & found.with_two_factors) continue;
         picks &= ~multiples;
         const uint32_t pick = highest(multiples);
-        if (pick - factor > best_gain) best_gain = pick - factor, best = ng_only(pick);
+        if (pick - factor > best_gain) {
+            best_gain = pick - factor;
+            best = ng_only(pick);
+        }
     }
     return picks | best;
 }
@@ -99,7 +103,8 @@ uint32_t ng_factor_good_moves(const ng_factor_game *game, ng_position position,
                               ng_factor_move *moves) {
     const survey found = take_survey(game, position);
     uint64_t taxes[NG_FACTOR_GAME_LIMIT];
-    uint32_t count = 0, tax_count = 0;
+    uint32_t count = 0;
+    uint32_t tax_count = 0;
     for (ng_position picks = without_lesser_prizes(game, position, found); picks;) {
         const uint32_t pick = highest(picks);
         picks ^= ng_only(pick);

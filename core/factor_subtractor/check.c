@@ -23,7 +23,8 @@ static uint64_t first_wrong(const ng_fs_store *store, uint64_t first, uint64_t e
 ng_status ng_fs_double_check(const ng_fs_store *store, ng_fs_span numbers, const ng_runner *runner,
                              uint64_t *wrong, ng_error *error) {
     const uint64_t end = ng_min(numbers.end, store->limit + 1);
-    uint64_t least = UINT64_MAX, skipped = 0;
+    uint64_t least = UINT64_MAX;
+    uint64_t skipped = 0;
 #pragma omp parallel num_threads(runner->run.threads) reduction(min : least) reduction(+ : skipped)
 #pragma omp for schedule(dynamic) nowait
     for (uint64_t first = numbers.start; first < end; first += PIECE) {

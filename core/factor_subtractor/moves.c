@@ -43,8 +43,8 @@ static ng_status keep_winning(ng_fs_store *store, uint64_t n, uint32_t *divisors
 
 static ng_status walk_stride(ng_fs_walk *walk, ng_fs_store *store, const ng_primes *primes,
                              scratch *work, ng_error *error) {
-    const uint64_t first = ng_max(walk->next, 1),
-                   last = ng_min(walk->last, walk->next | (NG_FS_STRIDE - 1));
+    const uint64_t first = ng_max(walk->next, 1);
+    const uint64_t last = ng_min(walk->last, walk->next | (NG_FS_STRIDE - 1));
     ng_factor_table_fill(work->entries, primes, first, 1, (uint32_t)(last + 1 - first));
     for (uint64_t n = walk->next; n <= last; walk->next = ++n) {
         ng_factors factors = {0};
@@ -69,14 +69,16 @@ ng_status ng_fs_walk_on(ng_fs_walk *walk, ng_fs_store *store, const ng_primes *p
 }
 
 static uint64_t sample_in(uint64_t stretch, uint64_t seed, uint64_t limit) {
-    const uint64_t first = stretch * SAMPLE_EVERY, length = ng_min(SAMPLE_EVERY, limit + 1 - first);
+    const uint64_t first = stretch * SAMPLE_EVERY;
+    const uint64_t length = ng_min(SAMPLE_EVERY, limit + 1 - first);
     return first + ng_digest_append(seed, stretch) % (length / SAMPLE) * SAMPLE;
 }
 
 ng_status ng_fs_check_samples(ng_fs_store *store, const ng_primes *primes, uint64_t seed,
                               uint64_t start, uint64_t end, ng_error *error) {
     if (start == end) return NG_OK;
-    uint64_t first = start / SAMPLE_EVERY, stop = (end - 1) / SAMPLE_EVERY + 1;
+    uint64_t first = start / SAMPLE_EVERY;
+    uint64_t stop = (end - 1) / SAMPLE_EVERY + 1;
     first += sample_in(first, seed, store->limit) < start;
     stop -= sample_in(stop - 1, seed, store->limit) >= end;
     ng_status status = NG_OK;

@@ -74,23 +74,27 @@ static uint64_t least_bytes(uint64_t limit, const ng_run *run, uint32_t workers,
 }
 
 static ng_status refuse(uint64_t limit, const ng_run *run, bool compresses, ng_error *error) {
-    char advice[160] = "Allow it more memory.";
+    char advice[160] = "Allow it more memory";
     uint64_t scale = 1;
     for (uint32_t exponent = 1; 10 * scale < limit; exponent++, scale *= 10)
         for (uint32_t digits = 10; digits < 100; digits++)
             if (digits * scale < limit &&
                 least_bytes(digits * scale, run, 1, compresses) <= run->memory)
                 snprintf(advice, sizeof advice,
-                         "Try a limit up to %" PRIu32 ".%" PRIu32 "e%" PRIu32 "%s.", digits / 10,
-                         digits % 10, exponent,
-                         run->team ? ", or more ranks"
-                         : run->checkpoint
-                             ? ""
-                             : ", or add a checkpoint folder, which lets the table live on disk");
+                         "Try a limit up to %" PRIu32 ".%" PRIu32 "e%" PRIu32, digits / 10,
+                         digits % 10, exponent);
+    ng_run on_disk = *run;
+    on_disk.checkpoint = "";
+    const char *const more =
+        run->team         ? ", or more ranks"
+        : run->checkpoint ? ", if the disk has room for N/16 bytes"
+        : least_bytes(limit, &on_disk, 1, true) <= run->memory
+            ? ", or add a checkpoint folder, which needs N/16 bytes of disk instead"
+            : "";
     return NG_FAIL(error, NG_TOO_LARGE,
-                   "a table up to %" PRIu64 " needs %s of memory; %s is available.\n%s", limit,
+                   "a table up to %" PRIu64 " needs %s of memory; %s is available.\n%s%s.", limit,
                    ng_format_size(least_bytes(limit, run, 1, compresses)).text,
-                   ng_format_size(run->memory).text, advice);
+                   ng_format_size(run->memory).text, advice, more);
 }
 
 ng_status ng_fs_make_plan(ng_fs_plan *plan, uint64_t limit, const ng_run *run, bool compresses,

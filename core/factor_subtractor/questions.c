@@ -42,7 +42,8 @@ ng_status ng_fs_count(ng_fs_table *table, uint64_t first, uint64_t last, uint32_
     if (!modulus || modulus > INT32_MAX)
         return NG_FAIL(error, NG_BAD_INPUT, "a modulus must be from 1 to 2^31-1");
     for (uint64_t end = 0; first <= last; first = end + 1) {
-        const uint64_t segment = first / NG_FS_SEGMENT, *words = NULL;
+        const uint64_t segment = first / NG_FS_SEGMENT;
+        const uint64_t *words = NULL;
         end = ng_min(last, first | (NG_FS_SEGMENT - 1));
         if (end + 1 - first == NG_FS_SEGMENT && 6 % modulus == 0) {
             NG_TRY(ng_fs_reach(table, segment, error));
@@ -58,8 +59,9 @@ ng_status ng_fs_count(ng_fs_table *table, uint64_t first, uint64_t last, uint32_
 ng_status ng_fs_digest(ng_fs_table *table, uint64_t last, uint64_t *digest, ng_error *error) {
     NG_REQUIRE(table && digest, error);
     NG_TRY(begin_question(table, 0, last, error));
-    const uint64_t segment = last / NG_FS_SEGMENT, size = last % NG_FS_SEGMENT / 8 + 1,
-                   *words = NULL;
+    const uint64_t segment = last / NG_FS_SEGMENT;
+    const uint64_t size = last % NG_FS_SEGMENT / 8 + 1;
+    const uint64_t *words = NULL;
     NG_TRY(get_segment(table, segment, &words, error));
     uint8_t *const chunk = malloc(size);
     if (!chunk) return NG_OUT_OF_MEMORY(error);

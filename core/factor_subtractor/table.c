@@ -162,8 +162,8 @@ static ng_status resume(ng_fs_table *table, uint64_t saved, ng_error *error) {
     if (table->engine.store.count >= all_segments(table)) return NG_OK;
     NG_TRY(ng_checkpoint_may_write(checkpoint, error));
     /* Segments compress to a little under half. */
-    const uint64_t needed = all_segments(table) * (NG_FS_SEGMENT_BYTES / 2),
-                   used = ng_file_size(&table->archive.segments);
+    const uint64_t needed = all_segments(table) * (NG_FS_SEGMENT_BYTES / 2);
+    const uint64_t used = ng_file_size(&table->archive.segments);
     return ng_checkpoint_has_room(checkpoint, needed - ng_min(needed, used), error);
 }
 

@@ -26,8 +26,12 @@ static uint64_t read_number(const char *folder, const char *name, const char *ke
     uint64_t number = unlimited;
     while (fgets(text, sizeof text, file)) {
         if (strncmp(text, key, strlen(key)) != 0) continue;
-        char *at = text + strlen(key), *end = at;
-        for (uint32_t i = 0; i <= column; i++) number = strtoull(at = end, &end, 10);
+        char *at = text + strlen(key);
+        char *end = at;
+        for (uint32_t i = 0; i <= column; i++) {
+            at = end;
+            number = strtoull(at, &end, 10);
+        }
         if (end == at) number = unlimited;
         break;
     }
@@ -64,9 +68,8 @@ static uint64_t tightest_cgroup(uint64_t (*limit_in)(const char *folder)) {
     uint64_t limit = unlimited;
     for (char line[PATH_MAX / 4], folder[PATH_MAX]; fgets(line, sizeof line, file);) {
         line[strcspn(line, "\n")] = 0;
-        char *const controller = strchr(line, ':'), *const path = controller
-                                                                      ? strchr(controller + 1, ':')
-                                                                      : NULL;
+        char *const controller = strchr(line, ':');
+        char *const path = controller ? strchr(controller + 1, ':') : NULL;
         if (!path) continue;
         *path = 0;
         snprintf(folder, sizeof folder, "%s/%s%s", root, controller + 1, path + 1);
@@ -80,7 +83,8 @@ static uint64_t tightest_cgroup(uint64_t (*limit_in)(const char *folder)) {
 static uint64_t kibibytes(uint64_t count) { return count == unlimited ? count : count * 1024; }
 
 static uint64_t ulimit_memory(void) {
-    struct rlimit space = {RLIM_INFINITY, 0}, data = space;
+    struct rlimit space = {RLIM_INFINITY, 0};
+    struct rlimit data = space;
     getrlimit(RLIMIT_AS, &space);
     getrlimit(RLIMIT_DATA, &data);
     return ng_min(

@@ -69,8 +69,9 @@ static void pull(const ng_sub_checker *checker, const uint64_t *window, uint64_t
 }
 
 static uint64_t first_wrong(const ng_sub_checker *checker, uint64_t first, uint64_t end) {
-    uint64_t *const hot = calloc(3 * BLOCK / 64 + 2, sizeof *hot), *const cold = hot + BLOCK / 64,
-                    *const window = cold + BLOCK / 64;
+    uint64_t *const hot = calloc(3 * BLOCK / 64 + 2, sizeof *hot);
+    uint64_t *const cold = hot + BLOCK / 64;
+    uint64_t *const window = cold + BLOCK / 64;
     if (!hot) return no_memory;
     uint64_t wrong = all_right;
     push(checker, 0, first, end, cold);
@@ -94,7 +95,9 @@ static uint64_t first_wrong(const ng_sub_checker *checker, uint64_t first, uint6
 static uint64_t first_wrong_by_convolution(const ng_sub_checker *checker, uint64_t end) {
     /* GMP aborts if it runs out of memory. */
     if (ng_available_memory() < end * CONVOLUTION_BYTES) return no_memory;
-    mpz_t moves, cold, product;
+    mpz_t moves;
+    mpz_t cold;
+    mpz_t product;
     mpz_inits(moves, cold, product, NULL);
     for (uint64_t n = end; n-- > 0;) {
         if (ng_sub_is_dense(checker->set) ? ng_sub_dense_has(checker->set, n)
@@ -125,8 +128,9 @@ ng_status ng_sub_check_on(ng_sub_checker *checker, uint64_t end, uint32_t thread
                           ng_error *error) {
     if (checker->cold[0].out_of_memory || checker->cold[1].out_of_memory)
         return NG_OUT_OF_MEMORY(error);
-    const uint64_t from = checker->checked, to = ng_min(end, from + (uint64_t)threads * BLOCK),
-                   convolved = convolved_heaps(checker);
+    const uint64_t from = checker->checked;
+    const uint64_t to = ng_min(end, from + (uint64_t)threads * BLOCK);
+    const uint64_t convolved = convolved_heaps(checker);
     uint64_t wrong = from < convolved && to >= convolved
                          ? first_wrong_by_convolution(checker, convolved)
                          : all_right;

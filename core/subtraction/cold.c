@@ -29,7 +29,8 @@ typedef struct {
  */
 static ng_status write_batch(cold_run *run, ng_error *error) {
     if (!run->runner.checkpoint) return NG_OK;
-    uint8_t *const bytes = malloc(10 * run->found.count + 1), *at = bytes;
+    uint8_t *const bytes = malloc(10 * run->found.count + 1);
+    uint8_t *at = bytes;
     if (!bytes) return NG_OUT_OF_MEMORY(error);
     for (uint64_t i = 0, last = run->batch_start; i < run->found.count;
          last = run->found.items[i++]) {
@@ -44,11 +45,14 @@ static ng_status write_batch(cold_run *run, ng_error *error) {
 }
 
 static void read_batch(cold_run *run) {
-    uint64_t last = run->batch_start, gap = 0, shift = 0;
+    uint64_t last = run->batch_start;
+    uint64_t gap = 0;
+    uint64_t shift = 0;
     for (size_t i = 0; i < run->journal.length; i++, shift += 7) {
         gap |= (uint64_t)(run->journal.bytes[i] & 127) << shift % 64;
         if (run->journal.bytes[i] & 128) continue;
-        ng_list_add(&run->found, last += gap);
+        last += gap;
+        ng_list_add(&run->found, last);
         gap = 0;
         shift = -UINT64_C(7);
     }

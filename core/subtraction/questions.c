@@ -64,7 +64,8 @@ static ng_status list_from_pattern(const ng_sub_pattern *pattern, uint64_t limit
     NG_TRY(ng_runner_init(&runner, run, NULL, NULL, error));
     for (uint64_t n = 0; n <= limit;) {
         NG_TRY(ng_runner_poll(&runner, error));
-        uint64_t cold[4096], count = 0;
+        uint64_t cold[4096];
+        uint64_t count = 0;
         for (const uint64_t end = ng_min(limit + 1, n + NG_LENGTH(cold)); n < end; n++) {
             cold[count] = n;
             count += ng_sub_pattern_at(pattern, n);

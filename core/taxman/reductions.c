@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 static uint32_t find_root(uint32_t *parents, uint32_t vertex) {
-    while (parents[vertex] != vertex) vertex = parents[vertex] = parents[parents[vertex]];
+    for (; parents[vertex] != vertex; vertex = parents[vertex])
+        parents[vertex] = parents[parents[vertex]];
     return vertex;
 }
 
@@ -17,7 +18,8 @@ static bool settle(const ng_taxman_board *board, uint32_t n, bool *picks, uint32
             has_prime = true;
         } else if (board->layers[m] == 2) {
             const uint32_t *const ends = board->factors[m].values;
-            const uint32_t one = find_root(parents, ends[0]), other = find_root(parents, ends[1]);
+            const uint32_t one = find_root(parents, ends[0]);
+            const uint32_t other = find_root(parents, ends[1]);
             parents[one] = other;
             picks[m] = one != other;
             all_high &= !picks[m] || 2 * m > n;
@@ -33,7 +35,10 @@ bool ng_taxman_settle_low_layers(const ng_taxman_board *board, bool *picks, uint
 static bool extend(const ng_taxman_board *board, bool *picks, bool *trial, uint32_t *scratch) {
     const uint32_t n = board->n;
     picks[n] = false;
-    if (n % 2 == 0 && n > 2 && !picks[n / 2]) return picks[n] = true;
+    if (n % 2 == 0 && n > 2 && !picks[n / 2]) {
+        picks[n] = true;
+        return true;
+    }
     if (board->layers[n] == 1) {
         for (uint32_t m = 2; m <= n; m++)
             if (board->layers[m] == 1) picks[m] = m == n;

@@ -135,7 +135,8 @@ static ng_status set_up(solver_state *solver, const ng_taxman_job *job, const ng
 
 static ng_status make_result(const solver_state *solver, uint32_t *moves, ng_taxman_result *result,
                              ng_error *error) {
-    const uint32_t n = solver->range.next, played = solver->range.job.after.count;
+    const uint32_t n = solver->range.next;
+    const uint32_t played = solver->range.job.after.count;
     const ng_taxman_record *const record = &solver->range.records[n];
     const ng_taxman_board board = {n, solver->range.board.layers, solver->range.board.factors};
     if (played) memcpy(moves, solver->range.job.after.picks, played * sizeof *moves);
@@ -151,7 +152,9 @@ static ng_status make_result(const solver_state *solver, uint32_t *moves, ng_tax
                                      (uint64_t)(record->upper_bound + solver->range.played_score),
                                  .nodes = record->nodes,
                                  .proven = ng_taxman_is_proven(record)};
-    if (ng_taxman_replay(n, result->moves, NULL, &result->score, NULL) == NG_OK &&
+    const ng_status status = ng_taxman_replay(n, result->moves, NULL, &result->score, error);
+    if (status == NG_NO_MEMORY) return status;
+    if (status == NG_OK &&
         result->score == (uint64_t)(record->score + solver->range.played_score) &&
         result->score <= result->upper_bound)
         return NG_OK;

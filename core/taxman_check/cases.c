@@ -100,12 +100,14 @@ void ng_check_choose(const ng_check_board *board, ng_check_case *games, int32_t 
 /* Adds a vector to its layer's basis, unless it is dependent on those there. */
 static bool extends_basis(ng_check_board *board, uint8_t layer, const uint64_t *original) {
     const size_t words = board->words;
-    uint64_t vector[NG_CHECK_WORDS], *const basis = board->basis + layer * 64 * words * words;
+    uint64_t vector[NG_CHECK_WORDS];
+    uint64_t *const basis = board->basis + layer * 64 * words * words;
     memcpy(vector, original, words * sizeof *vector);
     for (int32_t lead; (lead = leading(vector, words)) >= 0;) {
         if (!board->has_basis[layer][lead]) {
             memcpy(basis + (size_t)lead * words, vector, words * sizeof *vector);
-            return board->has_basis[layer][lead] = true;
+            board->has_basis[layer][lead] = true;
+            return true;
         }
         add_vector(vector, basis + (size_t)lead * words, words);
     }
@@ -113,7 +115,8 @@ static bool extends_basis(ng_check_board *board, uint8_t layer, const uint64_t *
 }
 
 static int falling(const void *a, const void *b) {
-    const int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;
+    const int64_t x = *(const int64_t *)a;
+    const int64_t y = *(const int64_t *)b;
     return (x < y) - (x > y);
 }
 

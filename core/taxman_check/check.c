@@ -56,7 +56,8 @@ static ng_status check_game(checker *c) {
 
 /* No game makes all these picks, if each of their maximal factors is picked or is shared. */
 static ng_status check_conflict(checker *c, const ng_check_case *games) {
-    int32_t members[NG_CHECK_LARGEST + 1], count = 0;
+    int32_t members[NG_CHECK_LARGEST + 1];
+    int32_t count = 0;
     uint8_t claims[NG_CHECK_LARGEST / 2 + 1] = {0};
     for (int32_t m = 0;; members[count++] = m) {
         TRY(read_number(c, c->board.n, &m));
@@ -182,7 +183,9 @@ static ng_status read_field(checker *c, const char *name, int64_t least, int64_t
 }
 
 static ng_status check_all(checker *c) {
-    int64_t version = 0, n = 0, apart = 0;
+    int64_t version = 0;
+    int64_t n = 0;
+    int64_t apart = 0;
     TRY(read_field(c, "numgames-taxman-certificate", 1, INT32_MAX, &version));
     if (version > VERSION)
         return FAIL(&c->words, NG_BAD_INPUT,

@@ -34,7 +34,9 @@ static ng_status run_version(request *asked, ng_error *error) {
 static ng_status perform(request *asked, command_function *function, const char *path,
                          ng_error *error) {
     NG_TRY(output_open(&asked->rows.out, path, asked->run.checkpoint, error));
-    return output_close(&asked->rows.out, function(asked, error), error);
+    const ng_status status = function(asked, error);
+    return output_close(&asked->rows.out, json_lacked_memory() ? NG_OUT_OF_MEMORY(error) : status,
+                        error);
 }
 
 static void warn_if_bound_too_tightly(const request *asked) {

@@ -110,7 +110,8 @@ static bool may_name_a_file(const command *chosen, const char *argument) {
 
 /* Only a game may replace the game that it started from. */
 static ng_status protect_inputs(const request *asked, ng_error *error) {
-    const char *const *const given = asked->values, *const out = given[OPTION_OUTPUT];
+    const char *const *const given = asked->values;
+    const char *const out = given[OPTION_OUTPUT];
     bool clash = is_same_file(out, given[OPTION_REMOVE]) ||
                  is_same_file(out, given[OPTION_AFTER]) ||
                  is_same_file(given[OPTION_CERTIFICATE], given[OPTION_START]) ||

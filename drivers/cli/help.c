@@ -10,7 +10,8 @@ static void print_options(output *out, const command *which) {
     for (option_id id = 0; id < OPTION_COUNT; id++) {
         if (!takes_option(which, id)) continue;
         const option_facts *const each = &options[id];
-        char usage[64], letter[] = {'-', each->letter, ',', 0};
+        char usage[64];
+        char letter[] = {'-', each->letter, ',', 0};
         snprintf(usage, sizeof usage, "%3s --%s %s", each->letter ? letter : "", each->name,
                  each->argument ? each->argument : "");
         output_print(out, "%-29s%s\n", usage, each->help);
@@ -43,6 +44,7 @@ ng_status run_help(request *asked, ng_error *error) {
     }
     output_print(out, "Usage: numgames %s %s\n\n%s.\n", name_of(which).text, which->arguments,
                  which->summary);
+    if (which->remarks) output_print(out, "%s\n", which->remarks);
     print_options(out, which);
     output_print(out, "\nExample:\n  numgames %s %s\n", name_of(which).text, which->example);
     return NG_OK;

@@ -21,6 +21,7 @@ typedef struct {
     uint64_t options; /* a bit for each that it takes beyond the common ones */
     bool has_bfile;
     command_function *run;
+    const char *remarks; /* more lines for its help; may be NULL */
 } command;
 
 struct request {

@@ -98,7 +98,8 @@ static void settle(ng_team *team) {
 
 static size_t expect(ng_team *team, uint32_t from) {
     MPI_Status status;
-    int arrived = 0, size = 0;
+    int arrived = 0;
+    int size = 0;
     test_pending(team);
     for (const double start = ng_seconds(); !arrived; pause_since(start))
         MPI_Iprobe((int)from, MESSAGE_TAG, MPI_COMM_WORLD, &arrived, &status);
@@ -119,7 +120,10 @@ static void gather(ng_team *team, const void *mine, size_t size, void *all) {
 
 ng_team *mpi_team_open(int *argc, char ***argv) {
     static mpi_team world;
-    int provided = 0, rank = 0, size = 0, neighbours = 0;
+    int provided = 0;
+    int rank = 0;
+    int size = 0;
+    int neighbours = 0;
     MPI_Init_thread(argc, argv, MPI_THREAD_SERIALIZED, &provided);
     MPI_Comm machine = MPI_COMM_NULL;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);

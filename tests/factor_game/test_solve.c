@@ -59,7 +59,9 @@ static bool compare(void *context, const ng_factor_game_result *result) {
     for (uint32_t i = 0; i < job->removed_count; i++) board &= ~(UINT64_C(1) << job->removed[i]);
     ck_assert_int_eq(result->margin, minimax(board));
     uint32_t best = 0;
-    int32_t gain = 0, margin = 0, sign = 1;
+    int32_t gain = 0;
+    int32_t margin = 0;
+    int32_t sign = 1;
     for (uint32_t pick = 1, seen = 0; result->openings.count && pick <= result->n; pick++) {
         if (!is_legal(board, pick)) continue;
         const int32_t reply = minimax(after_pick(board, pick, &gain));
@@ -111,7 +113,8 @@ static bool keep(void *kept, const ng_factor_game_result *result) {
 
 START_TEST(threads_and_resumes_change_nothing) {
     const ng_factor_game_job job = {.first = 66, .last = 66};
-    ng_factor_game_result alone, other;
+    ng_factor_game_result alone;
+    ng_factor_game_result other;
     assert_ok(ng_factor_game_solve(&job, &(ng_run){.threads = 1}, keep, &alone, &last_error));
     ng_run run = {.threads = 3, .checkpoint = fresh_folder(), .time_limit = 0.01};
     for (ng_status status;

@@ -50,8 +50,8 @@ END_TEST
 START_TEST(counts_by_residue_follow_the_rule) {
     ng_fs_table *const table = open_table(SMALL, (ng_run){0});
     for (uint32_t round = 0; round < effort(200); round++) {
-        const uint64_t last = random_near_edge(round % 2 ? SMALL : 300),
-                       first = random_near_edge(last);
+        const uint64_t last = random_near_edge(round % 2 ? SMALL : 300);
+        const uint64_t first = random_near_edge(last);
         const uint32_t modulus =
             1 + (uint32_t)random_below(round % 3 ? 7 : UINT64_C(2) << round % 20);
         uint64_t *const counts = allocate(modulus, sizeof *counts);
@@ -154,14 +154,15 @@ END_TEST
 START_TEST(next_read_names_the_segments_that_rows_reach) {
     enum { MOST = 300 };
     for (uint32_t round = 0; round < effort(200); round++) {
-        const uint64_t last = random_below(MOST),
-                       first = last - random_below(ng_min(last, round % 9) + 1);
+        const uint64_t last = random_below(MOST);
+        const uint64_t first = last - random_below(ng_min(last, round % 9) + 1);
         bool is_read[MOST] = {false};
         for (uint64_t h = 2; h <= 2 * MOST; h++)
             for (uint64_t segment = first * (h - 1) / h; segment * h < (last + 1) * (h - 1);
                  segment++)
                 is_read[segment] = true;
-        uint64_t next = UINT64_MAX, count = 0;
+        uint64_t next = UINT64_MAX;
+        uint64_t count = 0;
         for (uint64_t segment = MOST; segment-- > 0; count += is_read[segment]) {
             if (is_read[segment]) next = segment;
             require(ng_fs_next_read((ng_fs_span){first * NG_FS_SEGMENT, (last + 1) * NG_FS_SEGMENT},
@@ -198,7 +199,8 @@ START_TEST(planned_slots_hold_every_segment_that_a_row_reads) {
 END_TEST
 
 START_TEST(short_of_memory_a_plan_has_fewer_threads_or_borrows_more) {
-    ng_fs_plan roomy, tight;
+    ng_fs_plan roomy;
+    ng_fs_plan tight;
     ng_run run = {.threads = 64, .memory = UINT64_MAX, .checkpoint = "any"};
     assert_ok(ng_fs_make_plan(&roomy, 10000000000, &run, true, &last_error));
     run.memory = 200 << 20;

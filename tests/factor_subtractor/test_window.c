@@ -38,7 +38,8 @@ typedef struct {
 
 static void follow_rule(const history *past) {
     const uint64_t size = past->end - past->start;
-    uint32_t *const heads = allocate(size, sizeof *heads), used = 0;
+    uint32_t *const heads = allocate(size, sizeof *heads);
+    uint32_t used = 0;
     link *const links = allocate(24 * size + 9999, sizeof *links);
     for (uint64_t h = 2; h * h < past->end; h++)
         for (uint64_t n = h * ng_max(h, (past->start + h - 1) / h); n < past->end; n += h) {
@@ -47,8 +48,8 @@ static void follow_rule(const history *past) {
         }
     for (uint64_t n = past->start; n < past->end; n++)
         for (uint32_t i = heads[n - past->start]; i; i = links[i].next) {
-            const bool near_loses = loses(past, n - links[i].h),
-                       far_loses = loses(past, n - n / links[i].h);
+            const bool near_loses = loses(past, n - links[i].h);
+            const bool far_loses = loses(past, n - n / links[i].h);
             past->wins[n - past->start] |= near_loses && far_loses;
         }
     free(heads);
@@ -191,11 +192,13 @@ END_TEST
 START_TEST(calendar_gives_each_pair_back_in_its_own_window) {
     enum { WINDOWS = 300, PUSHES = 20 };
     ng_fs_calendar *const calendar = allocate(1, sizeof *calendar);
-    uint64_t now = 0, waiting = 0;
+    uint64_t now = 0;
+    uint64_t waiting = 0;
     for (uint32_t i = 0; i <= WINDOWS; i++) {
         const uint64_t before = now;
         now += i < WINDOWS ? 1 + random_below(UINT64_C(1) << random_below(24)) : UINT64_C(1) << 46;
-        ng_list pushed = {0}, due = {0};
+        ng_list pushed = {0};
+        ng_list due = {0};
         ng_fs_calendar_advance(calendar, now, &due);
         for (uint32_t j = 0; i < WINDOWS && j < PUSHES; j++) {
             const uint32_t h =

@@ -40,7 +40,8 @@ END_TEST
 START_TEST(newer_format_is_refused_and_left_alone) {
     const char *const folder = fresh_folder();
     ng_checkpoint_close(open_for(folder, "a job"));
-    uint8_t bytes[256], after[256];
+    uint8_t bytes[256];
+    uint8_t after[256];
     const size_t size = read_manifest(folder, bytes);
     bytes[8] = NG_NEWEST_FORMAT + 1;
     const uint64_t checksum = ng_hash(bytes, size - 8);

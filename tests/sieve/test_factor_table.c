@@ -7,9 +7,11 @@ static void check_divisors(const ng_primes *primes, uint64_t n, uint64_t entry) 
     static uint32_t divisors[NG_MOST_DIVISORS + 1];
     ng_factors factors;
     ng_factor(&factors, primes, n, entry);
-    const uint32_t root = (uint32_t)ng_isqrt(n),
-                   count = ng_divisors_up_to(divisors, &factors, root);
-    uint64_t sum = 0, literal_sum = 0, literal_count = 0;
+    const uint32_t root = (uint32_t)ng_isqrt(n);
+    const uint32_t count = ng_divisors_up_to(divisors, &factors, root);
+    uint64_t sum = 0;
+    uint64_t literal_sum = 0;
+    uint64_t literal_count = 0;
     for (uint32_t i = 0; i < count; i++) sum += divisors[i];
     for (uint64_t d = 1; d <= root; d++)
         if (n % d == 0) literal_sum += d, literal_count++;

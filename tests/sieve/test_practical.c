@@ -36,7 +36,8 @@ START_TEST(sieve_seeds_and_criterion_agree_with_the_definition) {
     uint64_t sown_count = 0;
     for (uint32_t round = 0; round < effort(40); round++) {
         const uint64_t first = round ? random_below(UINT64_C(64) << round % 40) : 0;
-        uint64_t exact[COUNT / 64] = {0}, sown[COUNT / 64] = {0};
+        uint64_t exact[COUNT / 64] = {0};
+        uint64_t sown[COUNT / 64] = {0};
         ng_practical_sieve(exact, &primes, first, COUNT);
         ck_assert(ng_practical_seeds_find(&seeds, &primes, 2 * (first + COUNT), 1 << 20));
         ng_practical_seeds_sow(&seeds, sown, first, COUNT);

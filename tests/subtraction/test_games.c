@@ -25,7 +25,8 @@ static ng_list members_of(const ng_sub_set *set, uint64_t limit) {
 }
 
 static ng_list literal_cold(const ng_sub_set *set, uint64_t limit, bool misere) {
-    ng_list members = members_of(set, limit), cold = {0};
+    ng_list members = members_of(set, limit);
+    ng_list cold = {0};
     bool *const hot = allocate(limit + 1, sizeof *hot);
     for (uint64_t n = 0; n <= limit; n++) {
         if (hot[n] || (misere && !ng_list_below(&members, n + 1))) continue;
@@ -195,10 +196,12 @@ static bool collect_move(void *list, size_t heap, uint64_t amount) {
 START_TEST(winning_moves_are_those_to_a_sum_of_zero) {
     for (uint32_t round = 0; round < effort(60); round++) {
         ng_sub_set *const set = built_in(round % 13);
-        const uint64_t heaps[3] = {random_below(300), random_below(300), random_below(300)},
-                       count = 1 + round % 3;
-        ng_list values = literal_values(set, 300), members = members_of(set, 300), got = {0},
-                expected = {0};
+        const uint64_t heaps[3] = {random_below(300), random_below(300), random_below(300)};
+        const uint64_t count = 1 + round % 3;
+        ng_list values = literal_values(set, 300);
+        ng_list members = members_of(set, 300);
+        ng_list got = {0};
+        ng_list expected = {0};
         uint64_t sum = 0;
         for (size_t i = 0; i < count; i++) sum ^= values.items[heaps[i]];
         for (size_t i = 0; i < count; i++)

@@ -24,7 +24,8 @@ static void add_stretch(ng_sub_planes *planes, bool *cold, uint64_t first, uint6
 }
 
 static void compare_round(const ng_sub_planes *planes, const bool *cold, uint64_t first) {
-    const uint64_t width = planes->strip_tiles * NG_SUB_TILE, heaps = width * planes->count;
+    const uint64_t width = planes->strip_tiles * NG_SUB_TILE;
+    const uint64_t heaps = width * planes->count;
     uint64_t *const pushed = allocate(heaps / 64, sizeof *pushed);
     uint64_t *const padded = allocate(width / 64 + 2 * (size_t)NG_SUB_STRIP_MARGIN, sizeof *padded);
     ng_sub_push_scattered(planes, first, heaps, pushed);
@@ -49,7 +50,8 @@ START_TEST(planes_apply_every_move_through_every_change_of_use) {
         ng_list moves = {0};
         ng_sub_planes planes = {trial ? 1 + random_below(7) : NG_SUB_MOST_PLANES, 1 + trial % 3,
                                 ng_sub_or_portable, &moves};
-        const uint64_t round = planes.count * planes.strip_tiles * NG_SUB_TILE, heaps = 9 * round;
+        const uint64_t round = planes.count * planes.strip_tiles * NG_SUB_TILE;
+        const uint64_t heaps = 9 * round;
         for (uint64_t i = random_below(trial % 4 ? 20 : 200); i; i--)
             ng_list_add(&moves, 1 + random_below(heaps >> random_below(12)));
         ng_list_sort(&moves);

@@ -87,7 +87,8 @@ END_TEST
 START_TEST(game_that_is_not_best_gets_no_certificate) {
     ng_bytes file = {0};
     for (uint32_t n = 20; n < 700; n += 97) {
-        const game smaller = best_game(n - 1), best = best_game(n);
+        const game smaller = best_game(n - 1);
+        const game best = best_game(n);
         if (smaller.score < best.score)
             assert_fails(certify(n, &smaller, (ng_run){.threads = 2}, &file), NG_MISMATCH,
                          "scores more");

@@ -58,9 +58,11 @@ END_TEST
 START_TEST(brute_force_agrees_in_mid_game) {
     for (uint32_t round = 0; round < effort(150); round++) {
         const uint32_t n = 4 + (uint32_t)random_below(31);
-        uint32_t picks[8], taken_by[41];
+        uint32_t picks[8];
+        uint32_t taken_by[41];
         ng_taxman_moves after = {picks, 0};
-        uint64_t score = 0, board = 0;
+        uint64_t score = 0;
+        uint64_t board = 0;
         for (uint64_t tries = 1 + random_below(7); tries; tries--) {
             picks[after.count++] = 2 + (uint32_t)random_below(n - 1);
             after.count -= ng_taxman_replay(n, after, NULL, &score, NULL) != NG_OK;
@@ -99,7 +101,8 @@ static uint64_t literal_matching(uint32_t m, uint64_t used) {
 
 START_TEST(bounds_are_above_the_best_score) {
     for (uint32_t n = 1; n <= 200; n++) {
-        uint64_t parity = 0, matching = 0;
+        uint64_t parity = 0;
+        uint64_t matching = 0;
         assert_ok(ng_taxman_bound(n, NG_TAXMAN_PARITY, NULL, &parity, &last_error));
         assert_ok(ng_taxman_bound(n, NG_TAXMAN_MATCHING, NULL, &matching, &last_error));
         ck_assert(solve((ng_taxman_job){.first = n, .last = n}, (ng_run){.threads = 1}) <= parity &&

@@ -22,7 +22,8 @@ static uint64_t literal_score(ng_taxman_strategy rule, uint32_t n) {
         int64_t best_gain = INT64_MIN;
         uint32_t best = 0;
         for (uint32_t m = 2; m <= n; m++) {
-            int64_t tax = 0, count = 0;
+            int64_t tax = 0;
+            int64_t count = 0;
             for (uint32_t factor = 1; factor < m; factor++)
                 if (m % factor == 0 && !gone[factor]) tax += factor, count++;
             const int64_t gain = m - (rule == NG_TAXMAN_MAX_TURN ? tax : 0);

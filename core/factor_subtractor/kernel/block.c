@@ -6,16 +6,6 @@
 
 #include <math.h>
 
-const ng_fs_kernel *ng_fs_kernel_for(ng_kernel kernel) {
-    switch (kernel) {
-#ifdef __x86_64__
-    case NG_KERNEL_AVX2: return &ng_fs_kernel_avx2;
-    case NG_KERNEL_AVX512: return &ng_fs_kernel_avx512;
-#endif
-    default: return &ng_fs_kernel_portable;
-    }
-}
-
 /* Newton's method doubles the right bits at each step. */
 static uint32_t inverse_of(uint32_t odd) {
     uint32_t inverse = odd;
@@ -75,7 +65,8 @@ static size_t most_in_class(size_t numbers, uint32_t root) {
 
 static void carve_survey(ng_fs_block *block, size_t *used, ng_fs_survey *survey, size_t words,
                          uint32_t root) {
-    const size_t sixths = 64 * words / 6 + 2, chained = most_in_class(64 * words, root);
+    const size_t sixths = 64 * words / 6 + 2;
+    const size_t chained = most_in_class(64 * words, root);
     for (size_t i = 0; i < NG_FS_ROW_GROUPS; i++) {
         carve(block, used, NG_FS_MASK_MARGIN * sizeof(ng_fs_masks));
         survey->masks[i] = carve(block, used, (words + NG_FS_MASK_MARGIN) * sizeof(ng_fs_masks));
@@ -93,7 +84,9 @@ static void carve_survey(ng_fs_block *block, size_t *used, ng_fs_survey *survey,
 static size_t lay_out(ng_fs_block *block, uint64_t limit, size_t words) {
     const uint32_t root = root_below(limit + 1);
     const size_t with_margin = margin_for(root) / 64 + words;
-    const size_t word = sizeof(uint64_t), half = sizeof(uint32_t), groups = words / 64 + 1;
+    const size_t word = sizeof(uint64_t);
+    const size_t half = sizeof(uint32_t);
+    const size_t groups = words / 64 + 1;
     size_t used = 0;
     carve_survey(block, &used, &block->survey, words, root);
     block->outcomes = carve(block, &used, with_margin * word);

@@ -144,8 +144,6 @@ typedef struct {
 
 extern const ng_fs_kernel ng_fs_kernel_portable, ng_fs_kernel_avx2, ng_fs_kernel_avx512;
 
-const ng_fs_kernel *ng_fs_kernel_for(ng_kernel kernel);
-
 /* `primes` reaches 64 past the root of the limit. */
 void ng_fs_context_init(ng_fs_context *context, uint64_t *const *segments, const ng_primes *primes,
                         uint64_t limit);

@@ -16,8 +16,8 @@ static inline uint64_t outcomes_before_block(const ng_fs_context *context, uint6
 /* Takes in what the last round changed of the numbers just before the block. */
 static void review_margin(ng_fs_block *block) {
     const ng_fs_context *const context = block->context;
-    const uint32_t words = block->margin / 64,
-                   in_window = (uint32_t)(block->start - context->start) / 64;
+    const uint32_t words = block->margin / 64;
+    const uint32_t in_window = (uint32_t)(block->start - context->start) / 64;
     size_t count = 0;
     for (uint32_t word = words - (uint32_t)ng_min(in_window, words); word < words; word++) {
         block->listed_words[count] = word;
@@ -48,7 +48,8 @@ static inline size_t append_offsets(uint32_t *offsets, size_t count, uint32_t wo
 static bool file_for_unsure_losers(ng_fs_block *block) {
     const uint64_t *const outcomes = ng_fs_block_outcomes(block);
     uint32_t *const words = block->listed_words;
-    size_t count = 0, rare_count = 0;
+    size_t count = 0;
+    size_t rare_count = 0;
     const size_t doubtful = list_words(block, block->doubtful, 0, words);
     memset(block->doubtful, 0, (block->words / 64 + 1) * sizeof *block->doubtful);
     for (size_t i = 0; i < doubtful; i++) {

@@ -14,7 +14,8 @@ enum { LINK = NG_FS_BUCKET - 1 };
 
 /* Adds 1, 0 or -1 to the count of a number's filed pairs that win. */
 static inline void change_support(ng_fs_block *block, uint32_t offset, int32_t change) {
-    const int32_t before = block->support[offset], after = before + change;
+    const int32_t before = block->support[offset];
+    const int32_t after = before + change;
     if (NG_UNLIKELY(before == UINT8_MAX)) {
         block->must_recount |= change < 0;
         return;
@@ -38,14 +39,17 @@ static void pass_on_flips(ng_fs_block *block, const uint32_t *words, size_t coun
     for (size_t i = 0; i < count; i++)
         __builtin_prefetch(slots + NG_FS_BUCKET * (size_t)words[i], 0, 2);
     for (size_t i = 0; i < count; i++) {
-        const uint32_t word = words[i], end = block->bucket_ends[word];
-        const uint64_t flipped = block->flipped[word], losers = ~block->outcomes[word];
+        const uint32_t word = words[i];
+        const uint32_t end = block->bucket_ends[word];
+        const uint64_t flipped = block->flipped[word];
+        const uint64_t losers = ~block->outcomes[word];
         block->flipped[word] = 0;
         for (uint32_t first = NG_FS_BUCKET * word;; first = slots[first + LINK]) {
             const uint32_t size = (uint32_t)ng_min(end - first, LINK);
 #pragma GCC unroll 4
             for (uint32_t lane = 0; lane < NG_FS_BUCKET; lane += LANES) {
-                const vector pairs = load(slots + first + lane), bits = pairs & NEAR_BIT;
+                const vector pairs = load(slots + first + lane);
+                const vector bits = pairs & NEAR_BIT;
                 const vector offsets = 64 * word - block->margin + bits + (pairs >> H_SHIFT);
                 const uint32_t found =
                     bits_of(flipped, pairs & (NEAR_BIT | FAR_WINS)) & ((1U << size) - 1) >> lane;
@@ -75,11 +79,15 @@ static void recount_support(ng_fs_block *block) {
 /* `far_wins` has FAR_WINS or 0 for each pair, and gets its slot in place of that; NULL is all 0.
  * There must be room for the slots. */
 NG_INLINE void put_in_buckets(ng_fs_block *block, ng_fs_pairs pairs, uint32_t *far_wins) {
-    uint32_t *const restrict slots = block->slots, *const restrict ends = block->bucket_ends;
-    uint32_t words[NG_FS_BATCH + LANES], filed[NG_FS_BATCH + LANES], winners[NG_FS_BATCH + LANES];
+    uint32_t *const restrict slots = block->slots;
+    uint32_t *const restrict ends = block->bucket_ends;
+    uint32_t words[NG_FS_BATCH + LANES];
+    uint32_t filed[NG_FS_BATCH + LANES];
+    uint32_t winners[NG_FS_BATCH + LANES];
     size_t wins = 0;
     for (size_t i = 0; i < pairs.count; i += LANES) {
-        const vector offsets = load(pairs.offsets + i), hs = load(pairs.hs + i);
+        const vector offsets = load(pairs.offsets + i);
+        const vector hs = load(pairs.hs + i);
         const vector nears = block->margin + offsets - hs;
         const vector flags = far_wins ? load(far_wins + i) : all(0);
         const uint32_t lanes = lanes_below(pairs.count - i);
@@ -93,7 +101,8 @@ NG_INLINE void put_in_buckets(ng_fs_block *block, ng_fs_pairs pairs, uint32_t *f
     for (size_t i = 0; i < pairs.count; i++) {
         uint32_t slot = ends[words[i]];
         if (NG_UNLIKELY(slot % NG_FS_BUCKET == LINK)) {
-            slot = slots[slot] = block->slot_count;
+            slots[slot] = block->slot_count;
+            slot = block->slot_count;
             block->slot_count += NG_FS_BUCKET;
         }
         ends[words[i]] = slot + 1;

@@ -20,7 +20,9 @@ _Static_assert(NG_FS_SHORT % 2 == 0, "rows that are 1 or 5 modulo 6 must be push
  * But the first long row cannot be pushed so, since h - 1 is not among the divisors that are
  * listed. */
 NG_INLINE finder finder_of(uint32_t h, uint32_t k) {
-    const uint32_t own = h * k % 6, near = h * (k + 5) % 6, far = (h + 5) * k % 6;
+    const uint32_t own = h * k % 6;
+    const uint32_t near = h * (k + 5) % 6;
+    const uint32_t far = (h + 5) * k % 6;
     if (far == 4 && h % 6 != NG_FS_SHORT % 6) return FAR_NUMBER;
     if (RARE_LOSERS >> near & 1) return NEAR_NUMBER;
     if (RARE_LOSERS >> own & 1) return OWN_NUMBER;

@@ -44,7 +44,8 @@ static inline vector divisible(const ng_fs_block *block, vector offsets, uint32_
  * prime times a short divisor such as 6. */
 static inline uint32_t may_have_long_divisors(const ng_fs_block *block, const uint32_t *offsets) {
     _Static_assert(NG_FS_SHORT > 18, "a prime times 6, 12 or 18 must have no long divisor");
-    const vector numbers = load(offsets), low_bits = (uint32_t)block->start + numbers;
+    const vector numbers = load(offsets);
+    const vector low_bits = (uint32_t)block->start + numbers;
     vector found =
         (vector)(low_bits % 8 == 0) | divisible(block, numbers, NG_FS_POWERS_OF_THREE + 2) |
         ((vector)(low_bits % 4 == 0) & divisible(block, numbers, NG_FS_POWERS_OF_THREE + 1));
@@ -59,7 +60,11 @@ static inline uint32_t may_have_long_divisors(const ng_fs_block *block, const ui
 
 static inline void try_small_primes(const ng_fs_block *block, vector offsets,
                                     factorizations *found) {
-    vector twos = {0}, threes = {0}, others = {0}, small = {0}, high_powers = {0};
+    vector twos = {0};
+    vector threes = {0};
+    vector others = {0};
+    vector small = {0};
+    vector high_powers = {0};
 #pragma GCC unroll 16
     for (uint32_t i = 0; i < NG_FS_MOST_SMALL_FACTORS + 1; i++) {
         twos -= (vector)((((uint32_t)block->start + offsets) & ((2U << i) - 1)) == 0);
@@ -84,7 +89,8 @@ static inline void try_small_primes(const ng_fs_block *block, vector offsets,
 }
 
 static inline uint32_t square_divides(uint32_t p, double n) {
-    const double root = p ? (int32_t)p : 0x1p30, quotient = n / (root * root);
+    const double root = p ? (int32_t)p : 0x1p30;
+    const double quotient = n / (root * root);
     return (uint32_t)(int32_t)(nearest_whole(quotient) == quotient ? 1.0 : 0.0);
 }
 
@@ -129,10 +135,11 @@ static inline real_vector as_real(const uint32_t *values) {
  * primes that are yet to multiply it. Floats are exact that far, and compare as their bits do. */
 static inline void append_large_divisors(const ng_fs_block *block, ng_fs_pairs *to, vector offsets,
                                          const factorizations *found, uint32_t lanes) {
-    const real_vector one = (real_vector){0} + 1,
-                      past_root = one * (float)(int32_t)(block->root + 1);
-    const real_vector p = as_real(found->large[0]), q = as_real(found->large[1]),
-                      r = as_real(found->large[2]);
+    const real_vector one = (real_vector){0} + 1;
+    const real_vector past_root = one * (float)(int32_t)(block->root + 1);
+    const real_vector p = as_real(found->large[0]);
+    const real_vector q = as_real(found->large[1]);
+    const real_vector r = as_real(found->large[2]);
     const real_vector products[8] = {one, p, q, r, p * q, p * r, q * r, p * q * r};
     offsets += found->twos * A_TWO + found->threes * A_THREE;
 #pragma GCC unroll 8
@@ -152,8 +159,8 @@ static inline void append_multiples_by_small_primes(const ng_fs_block *block, ng
         const size_t end = pairs->count;
         any_left = 0;
         for (size_t i = 0; i < end; i += LANES) {
-            const vector primes = load(small + i),
-                         hs = load(pairs->hs + i) * (primes & SMALL_PRIME_MASK);
+            const vector primes = load(small + i);
+            const vector hs = load(pairs->hs + i) * (primes & SMALL_PRIME_MASK);
             const uint32_t lanes = lanes_below(end - i);
             const uint32_t chosen =
                 lanes & lanes_less(all(0), hs) & lanes_less(hs, all(block->root + 1));
@@ -171,7 +178,8 @@ NG_INLINE void append_multiples(const ng_fs_block *block, ng_fs_pairs *pairs, ui
                                 uint32_t one) {
     for (size_t first = 0, end = pairs->count; first < end; first = end, end = pairs->count)
         for (size_t i = first; i < end; i += LANES) {
-            const vector offsets = load(pairs->offsets + i), hs = prime * load(pairs->hs + i);
+            const vector offsets = load(pairs->offsets + i);
+            const vector hs = prime * load(pairs->hs + i);
             const uint32_t has_more = lanes_less(all(0), offsets / one & MOST_OF_ONE_PRIME);
             append_chosen(pairs,
                           lanes_below(end - i) & has_more & lanes_less(hs, all(block->root + 1)),

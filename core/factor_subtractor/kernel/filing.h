@@ -10,7 +10,8 @@
  * differ, unless that is NULL. */
 static void review_far_numbers(ng_fs_block *block, const ng_fs_watches *watches,
                                const uint64_t *outcomes, const uint64_t *changed) {
-    uint32_t *const fars = (void *)watches->fars.data, *const flipped = block->flipped_watches;
+    uint32_t *const fars = (void *)watches->fars.data;
+    uint32_t *const flipped = block->flipped_watches;
     const ng_fs_watched_pair *const pairs = (void *)watches->pairs.data;
     const size_t total = watches->fars.size / sizeof *fars;
     for (size_t i = 0; i < total;) {
@@ -30,7 +31,8 @@ static void review_far_numbers(ng_fs_block *block, const ng_fs_watches *watches,
         }
         for (size_t j = 0; j < count; j++) {
             const ng_fs_watched_pair watched = pairs[flipped[j]];
-            const uint32_t pair = block->slots[watched.slot] ^= FAR_WINS;
+            block->slots[watched.slot] ^= FAR_WINS;
+            const uint32_t pair = block->slots[watched.slot];
             const bool near_loses =
                 !ng_bit(block->outcomes, block->margin + watched.offset - (pair >> H_SHIFT));
             fars[flipped[j]] ^= 1;
@@ -92,14 +94,18 @@ static inline void look_up(const ng_fs_block *block, ng_fs_pairs pairs,
     for (size_t first = 0; first < pairs.count; first += LANES) {
         /* Lanes past the end repeat the first pair. */
         const vector is_pair = (vector)(lane_numbers() < (uint32_t)(pairs.count - first));
-        uint32_t offsets[LANES], hs[LANES], segments[LANES], places[LANES];
+        uint32_t offsets[LANES];
+        uint32_t hs[LANES];
+        uint32_t segments[LANES];
+        uint32_t places[LANES];
         *(vector *)offsets =
             (load(pairs.offsets + first) & is_pair) | (pairs.offsets[0] & ~is_pair);
         *(vector *)hs = (load(pairs.hs + first) & is_pair) | (pairs.hs[0] & ~is_pair);
 #pragma omp simd
         for (size_t lane = 0; lane < LANES; lane++) {
             const size_t i = first + lane;
-            const double n = start + (int32_t)offsets[lane], far = n - n / (int32_t)hs[lane];
+            const double n = start + (int32_t)offsets[lane];
+            const double far = n - n / (int32_t)hs[lane];
             const uint64_t known = as_integer(far < last_known ? far : last_known);
             fars->offsets[i] = (int32_t)((far > last_known ? far : last_known) - start);
             segments[lane] = (uint32_t)(known / NG_FS_SEGMENT);
@@ -111,7 +117,8 @@ static inline void look_up(const ng_fs_block *block, ng_fs_pairs pairs,
         for (size_t lane = 0; lane < LANES; lane++) {
             const uint8_t *byte = (const uint8_t *)table[segments[lane]] + places[lane];
             __asm__("" : "+r"(byte));
-            __builtin_prefetch(bytes[first + lane] = byte, 0, 2);
+            bytes[first + lane] = byte;
+            __builtin_prefetch(byte, 0, 2);
         }
     }
 #pragma GCC unroll 8

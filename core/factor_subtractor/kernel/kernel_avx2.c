@@ -42,7 +42,8 @@ static inline uint32_t bits_of(uint64_t word, vector indexes) {
 }
 
 static inline uint64_t nonzero_bytes(const uint8_t *bytes) {
-    const __m256i *const halves = (const __m256i *)bytes, zero = _mm256_setzero_si256();
+    const __m256i *const halves = (const __m256i *)bytes;
+    const __m256i zero = _mm256_setzero_si256();
     const uint64_t low = (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(halves[0], zero));
     const uint64_t high = (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(halves[1], zero));
     return ~(low | high << 32);
@@ -55,7 +56,8 @@ static inline void mask_periods(ng_fs_masks *masks, const uint64_t *far_words, u
         mask_periods_by_shifts(masks, far_words, h);
         return;
     }
-    const size_t far_period = h - 1, period = h;
+    const size_t far_period = h - 1;
+    const size_t period = h;
     uint64_t losers[PERIODS];
     memset(losers, 0xff, sizeof losers);
     for (size_t word = 0; word < far_period; word++) {
@@ -77,7 +79,8 @@ static inline uint64_t short_winners(const ng_fs_survey *survey, uint32_t word, 
                                      uint64_t outcomes) {
     const __m256i losers_before = _mm256_set1_epi64x((int64_t)~before);
     const __m256i losers = _mm256_set1_epi64x((int64_t)~outcomes);
-    __m256i across = _mm256_setzero_si256(), within = across;
+    __m256i across = _mm256_setzero_si256();
+    __m256i within = across;
 #pragma GCC unroll 16
     for (int64_t h = 0; h < NG_FS_SHORT; h += 4) {
         const __m256i far_losers =

@@ -34,8 +34,8 @@ static inline uint64_t nonzero_bytes(const uint8_t *bytes) {
 
 static inline uint64_t short_winners(const ng_fs_survey *survey, uint32_t word, uint64_t before,
                                      uint64_t outcomes) {
-    const __m512i low = _mm512_set1_epi64((int64_t)before),
-                  high = _mm512_set1_epi64((int64_t)outcomes);
+    const __m512i low = _mm512_set1_epi64((int64_t)before);
+    const __m512i high = _mm512_set1_epi64((int64_t)outcomes);
     const __m512i hs = _mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7);
     __m512i found = _mm512_setzero_si512();
 #pragma GCC unroll 8

@@ -45,7 +45,8 @@ static inline uint32_t bits_of(uint64_t word, vector indexes) {
 }
 
 static inline uint64_t nonzero_bytes(const uint8_t *bytes) {
-    const uint64_t low_bits = 0x7f7f7f7f7f7f7f7f, top_bits_to_top_byte = 0x0002040810204081;
+    const uint64_t low_bits = 0x7f7f7f7f7f7f7f7f;
+    const uint64_t top_bits_to_top_byte = 0x0002040810204081;
     uint64_t found = 0;
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < 64; i += 8) {

@@ -41,10 +41,12 @@ NG_INLINE uint64_t arrivals(uint32_t h, uint32_t distance) {
 /* `row` starts at word `first` of the table. */
 NG_INLINE __m512i mask_eight_words(const uint64_t *row, uint64_t first, row_cursor *at,
                                    uint32_t h) {
-    const uint64_t word = (uint64_t)at->far[0] / 64, *const words = row + (word - first);
+    const uint64_t word = (uint64_t)at->far[0] / 64;
+    const uint64_t *const words = row + (word - first);
     const __m512i index = _mm512_srli_epi64(at->far, 6) - all_words(word);
     __builtin_prefetch(words + 8 * CHUNK, 0, 2);
-    const __m512i low = _mm512_loadu_si512(words), high = _mm512_loadu_si512(words + 8);
+    const __m512i low = _mm512_loadu_si512(words);
+    const __m512i high = _mm512_loadu_si512(words + 8);
     __m512i bits = _mm512_shrdv_epi64(_mm512_permutex2var_epi64(low, index, high),
                                       _mm512_permutex2var_epi64(low, index + 1, high), at->far);
 #pragma GCC unroll 5
@@ -53,14 +55,16 @@ NG_INLINE __m512i mask_eight_words(const uint64_t *row, uint64_t first, row_curs
             bits = _mm512_ternarylogic_epi64(all_words(arrivals(h, distance)),
                                              _mm512_slli_epi64(bits, distance), bits, SELECT);
     bits = _mm512_sllv_epi64(~bits & all_words(comb(h)), at->phase);
-    const __m512i behind = at->phase - 512 % h, wraps = behind >> 63;
+    const __m512i behind = at->phase - 512 % h;
+    const __m512i wraps = behind >> 63;
     at->phase = behind + (wraps & h);
     at->far += all_words(512 / h * (uint64_t)(h - 1)) + (wraps & (h - 1));
     return bits;
 }
 
 static inline void transpose(__m512i *out, const __m512i *rows) {
-    __m512i pairs[8], quads[8];
+    __m512i pairs[8];
+    __m512i quads[8];
     for (uint32_t i = 0; i < 8; i += 2) {
         pairs[i] = _mm512_unpacklo_epi64(rows[i], rows[i + 1]);
         pairs[i + 1] = _mm512_unpackhi_epi64(rows[i], rows[i + 1]);
@@ -78,7 +82,8 @@ static inline void transpose(__m512i *out, const __m512i *rows) {
 
 NG_INLINE void mask_eight_rows(const ng_fs_context *context, const ng_fs_survey *survey,
                                uint32_t first_h) {
-    __m512i *const out = (__m512i *)survey->masks[first_h / 8], masks[CHUNK][8] = {{{0}}};
+    __m512i *const out = (__m512i *)survey->masks[first_h / 8];
+    __m512i masks[CHUNK][8] = {{{0}}};
     row_cursor cursors[8];
 #pragma GCC unroll 8
     for (uint32_t h = first_h; h < first_h + 8; h++)

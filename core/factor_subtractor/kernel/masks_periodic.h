@@ -15,8 +15,10 @@ NG_INLINE void mask_period_by_shifts(ng_fs_masks *masks, const uint64_t *far_wor
     uint64_t winners = 0;
 #pragma GCC unroll 64
     for (uint32_t k = 0; k < 64; k++) {
-        const uint32_t far = (h - 1) * k, n = h * k;
-        const uint64_t word = far_words[far / 64], up = (n - far) % 64;
+        const uint32_t far = (h - 1) * k;
+        const uint32_t n = h * k;
+        const uint64_t word = far_words[far / 64];
+        const uint64_t up = (n - far) % 64;
         winners |= (word << up | word >> -up % 64) & UINT64_C(1) << n % 64;
         if ((n + h) / 64 == n / 64) continue;
         masks[n / 64].rows[h % NG_FS_ROWS_IN_LINE] = winners ^ comb(h) << n % 64 % h;
@@ -50,9 +52,10 @@ static inline void mask_row(const ng_fs_context *context, const ng_fs_survey *su
 /* Rows that write to the same cache lines take turns, over a chunk that L1 holds. */
 static void mask_row_group(const ng_fs_context *context, const ng_fs_survey *survey,
                            uint32_t group) {
-    const uint32_t first_h = (uint32_t)ng_max(2, NG_FS_ROWS_IN_LINE * group),
-                   end_h = NG_FS_ROWS_IN_LINE * (group + 1);
-    const uint64_t first_word = survey->start / 64, end = first_word + survey->words;
+    const uint32_t first_h = (uint32_t)ng_max(2, NG_FS_ROWS_IN_LINE * group);
+    const uint32_t end_h = NG_FS_ROWS_IN_LINE * (group + 1);
+    const uint64_t first_word = survey->start / 64;
+    const uint64_t end = first_word + survey->words;
     uint64_t next[NG_FS_SHORT];
     for (uint32_t h = first_h; h < end_h; h++) next[h] = first_word / h * h;
     for (uint64_t from = first_word; from < end; from += MASK_CHUNK)

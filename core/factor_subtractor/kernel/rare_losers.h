@@ -37,19 +37,23 @@ static inline uint64_t k_of(const ng_fs_block *block, ng_fs_pairs pairs, size_t 
 
 /* The loser h * k is the near number of (h, k + 1), and the far number of (h + 1, k). */
 static inline void push(ng_fs_block *block, ng_fs_pairs divisors, const uint32_t *classes) {
-    const uint64_t near = classes_found_by(NEAR_NUMBER, 0, 1),
-                   far = classes_found_by(FAR_NUMBER, 1, 0);
+    const uint64_t near = classes_found_by(NEAR_NUMBER, 0, 1);
+    const uint64_t far = classes_found_by(FAR_NUMBER, 1, 0);
     const uint32_t size = 64 * block->words;
     ng_fs_pairs inside = block->batch;
-    uint32_t later[NG_FS_BATCH + LANES], afar[NG_FS_BATCH + LANES];
-    size_t later_count = 0, afar_count = 0;
+    uint32_t later[NG_FS_BATCH + LANES];
+    uint32_t afar[NG_FS_BATCH + LANES];
+    size_t later_count = 0;
+    size_t afar_count = 0;
     for (size_t i = 0; i < divisors.count; i += LANES) {
-        const vector offsets = load(divisors.offsets + i), hs = load(divisors.hs + i);
-        const vector class = load(classes + i) % 64, indexes = (uint32_t)i + lane_numbers();
+        const vector offsets = load(divisors.offsets + i);
+        const vector hs = load(divisors.hs + i);
+        const vector class = load(classes + i) % 64;
+        const vector indexes = (uint32_t)i + lane_numbers();
         const uint32_t listed = lanes_below(divisors.count - i);
         const uint32_t lanes = listed & ~bits_at(block->unsure, offsets, listed);
-        const uint32_t pushes = lanes & bits_of(near, class),
-                       stays = lanes_less(offsets + hs, all(size));
+        const uint32_t pushes = lanes & bits_of(near, class);
+        const uint32_t stays = lanes_less(offsets + hs, all(size));
         append_chosen(&inside, pushes & stays, offsets + hs, hs);
         later_count += append_lanes(later + later_count, pushes & ~stays, indexes);
         afar_count += append_lanes(afar + afar_count, lanes & bits_of(far, class), indexes);
@@ -61,7 +65,8 @@ static inline void push(ng_fs_block *block, ng_fs_pairs divisors, const uint32_t
         *end++ = ng_fs_pack_pair(divisors.hs[later[j]], k_of(block, divisors, later[j]) + 1);
     for (size_t j = 0; j < afar_count; j++) {
         const uint32_t h = divisors.hs[afar[j]] + 1;
-        const uint64_t k = k_of(block, divisors, afar[j]), offset = divisors.offsets[afar[j]] + k;
+        const uint64_t k = k_of(block, divisors, afar[j]);
+        const uint64_t offset = divisors.offsets[afar[j]] + k;
         if (NG_UNLIKELY(offset < size)) append_pair(&inside, (uint32_t)offset, h);
         else if (h * k <= block->context->limit) *end++ = ng_fs_pack_pair(h, k);
     }
@@ -89,12 +94,14 @@ static void file_and_push(ng_fs_block *block, const uint32_t *offsets, uint64_t 
 
 /* Returns how many of block->losers are left. The others have nothing to file or push. */
 static inline size_t keep_those_with_long_divisors(ng_fs_block *block, size_t count) {
-    uint32_t *const losers = block->losers, done[2 * NG_FS_BATCH];
-    size_t kept = 0, done_count = 0;
+    uint32_t *const losers = block->losers;
+    uint32_t done[2 * NG_FS_BATCH];
+    size_t kept = 0;
+    size_t done_count = 0;
     *(vector *)(losers + count) = all(0);
     for (size_t i = 0; i < count; i += LANES) {
-        const uint32_t lanes = lanes_below(count - i),
-                       needed = may_have_long_divisors(block, losers + i);
+        const uint32_t lanes = lanes_below(count - i);
+        const uint32_t needed = may_have_long_divisors(block, losers + i);
         const vector offsets = load(losers + i);
         done_count += append_lanes(done + done_count, lanes & ~needed, offsets);
         kept += append_lanes(losers + kept, lanes & needed, offsets);

@@ -17,7 +17,8 @@ NG_INLINE vector first_offsets(const ng_fs_survey *survey, uint32_t first_h, pai
     uint32_t offsets[LANES];
 #pragma omp simd
     for (int32_t i = 0; i < LANES; i++) {
-        const double h = (int32_t)first_h + 6 * i, behind = start - h * class.k;
+        const double h = (int32_t)first_h + 6 * i;
+        const double behind = start - h * class.k;
         const double laps = nearest_whole((behind - 0.5) / (6 * h) + 0.5);
         offsets[i] = (uint32_t)(int32_t)(laps * (6 * h) - behind);
     }
@@ -76,8 +77,8 @@ static void chain_pairs(ng_fs_survey *survey) {
     ng_fs_pairs pairs = {survey->chained.offsets, survey->chained.hs, 0};
     for (uint32_t h = first_long_row(class); h <= place.root; h += 6 * LANES)
         list_pairs(&place, class, h, &pairs);
-    uint32_t *const restrict last = survey->last_chained, *const restrict before =
-                                                              survey->chained_before;
+    uint32_t *const restrict last = survey->last_chained;
+    uint32_t *const restrict before = survey->chained_before;
     memset(last, 0, (64 * survey->words / 6 + 1) * sizeof *last);
 #pragma GCC unroll 4
     for (size_t i = 0; i < pairs.count; i++) {
@@ -112,8 +113,10 @@ static inline void add_chain_to_batch(ng_fs_block *block, uint32_t offset) {
 
 static inline void scan_row(ng_fs_block *block, uint32_t h, uint32_t k_residue) {
     uint64_t *const *const segments = block->context->segments;
-    const uint64_t known = block->context->start, least = (block->start + h - 1) / h;
-    const uint64_t k = least + (k_residue + 6 - least % 6) % 6, size = 64 * (uint64_t)block->words;
+    const uint64_t known = block->context->start;
+    const uint64_t least = (block->start + h - 1) / h;
+    const uint64_t k = least + (k_residue + 6 - least % 6) % 6;
+    const uint64_t size = 64 * (uint64_t)block->words;
     for (uint64_t offset = h * k - block->start, far = (h - 1) * k; offset < size;
          offset += 6 * h, far += 6 * (h - 1))
         if (NG_UNLIKELY(far >= known || !ng_fs_wins(segments, far)))

@@ -55,8 +55,8 @@ static inline uint64_t reaches_next_word(uint64_t flips) {
  * settled once a try flips none. This tries each dirty word twice, sets its bit in block->tried,
  * and returns whether there were any. */
 static bool try_dirty_words(ng_fs_block *block) {
-    uint64_t *const restrict flipped = block->flipped + block->margin / 64, *const restrict dirty =
-                                                                                block->dirty;
+    uint64_t *const restrict flipped = block->flipped + block->margin / 64;
+    uint64_t *const restrict dirty = block->dirty;
     uint32_t *const words = block->listed_words;
     const size_t count = list_words(block, dirty, 0, words);
     words[count] = 0;
@@ -69,7 +69,8 @@ static bool try_dirty_words(ng_fs_block *block) {
         const uint32_t *const batch = words + done;
         if (count < block->words / 2)
             for (size_t i = 0; i < size; i++) prefetch_word(block, batch[i]);
-        uint64_t first[64], second[64];
+        uint64_t first[64];
+        uint64_t second[64];
         try_words(block, batch, size, first);
         try_words(block, batch, size, second);
         for (size_t i = 0; i < size; i++) {

@@ -57,7 +57,8 @@ enum {
 
 /* The numbers in a word of the table that have one of the residues. */
 NG_INLINE uint64_t with_residues(uint32_t residues, uint64_t word) {
-    const uint64_t pattern = residues * comb(6), twice = residues | residues << 6;
+    const uint64_t pattern = residues * comb(6);
+    const uint64_t twice = residues | residues << 6;
     const uint64_t by_phase[3] = {pattern, (twice >> 4 & 63) * comb(6),
                                   (twice >> 2 & 63) * comb(6)};
     return by_phase[word % 3];
@@ -67,7 +68,8 @@ NG_INLINE uint64_t with_residues(uint32_t residues, uint64_t word) {
  * so not in memory, or not yet decided. */
 static inline const uint64_t *far_words(const ng_fs_context *context, uint64_t first, size_t count,
                                         uint64_t *copy) {
-    const uint64_t last = first + count - 1, segment = first / NG_FS_SEGMENT_WORDS;
+    const uint64_t last = first + count - 1;
+    const uint64_t segment = first / NG_FS_SEGMENT_WORDS;
     if (segment == last / NG_FS_SEGMENT_WORDS && context->segments[segment] &&
         last < context->start / 64)
         return ng_fs_word(context->segments, first);

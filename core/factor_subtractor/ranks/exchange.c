@@ -26,11 +26,13 @@ static uint32_t groups_before(const ng_fs_window *window, uint32_t share) {
 
 static void add_changes(ng_bytes *message, const ng_fs_window *window, uint32_t round,
                         const uint64_t *changed) {
-    const uint32_t parity = round % 2, end = groups_before(window, window->sharing.share + 1);
+    const uint32_t parity = round % 2;
+    const uint32_t end = groups_before(window, window->sharing.share + 1);
     for (uint32_t group = groups_before(window, window->sharing.share); group < end; group++) {
         uint64_t words[1 + 64];
         size_t count = 1;
-        for (uint64_t left = words[0] = changed[group]; left;)
+        words[0] = changed[group];
+        for (uint64_t left = changed[group]; left;)
             words[count++] = window->guesses[parity][ng_take_lowest(&left, group)];
         ng_bytes_add(message, words, count * sizeof *words);
     }
@@ -52,7 +54,8 @@ static void send_round(ng_fs_news *news, const ng_fs_window *window, uint32_t ro
 static uint64_t receive_round(ng_fs_news *news, const ng_fs_window *window, uint32_t round,
                               uint32_t from) {
     ng_cursor message = ng_team_receive(news->team, from, &news->message);
-    const uint64_t flags = ng_cursor_word(&message), pairs = ng_cursor_word(&message);
+    const uint64_t flags = ng_cursor_word(&message);
+    const uint64_t pairs = ng_cursor_word(&message);
     ng_list_add_all(&news->pairs, ng_cursor_take(&message, pairs * sizeof(uint64_t)), pairs);
     for (uint32_t group = groups_before(window, from); message.left; group++) {
         const uint64_t changed = ng_cursor_word(&message);

@@ -29,7 +29,8 @@ static void count_one_by_one(const uint64_t *words, uint64_t first, uint64_t end
 
 /* Up to 64 outcomes from n on, and none from `end` on. */
 static inline uint64_t outcomes_from(const uint64_t *words, uint64_t n, uint64_t end) {
-    const uint64_t place = n % NG_FS_SEGMENT, length = ng_min(end - n, 64);
+    const uint64_t place = n % NG_FS_SEGMENT;
+    const uint64_t length = ng_min(end - n, 64);
     const uint64_t bits =
         place % 64 + length > 64 ? ng_bits_at(words, place) : words[place / 64] >> place % 64;
     return bits & UINT64_MAX >> (64 - length);
@@ -68,7 +69,8 @@ static void count_by_columns(const uint64_t *words, uint64_t first, uint64_t end
 
 void ng_fs_segment_count(const uint64_t *words, uint64_t first, uint64_t last, uint32_t modulus,
                          uint64_t *counts, uint32_t threads) {
-    const uint64_t first_word = (first + 63) / 64, end_word = (last + 1) / 64;
+    const uint64_t first_word = (first + 63) / 64;
+    const uint64_t end_word = (last + 1) / 64;
     if (6 % modulus || first_word >= end_word) {
         count_by_columns(words, first, last + 1, modulus, counts, threads);
         return;

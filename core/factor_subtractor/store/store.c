@@ -27,8 +27,8 @@ uint64_t ng_fs_most_to_be_read(uint64_t limit) { return limit / NG_FS_SEGMENT * 
 
 /* A stretch for each row before some h, and one stretch for all the rest. */
 uint64_t ng_fs_most_read_by(uint64_t length, uint64_t limit) {
-    const uint64_t segments = limit / NG_FS_SEGMENT + 1,
-                   stretch = (length + NG_FS_SEGMENT - 1) / NG_FS_SEGMENT + 1;
+    const uint64_t segments = limit / NG_FS_SEGMENT + 1;
+    const uint64_t stretch = (length + NG_FS_SEGMENT - 1) / NG_FS_SEGMENT + 1;
     const uint64_t h = 2 + ng_isqrt(segments / stretch);
     return ng_min(segments, (h - 1) * stretch + segments / h + 1);
 }
@@ -72,7 +72,10 @@ void ng_fs_store_free(ng_fs_store *store) {
 }
 
 void ng_fs_store_cut(ng_fs_store *store, uint64_t count) {
-    if (store->archive) store->archive->count = count = ng_min(count, store->archive->count);
+    if (store->archive) {
+        count = ng_min(count, store->archive->count);
+        store->archive->count = count;
+    }
     store->count = store->placed = store->recent = count;
     memset(store->words, 0, all_segments(store) * sizeof *store->words);
     for (size_t i = 0; i < NG_FS_FOCUSES; i++) store->focus[i] = (ng_fs_span){0};
@@ -208,8 +211,10 @@ uint64_t ng_fs_store_summarize(const ng_fs_store *store, uint64_t first, uint64_
         first < end ? ng_min((end - first + step - 1) / step, store->threads) : 0;
 #pragma omp parallel for schedule(dynamic) num_threads(store->threads) if (count > 1)
     for (uint64_t i = 0; i < count; i++) {
-        const uint64_t segment = first + i * step, *const words = store->words[segment];
-        const uint64_t start = segment * NG_FS_SEGMENT, last = start + NG_FS_SEGMENT - 1;
+        const uint64_t segment = first + i * step;
+        const uint64_t *const words = store->words[segment];
+        const uint64_t start = segment * NG_FS_SEGMENT;
+        const uint64_t last = start + NG_FS_SEGMENT - 1;
         ng_fs_record record = {0};
         /* Nothing reads the record of a segment that the limit cuts short. */
         if (last <= store->limit) {

@@ -11,7 +11,8 @@ static uint32_t list_for(uint64_t now, uint64_t n) {
 void ng_fs_calendar_add(ng_fs_calendar *calendar, const ng_list *pairs, ng_list *due) {
     const uint64_t now = calendar->now;
     for (size_t i = 0; i < pairs->count; i++) {
-        const uint64_t pair = pairs->items[i], n = ng_fs_packed_n(pair);
+        const uint64_t pair = pairs->items[i];
+        const uint64_t n = ng_fs_packed_n(pair);
         /* Indexing spares a branch that would be mispredicted. */
         ng_list *const choices[2] = {&calendar->lists[list_for(now, n)], due};
         ng_list *const list = choices[n < now];

@@ -21,10 +21,20 @@ static bool init_worker(ng_fs_worker *worker, const ng_fs_window *window) {
     return ng_fs_block_init(&worker->block, &window->context, words);
 }
 
+static const ng_fs_kernel *kernel_for(ng_kernel kernel) {
+    switch (kernel) {
+#ifdef __x86_64__
+    case NG_KERNEL_AVX2: return &ng_fs_kernel_avx2;
+    case NG_KERNEL_AVX512: return &ng_fs_kernel_avx512;
+#endif
+    default: return &ng_fs_kernel_portable;
+    }
+}
+
 ng_status ng_fs_window_init(ng_fs_window *window, ng_kernel kernel, ng_fs_sharing sharing,
                             uint64_t *const *segments, const ng_primes *primes, uint64_t limit,
                             ng_error *error) {
-    *window = (ng_fs_window){.kernel = ng_fs_kernel_for(kernel),
+    *window = (ng_fs_window){.kernel = kernel_for(kernel),
                              .sharing = sharing,
                              .workers = ng_pages_alloc(sharing.workers * sizeof *window->workers)};
     ng_fs_context_init(&window->context, segments, primes, limit);
@@ -73,7 +83,8 @@ static void send_due_pairs(const ng_fs_window *window, ng_fs_worker *worker) {
 
 /* Returns whether any pair goes to this window. */
 static bool send_pushed_pairs(const ng_fs_window *window, ng_fs_worker *worker, uint32_t round) {
-    ng_list *const pushed = &worker->block.pushed, *const due = &worker->unsorted;
+    ng_list *const pushed = &worker->block.pushed;
+    ng_list *const due = &worker->unsorted;
     due->count = 0;
     ng_fs_calendar_add(&worker->calendar, pushed, due);
     pushed->count = 0;
@@ -91,7 +102,8 @@ static bool publish_outcomes(const ng_fs_window *window, const ng_fs_block *bloc
     uint64_t *const guesses = window->guesses[round % 2] + first_word;
     uint64_t any = 0;
     for (uint32_t group = 0; 64 * group < block->words; group++) {
-        any |= changed[group] = block->changed[group];
+        changed[group] = block->changed[group];
+        any |= changed[group];
         block->changed[group] = 0;
         for (uint64_t left = changed[group] | (round > 1 ? changed_before[group] : 0); left;) {
             const uint32_t word = ng_take_lowest(&left, group);

@@ -66,7 +66,8 @@ static bool fill_ring(dense *d, uint64_t end) {
         !ng_practical_seeds_find(&d->seeds, &d->task.set->primes, 2 * end + end / 2,
                                  (uint32_t)ng_min(SEED_REACH * ng_isqrt(2 * end), 4 * PIECE)))
         return false;
-    const uint64_t first = d->filled, piece = ng_min(PIECE, d->mask + 1);
+    const uint64_t first = d->filled;
+    const uint64_t piece = ng_min(PIECE, d->mask + 1);
     bool whole = true;
 #pragma omp parallel for schedule(dynamic) num_threads(d->threads) reduction(&& : whole)
     for (uint64_t at = first / piece * piece; at < end; at += piece)
@@ -80,7 +81,8 @@ static bool fill_ring(dense *d, uint64_t end) {
 /* Whether heap 2 * half + parity moves to one of the cold positions from index `from` on. */
 static bool moves_to_cold(const dense *d, uint64_t half, uint64_t parity, size_t from) {
     const ng_sub_set *const set = d->task.set;
-    const uint64_t source = parity ^ ng_sub_parity(set), position = half - (source > parity);
+    const uint64_t source = parity ^ ng_sub_parity(set);
+    const uint64_t position = half - (source > parity);
     const ng_list *const cold = &d->halves[source];
     for (size_t i = from; i < cold->count && cold->items[i] + (source > parity) <= half; i++) {
         const uint64_t bit = position - cold->items[i];
@@ -93,12 +95,13 @@ static bool moves_to_cold(const dense *d, uint64_t half, uint64_t parity, size_t
 }
 
 static void sift_tile(const dense *d, uint64_t first, uint64_t parity, uint64_t *hot) {
-    const uint64_t source = parity ^ ng_sub_parity(d->task.set), borrow = source > parity,
-                   position = first - borrow;
+    const uint64_t source = parity ^ ng_sub_parity(d->task.set);
+    const uint64_t borrow = source > parity;
+    const uint64_t position = first - borrow;
     const ng_list *const cold = &d->halves[source];
     const size_t in_ring =
-                     first < d->oldest + borrow ? 0 : ng_list_below(cold, position - d->oldest + 1),
-                 shifted = ng_min(in_ring, SHIFTED);
+        first < d->oldest + borrow ? 0 : ng_list_below(cold, position - d->oldest + 1);
+    const size_t shifted = ng_min(in_ring, SHIFTED);
     memset(hot, 0, NG_SUB_TILE / 8);
     d->kernel(hot, d->ring, position, d->mask, cold->items, shifted);
     for (uint32_t word = 0; word < NG_SUB_TILE_WORDS; word++) {
@@ -133,7 +136,8 @@ static ng_status settle(dense *d, const ng_list *survivors, const size_t *known,
                         ng_list *cold, ng_error *error) {
     const uint64_t lone = ng_sub_lone_member(d->task.set);
     for (size_t i = 0; i < survivors->count; i++) {
-        const uint64_t n = survivors->items[i], source = n % 2 ^ ng_sub_parity(d->task.set);
+        const uint64_t n = survivors->items[i];
+        const uint64_t source = n % 2 ^ ng_sub_parity(d->task.set);
         if (n < from || (n < lone ? d->task.misere : d->latest[(n - lone) % 2] == n - lone) ||
             moves_to_cold(d, n / 2, n % 2, known[source]))
             continue;
@@ -173,9 +177,10 @@ static bool sift_stretch(dense *d, uint64_t first, uint64_t end, ng_list *surviv
 static ng_status step(void *state, uint64_t *done, ng_list *cold, ng_error *error) {
     dense *const d = state;
     const ng_sub_partners *const partners = d->task.partners;
-    const uint64_t share = partners ? partners->share : 0, shares = partners ? partners->shares : 1;
-    const uint64_t first = *done / 2 / NG_SUB_TILE * NG_SUB_TILE,
-                   pieces = partners ? shares * SHARE_PIECES : ng_min(d->threads, MOST_PIECES);
+    const uint64_t share = partners ? partners->share : 0;
+    const uint64_t shares = partners ? partners->shares : 1;
+    const uint64_t first = *done / 2 / NG_SUB_TILE * NG_SUB_TILE;
+    const uint64_t pieces = partners ? shares * SHARE_PIECES : ng_min(d->threads, MOST_PIECES);
     const uint64_t most = ng_min(pieces * (d->dropped[0] || d->dropped[1] ? 1 << 20 : PIECE),
                                  d->task.limit / 2 - ng_min(first, d->task.limit / 2));
     const uint64_t tiles = ng_min(first / 2, most - !!most) / NG_SUB_TILE + 1;
@@ -198,7 +203,8 @@ static uint64_t bytes(const ng_sub_task *task) {
 
 static ng_status open_dense(void **state, const ng_sub_task *task, const ng_run *run,
                             ng_error *error) {
-    dense *const d = *state = calloc(1, sizeof *d);
+    dense *const d = calloc(1, sizeof *d);
+    *state = d;
     if (!d) return NG_OUT_OF_MEMORY(error);
     *d = (dense){.task = *task,
                  .kernel = ng_sub_kernel_for(run->kernel),

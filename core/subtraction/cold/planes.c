@@ -120,7 +120,9 @@ static uint64_t rank_of(const ng_sub_plane *plane, uint64_t bucket) {
 NG_CLONED_FOR(NG_X86_V3)
 static void sweep(uint64_t *strip, uint64_t width, const ng_sub_plane *plane, uint64_t position,
                   const uint64_t *shifts, size_t count) {
-    uint64_t *const restrict hot = strip - NG_SUB_STRIP_MARGIN, begins[BATCH], ends[BATCH];
+    uint64_t *const restrict hot = strip - NG_SUB_STRIP_MARGIN;
+    uint64_t begins[BATCH];
+    uint64_t ends[BATCH];
     const uint64_t *const restrict places = plane->places.items;
     for (size_t i = 0; i < count; i++) {
         const uint64_t end = position - shifts[i];
@@ -129,7 +131,8 @@ static void sweep(uint64_t *strip, uint64_t width, const ng_sub_plane *plane, ui
         __builtin_prefetch(places + begins[i]);
     }
     for (size_t i = 0; i < count; i++) {
-        const uint64_t offset = BUCKET + width + shifts[i] - position, end = ends[i];
+        const uint64_t offset = BUCKET + width + shifts[i] - position;
+        const uint64_t end = ends[i];
 #pragma GCC unroll 4
         for (uint64_t j = begins[i]; j < end; j++) ng_set_bit(hot, places[j] + offset);
     }
@@ -144,7 +147,8 @@ static bool is_full(const uint64_t *tile) {
 /* The largest moves go first: they reach the smallest heaps, where cold positions are densest. */
 void ng_sub_heat_strip(const ng_sub_planes *planes, uint64_t target, uint64_t start,
                        uint64_t *strip) {
-    const uint64_t width = strip_places(planes), tiles = planes->strip_tiles;
+    const uint64_t width = strip_places(planes);
+    const uint64_t tiles = planes->strip_tiles;
     uint64_t full = 0; /* tiles at the strip's start */
     memset(strip, 0, width / 8);
     for (uint64_t source = 0; source < planes->count && full < tiles; source++) {

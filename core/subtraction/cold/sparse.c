@@ -33,16 +33,20 @@ static uint64_t *strip(const sparse *s, uint64_t index) {
 }
 
 static void heat_strip(const sparse *s, uint64_t first, uint64_t index) {
-    const uint64_t planes = s->planes.count, each = s->strips / planes;
+    const uint64_t planes = s->planes.count;
+    const uint64_t each = s->strips / planes;
     ng_sub_heat_strip(&s->planes, index / each, first / planes + index % each * 64 * s->strip_words,
                       strip(s, index));
 }
 
 static void list_open_heaps(const sparse *s) {
-    const uint64_t planes = s->planes.count, each = s->strips / planes, words = s->strip_words;
+    const uint64_t planes = s->planes.count;
+    const uint64_t each = s->strips / planes;
+    const uint64_t words = s->strip_words;
     memset(s->open, 0, s->round / 8);
     for (uint64_t i = 0; i < s->strips; i++) {
-        const uint64_t *const hot = strip(s, i), origin = i % each * 64 * words * planes + i / each;
+        const uint64_t *const hot = strip(s, i);
+        const uint64_t origin = i % each * 64 * words * planes + i / each;
         for (uint32_t word = 0; word < words; word++)
             for (uint64_t bits = ~hot[word]; bits;)
                 ng_set_bit(s->open, origin + ng_take_lowest(&bits, word) * planes);
@@ -50,7 +54,8 @@ static void list_open_heaps(const sparse *s) {
 }
 
 static void find_in_round(sparse *s, uint64_t first, uint64_t from, ng_list *found) {
-    const uint64_t round = s->round, *const restrict moves = s->moves.items;
+    const uint64_t round = s->round;
+    const uint64_t *const restrict moves = s->moves.items;
     uint64_t *const pushed = s->pushed;
     list_open_heaps(s);
     size_t fitting = ng_list_below(&s->moves, round);
@@ -97,8 +102,8 @@ static ng_status share_units(sparse *s, bool *enough, ng_error *error) {
 static ng_status step(void *state, uint64_t *done, ng_list *cold, ng_error *error) {
     sparse *const s = state;
     const uint64_t from = *done;
-    const uint64_t share = s->partners ? s->partners->share : 0,
-                   shares = s->partners ? s->partners->shares : 1;
+    const uint64_t share = s->partners ? s->partners->share : 0;
+    const uint64_t shares = s->partners ? s->partners->shares : 1;
     uint64_t first = from / s->scale / s->round * s->round;
     const double deadline = ng_seconds() + 0.05;
     for (bool enough = false; !enough && first <= s->limit; first += s->round) {
@@ -166,7 +171,10 @@ static ng_status choose_planes(sparse *s, const ng_run *run, bool misere, ng_err
         uint64_t crowded = 0;
         for (uint64_t r = 0; r < planes; r++)
             crowded += 3 * planes * counts[planes - 1][r] > counts[0][0];
-        if (4 * crowded * chosen->count < 3 * best * planes) chosen->count = planes, best = crowded;
+        if (4 * crowded * chosen->count < 3 * best * planes) {
+            chosen->count = planes;
+            best = crowded;
+        }
     }
     const uint64_t round_per_tile = strips_in_round(chosen->count) * NG_SUB_TILE;
     while (chosen->strip_tiles < MOST_STRIP_TILES &&
@@ -184,8 +192,8 @@ static uint64_t bytes(const ng_sub_task *task) {
 static bool lay_out_rounds(sparse *s) {
     s->strips = strips_in_round(s->planes.count);
     s->strip_words = s->planes.strip_tiles * NG_SUB_TILE_WORDS;
-    const uint64_t words = s->strips * s->strip_words,
-                   padded = words + 2 * s->strips * NG_SUB_STRIP_MARGIN;
+    const uint64_t words = s->strips * s->strip_words;
+    const uint64_t padded = words + 2 * s->strips * NG_SUB_STRIP_MARGIN;
     s->round = 64 * words;
     s->hot = ng_pages_alloc((padded + 2 * words) * sizeof *s->hot);
     if (!s->hot) return false;
@@ -196,7 +204,8 @@ static bool lay_out_rounds(sparse *s) {
 
 static ng_status open_sparse(void **state, const ng_sub_task *task, const ng_run *run,
                              ng_error *error) {
-    sparse *const s = *state = calloc(1, sizeof *s);
+    sparse *const s = calloc(1, sizeof *s);
+    *state = s;
     if (!s) return NG_OUT_OF_MEMORY(error);
     s->planes.kernel = ng_sub_kernel_for(run->kernel);
     s->planes.moves = &s->moves;

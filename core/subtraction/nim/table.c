@@ -122,7 +122,8 @@ static ng_status extend_dense(ng_sub_nim_table *table, uint64_t end, ng_error *e
 
 static uint32_t least_unseen(const ng_sub_nim_table *table, uint64_t *seen, size_t shorter,
                              size_t longest) {
-    const uint64_t n = table->done, *const moves = table->moves.items;
+    const uint64_t n = table->done;
+    const uint64_t *const moves = table->moves.items;
     const uint16_t *const values = table->values;
     for (size_t j = 0; j < shorter && moves[j] <= n; j++) ng_set_bit(seen, values[n - moves[j]]);
     for (size_t j = longest; j < table->moves.count && moves[j] <= n; j++)
@@ -133,10 +134,10 @@ static uint32_t least_unseen(const ng_sub_nim_table *table, uint64_t *seen, size
 }
 
 static ng_status extend_listed(ng_sub_nim_table *table, uint64_t end, ng_error *error) {
-    const uint64_t first = table->done,
-                   groups = (end - first + NG_SUB_TOGETHER - 1) / NG_SUB_TOGETHER;
-    const size_t bands = table->largest / 64 + 1,
-                 shorter = ng_list_below(&table->moves, NG_SUB_NIM_ROUND);
+    const uint64_t first = table->done;
+    const uint64_t groups = (end - first + NG_SUB_TOGETHER - 1) / NG_SUB_TOGETHER;
+    const size_t bands = table->largest / 64 + 1;
+    const size_t shorter = ng_list_below(&table->moves, NG_SUB_NIM_ROUND);
     const size_t longest = ng_max(shorter, ng_list_below(&table->moves, first + 1));
     uint64_t(*const marks)[NG_SUB_TOGETHER] = (void *)table->marks;
 #pragma omp parallel for schedule(dynamic, 4)                                                      \

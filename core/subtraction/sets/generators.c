@@ -1,12 +1,14 @@
-/* The sparse built-in sets, each from its definition. */
-#include "core/subtraction/sets/set.h"
+#include "core/subtraction/sets/generators.h"
+
+#include "base/list.h"
 
 /* Moves `term` on to the n-th, n from 1. It starts at 1, and so does `other`, which is the rule's
  * own. */
 typedef void recurrence(mpz_t term, mpz_t other, unsigned long n);
 
 static bool follow(recurrence *rule, ng_sub_term_visitor *visit, void *context) {
-    mpz_t term, other;
+    mpz_t term;
+    mpz_t other;
     mpz_init_set_ui(term, 1);
     mpz_init_set_ui(other, 1);
     for (unsigned long n = 2; visit(context, term); n++) rule(term, other, n);
@@ -61,7 +63,9 @@ enum { MOST_NETWORKS = 2000 };
 /* A network is a multiset of those that are not parallel, and from two edges on, half are not. So
  * n a(n) is the sum of c(k) a(n - k), where c(k) sums d b(d) over d dividing k, and a = 2b. */
 bool ng_sub_series_parallel(ng_sub_term_visitor *visit, void *context) {
-    mpz_t all[MOST_NETWORKS + 1], sums[MOST_NETWORKS + 1], weighted;
+    mpz_t all[MOST_NETWORKS + 1];
+    mpz_t sums[MOST_NETWORKS + 1];
+    mpz_t weighted;
     for (size_t n = 0; n <= MOST_NETWORKS; n++) mpz_inits(all[n], sums[n], NULL);
     mpz_init(weighted);
     for (size_t n = 1; n <= MOST_NETWORKS; n++) {

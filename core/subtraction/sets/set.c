@@ -63,7 +63,8 @@ ng_status ng_sub_set_named(ng_sub_set **set, const char *name, ng_error *error) 
     while (i < NG_LENGTH(built_in) && strcasecmp(name, built_in[i].info.name) != 0) i++;
     if (i == NG_LENGTH(built_in))
         return NG_FAIL(error, NG_BAD_INPUT, "there is no built-in set '%s'", name);
-    ng_sub_set *const made = *set = calloc(1, sizeof *made);
+    ng_sub_set *const made = calloc(1, sizeof *made);
+    *set = made;
     if (!made) return NG_OUT_OF_MEMORY(error);
     *made = (ng_sub_set){.kind = built_in[i].kind, .generate = built_in[i].generate};
     snprintf(made->name, sizeof made->name, "%s", built_in[i].info.name);
@@ -74,7 +75,8 @@ ng_status ng_sub_set_named(ng_sub_set **set, const char *name, ng_error *error) 
 
 ng_status ng_sub_set_of(ng_sub_set **set, const uint64_t *members, size_t count, ng_error *error) {
     NG_REQUIRE(set && (members || !count), error);
-    ng_sub_set *const made = *set = calloc(1, sizeof *made);
+    ng_sub_set *const made = calloc(1, sizeof *made);
+    *set = made;
     if (!made) return NG_OUT_OF_MEMORY(error);
     ng_list_reserve(&made->finite, count);
     for (size_t i = 0; i < count; i++)
@@ -174,7 +176,10 @@ typedef struct {
 
 static bool list_term(void *context, const mpz_t term) {
     listing *const list = context;
-    if (list->limit < UINT64_MAX && mpz_cmp_ui(term, list->limit) > 0) return list->more = false;
+    if (list->limit < UINT64_MAX && mpz_cmp_ui(term, list->limit) > 0) {
+        list->more = false;
+        return false;
+    }
     /* GMP aborts if it runs out of memory, so there must be room for the next term too. */
     const size_t length = mpz_sizeinbase(term, 10) + 2;
     if (BYTES_FOR_A_DIGIT * length > list->runner.run.memory) list->digits.out_of_memory = true;

@@ -1,20 +1,15 @@
-/* A set is listed, or it is dense. A dense set is one lone member, and many of the other parity. */
+/* A set is listed, or it is dense. In a dense set, all members but one have the same parity: the
+ * primes are odd except for 2, and the practical numbers even except for 1. */
 #ifndef NG_SUB_SET_H
 #define NG_SUB_SET_H
 
 #include "base/error.h"
 #include "base/list.h"
+#include "core/subtraction/sets/generators.h"
 #include "numgames/subtraction.h"
 #include "sieve/primes.h"
 
-#include <gmp.h>
-
 typedef enum { NG_SUB_LISTED, NG_SUB_PRACTICAL, NG_SUB_PRIMES, NG_SUB_PRIMES_MINUS_1 } ng_sub_kind;
-
-/* Gets a sequence's terms, which never fall, and returns whether to go on. */
-typedef bool ng_sub_term_visitor(void *context, const mpz_t term);
-typedef bool ng_sub_generator(ng_sub_term_visitor *visit,
-                              void *context); /* false if memory ran out */
 
 struct ng_sub_set {
     char name[64];
@@ -23,10 +18,6 @@ struct ng_sub_set {
     ng_list finite;
     ng_primes primes; /* for practical numbers */
 };
-
-ng_sub_generator ng_sub_squares, ng_sub_cubes, ng_sub_triangular, ng_sub_powers_of_2,
-    ng_sub_fibonacci, ng_sub_factorials, ng_sub_hardy_ramanujan, ng_sub_series_parallel,
-    ng_sub_telephone, ng_sub_left_factorials;
 
 static inline bool ng_sub_is_dense(const ng_sub_set *set) { return set->kind != NG_SUB_LISTED; }
 static inline bool ng_sub_is_finite(const ng_sub_set *set) {

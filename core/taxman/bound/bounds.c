@@ -28,12 +28,18 @@ static void reach(matcher *m, uint32_t from, uint32_t distance, uint32_t to) {
     if (!there->seen) m->seen[m->seen_count++] = to;
     *there = (struct vertex){there->mate, there->potential, distance, from, true};
     if (there->mate) ng_heap_push(&m->heap, (uint64_t)distance << VERTEX_BITS | to);
-    else m->best = distance, m->best_end = to;
+    else {
+        m->best = distance;
+        m->best_end = to;
+    }
 }
 
 static void step_from(matcher *m, uint32_t even, uint32_t distance) {
     const uint32_t unmatched = distance + m->vertices[even].potential;
-    if (unmatched < m->best) m->best = unmatched, m->best_end = even;
+    if (unmatched < m->best) {
+        m->best = unmatched;
+        m->best_end = even;
+    }
     const ng_taxman_factors *const factors = &m->board->factors[even];
     for (uint32_t i = 0; i < factors->count; i++) reach(m, even, distance, factors->values[i]);
     for (const uint32_t *p = m->primes; *p <= m->board->n / even; p++)
@@ -48,7 +54,8 @@ static void augment(matcher *m, uint32_t start) {
         vertices[m->best_end].mate = 0;
     }
     while (odd) {
-        const uint32_t even = vertices[odd].before, next = even == start ? 0 : vertices[even].mate;
+        const uint32_t even = vertices[odd].before;
+        const uint32_t next = even == start ? 0 : vertices[even].mate;
         vertices[odd].mate = even;
         vertices[even].mate = odd;
         odd = next;
@@ -128,8 +135,12 @@ ng_status ng_taxman_bound(uint32_t n, ng_taxman_method method, const ng_run *run
     if (method != NG_TAXMAN_PARITY && method != NG_TAXMAN_MATCHING)
         return NG_FAIL(error, NG_BAD_INPUT, "there is no such method for a bound");
     const bool parity = method == NG_TAXMAN_PARITY;
-    NG_TRY(ng_taxman_check_size(n, parity ? NG_TAXMAN_PARITY_LIMIT : NG_TAXMAN_MATCHING_LIMIT,
-                                parity ? "the parity bound" : "the matching bound", error));
+    if (parity && n > NG_TAXMAN_PARITY_LIMIT)
+        return NG_FAIL(error, NG_TOO_LARGE,
+                       "that board is too large: the parity bound takes boards up to %d, and the "
+                       "matching method up to %d",
+                       NG_TAXMAN_PARITY_LIMIT, NG_TAXMAN_MATCHING_LIMIT);
+    NG_TRY(ng_taxman_check_size(n, NG_TAXMAN_MATCHING_LIMIT, "the matching bound", error));
     ng_runner runner;
     NG_TRY(ng_runner_init(&runner, run, NULL, NULL, error));
     NG_TRY(ng_runner_has_memory(

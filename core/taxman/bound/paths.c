@@ -51,19 +51,22 @@ typedef struct {
  * ends. */
 static inline uint64_t least_way_back(const ng_taxman_workspace *work, const path_search *search,
                                       uint32_t from) {
-    const int32_t *const along = work->distances[search->direction],
-                         *const against = work->distances[!search->direction];
-    const int32_t one = along[search->start] - along[from],
-                  other = against[from] - against[search->start];
+    const int32_t *const along = work->distances[search->direction];
+    const int32_t *const against = work->distances[!search->direction];
+    const int32_t one = along[search->start] - along[from];
+    const int32_t other = against[from] - against[search->start];
     const int32_t more = one > other ? one : other;
     return more > 0 ? (uint64_t)more << DISTANCE_SHIFT : 0;
 }
 
 NG_INLINE void step_from(const ng_taxman_relaxation *r, ng_taxman_workspace *work,
                          path_search *search, uint64_t label) {
-    const uint32_t from = element_of(label), side = next_side(r, from, search->direction);
-    const uint64_t *const row = ng_taxman_row(r, side, from), *const goes_on = r->on_side[!side];
-    const int32_t *const weights = r->weights[side], weight = weights[from];
+    const uint32_t from = element_of(label);
+    const uint32_t side = next_side(r, from, search->direction);
+    const uint64_t *const row = ng_taxman_row(r, side, from);
+    const uint64_t *const goes_on = r->on_side[!side];
+    const int32_t *const weights = r->weights[side];
+    const int32_t weight = weights[from];
     for (uint32_t word = 0; word < r->words; word++)
         for (uint64_t bits = row[word] & (search->cycles_only ? work->on_cycles : r->live)[word];
              bits;) {
@@ -169,12 +172,12 @@ NG_INLINE void lower_keys(int32_t *restrict keys, uint32_t chosen, int32_t key) 
 
 NG_INLINE void offer_to_row(const ng_taxman_relaxation *r, int32_t *restrict keys, uint32_t from,
                             uint32_t direction, int32_t distance) {
-    const uint32_t side = next_side(r, from, direction), words = r->words;
+    const uint32_t side = next_side(r, from, direction);
+    const uint32_t words = r->words;
     const int32_t key = distance + signed_weight(r, side, from);
     /* No set of picks needs one spare exchanged for another. */
-    const uint64_t *const row = ng_taxman_row(r, side, from), *const useful = r->numbers[from]
-                                                                                  ? r->live
-                                                                                  : r->is_number;
+    const uint64_t *const row = ng_taxman_row(r, side, from);
+    const uint64_t *const useful = r->numbers[from] ? r->live : r->is_number;
     for (size_t word = 0; word < words; word++) {
         const uint64_t chosen = row[word] & useful[word];
         if (words > FEW_WORDS && !chosen) continue;
@@ -204,8 +207,12 @@ NG_INLINE uint64_t read_keys(const ng_taxman_relaxation *r, const int32_t *keys,
 NG_INLINE void measure_from_ends(const ng_taxman_relaxation *r, ng_taxman_workspace *work,
                                  uint32_t direction, int32_t budget) {
     const uint32_t words = r->words;
-    int32_t *const keys = work->keys, *const distances = work->distances[direction];
-    for (uint32_t e = 0; e < 64 * words; e++) distances[e] = budget, keys[e] = NG_TAXMAN_FAR;
+    int32_t *const keys = work->keys;
+    int32_t *const distances = work->distances[direction];
+    for (uint32_t e = 0; e < 64 * words; e++) {
+        distances[e] = budget;
+        keys[e] = NG_TAXMAN_FAR;
+    }
     for (uint32_t word = 0; word < words; word++) {
         const uint64_t starts = (r->picked[word] & ~r->on_side[!direction][word]) |
                                 (~r->picked[word] & ~r->on_side[direction][word]);

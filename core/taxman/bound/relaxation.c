@@ -13,7 +13,8 @@ static size_t bytes_for(size_t size, size_t n) {
 size_t ng_taxman_relaxation_bytes(uint32_t n) { return bytes_for(n + n / 2, n); }
 
 bool ng_taxman_relaxation_reset(ng_taxman_relaxation *r, uint32_t size, uint32_t n) {
-    const size_t bytes = bytes_for(size, n), words = size / 64 + 1;
+    const size_t bytes = bytes_for(size, n);
+    const size_t words = size / 64 + 1;
     if (!r->memory || bytes > r->room) {
         ng_taxman_relaxation_free(r);
         /* On a large board most pages are never written, and so take no memory. */
@@ -58,10 +59,13 @@ static inline void add_to_rows(const ng_taxman_relaxation *r, uint32_t side,
 NG_CLONED_FOR("avx2")
 void ng_taxman_pivot(ng_taxman_relaxation *r, ng_taxman_exchange exchange,
                      ng_taxman_workspace *work) {
-    const uint32_t side = exchange.side, out = exchange.out, in = exchange.in;
-    uint64_t *const out_row = ng_taxman_row(r, side, out), *const in_row =
-                                                               ng_taxman_row(r, side, in);
-    uint64_t *const replacing = work->rows, *const replaced = work->rows + r->words;
+    const uint32_t side = exchange.side;
+    const uint32_t out = exchange.out;
+    const uint32_t in = exchange.in;
+    uint64_t *const out_row = ng_taxman_row(r, side, out);
+    uint64_t *const in_row = ng_taxman_row(r, side, in);
+    uint64_t *const replacing = work->rows;
+    uint64_t *const replaced = work->rows + r->words;
     /* The two stay joined, and swap all their other live neighbours. */
     ng_clear_bit(out_row, in);
     ng_clear_bit(in_row, out);
@@ -125,7 +129,9 @@ uint32_t ng_taxman_drop_spares(ng_taxman_relaxation *r, ng_taxman_workspace *wor
 
 bool ng_taxman_contract(ng_taxman_relaxation *to, const ng_taxman_relaxation *from, uint32_t n,
                         ng_taxman_workspace *work) {
-    uint32_t *const old = work->old_names, *const renamed = work->new_names, size = 0;
+    uint32_t *const old = work->old_names;
+    uint32_t *const renamed = work->new_names;
+    uint32_t size = 0;
     for (uint32_t word = 0; word < from->words; word++)
         for (uint64_t bits = from->live[word]; bits; size++) {
             old[size] = ng_take_lowest(&bits, word);

@@ -5,7 +5,8 @@
 static void write_word(ng_bytes *text, const char *word) { ng_bytes_add(text, word, strlen(word)); }
 
 static void write_number(ng_bytes *text, int64_t number) {
-    char digits[24], *first = digits + sizeof digits;
+    char digits[24];
+    char *first = digits + sizeof digits;
     uint64_t size = (uint64_t)llabs(number);
     do *--first = (char)('0' + size % 10);
     while (size /= 10);
@@ -58,7 +59,8 @@ static void write_split(void *context, const ng_taxman_tree *tree, uint32_t deci
     write_word(&proof->text, "split");
     for (uint32_t word = 0; word < r->words; word++)
         for (uint64_t bits = r->live[word] & r->on_side[0][word] & r->on_side[1][word]; bits;) {
-            const uint32_t element = ng_take_lowest(&bits, word), m = r->numbers[element];
+            const uint32_t element = ng_take_lowest(&bits, word);
+            const uint32_t m = r->numbers[element];
             const int32_t share = r->weights[tree->board->layers[m] % 2][element];
             if (m == decided || share == proof->shares[m]) continue;
             write_number(&proof->text, m);

@@ -80,7 +80,8 @@ static uint32_t gather_reports(ng_team *team, ng_taxman_search *search, int64_t 
                          ng_taxman_search_own_nodes(search), ng_pool_unfinished(&search->pool) > 0,
                          *time_is_up};
     const report *const all = ng_team_gather(team, &mine, sizeof mine);
-    uint32_t finder = 0, working = 0;
+    uint32_t finder = 0;
+    uint32_t working = 0;
     bool scores_differ = false;
     search->nodes = 0;
     search->nodes_to_improve = allowance;
@@ -107,8 +108,8 @@ static ng_status run_rounds(ng_team *team, ng_taxman_search *search, double dead
         time_is_up = ng_seconds() >= deadline;
         const uint32_t working = gather_reports(team, search, allowance, &time_is_up);
         NG_TRY(ng_team_agree(team, search->out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK, error));
-        const bool proving = search->phase == NG_TAXMAN_PROVING,
-                   over = proving ? !working : search->nodes_to_improve <= 0;
+        const bool proving = search->phase == NG_TAXMAN_PROVING;
+        const bool over = proving ? !working : search->nodes_to_improve <= 0;
         all_have_work = !over && (!proving || working == team->size);
         if (over) ng_taxman_search_end_phase(search);
         else if (!all_have_work) share_branches(team, search, round);

@@ -80,7 +80,8 @@ static void order_members(ng_taxman_finder *finder, const ng_taxman_view *view, 
 /* Sheds the kept members too, so that the conflict applies in as many branches as it can. */
 static void remember(ng_taxman_finder *finder, const ng_taxman_view *view, uint32_t core_size,
                      const ng_taxman_conflict *conflict) {
-    uint32_t *const whole = finder->trial, length = conflict->count;
+    uint32_t *const whole = finder->trial;
+    uint32_t length = conflict->count;
     const uint32_t kept = list_members(finder, view, core_size, NG_TAXMAN_KEPT);
     for (uint32_t i = 0; i < kept && length <= NG_TAXMAN_LONGEST; i++)
         if (!ng_taxman_try_without(&finder->peeler, finder->members[i]))

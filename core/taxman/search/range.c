@@ -21,8 +21,8 @@ static ng_status play_opening(ng_taxman_range *range, ng_error *error) {
 ng_status ng_taxman_range_init(ng_taxman_range *range, const ng_taxman_job *job,
                                const ng_runner *runner, ng_error *error) {
     *range = (ng_taxman_range){.job = *job, .runner = runner};
-    const uint64_t records = (uint64_t)(job->last - job->first + 1) * job->last * 2,
-                   alone = ng_taxman_search_bytes(job->last, 1);
+    const uint64_t records = (uint64_t)(job->last - job->first + 1) * job->last * 2;
+    const uint64_t alone = ng_taxman_search_bytes(job->last, 1);
     NG_TRY(ng_runner_has_memory(runner, records + alone, error));
     range->threads = (uint32_t)ng_min(runner->run.threads, (runner->run.memory - records) / alone);
     if (range->threads < runner->run.threads)

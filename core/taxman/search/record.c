@@ -33,9 +33,12 @@ json_t *ng_taxman_record_to_json(const ng_taxman_record *record, uint32_t n) {
 }
 
 json_t *ng_taxman_records_to_json(const ng_taxman_record *records) {
-    json_t *const boards = json_array(), *const state = json_object();
-    uint64_t proven = 0, checked = 0, from = 0,
-             to = 0; /* the first unbroken run of proven boards */
+    json_t *const boards = json_array();
+    json_t *const state = json_object();
+    uint64_t proven = 0;
+    uint64_t checked = 0;
+    uint64_t from = 0;
+    uint64_t to = 0; /* the first unbroken run of proven boards */
     bool whole = true;
     for (uint32_t n = 1; n <= NG_TAXMAN_SOLVE_LIMIT; n++) {
         const ng_taxman_record *const record = &records[n];
@@ -61,7 +64,9 @@ json_t *ng_taxman_records_to_json(const ng_taxman_record *records) {
 }
 
 ng_status ng_taxman_record_from_json(ng_taxman_record *records, json_t *board, ng_error *error) {
-    json_int_t n = 0, upper_bound = 0, target = 0;
+    json_int_t n = 0;
+    json_int_t upper_bound = 0;
+    json_int_t target = 0;
     int checked = 0;
     const char *picks = NULL;
     json_t *open = NULL;

@@ -58,7 +58,8 @@ static bool plant(ng_taxman_search *search, ng_taxman_problem problem) {
 
 ng_status ng_taxman_search_open(ng_taxman_search **search, ng_taxman_problem problem,
                                 ng_error *error) {
-    ng_taxman_search *const opened = *search = calloc(1, sizeof *opened);
+    ng_taxman_search *const opened = calloc(1, sizeof *opened);
+    *search = opened;
     if (!opened) return NG_OUT_OF_MEMORY(error);
     omp_init_lock(&opened->lock);
     opened->workers =
@@ -168,8 +169,9 @@ static void improve(ng_taxman_search *search, uint32_t index, double deadline) {
                 worker->kept_share > 0 ? tree->nodes + NEIGHBOURHOOD_NODES : UINT64_MAX;
             search->nodes_to_improve -= ENTRY_NODES;
         }
-        const bool diving = worker->give_up_at == UINT64_MAX, found = step(search, tree),
-                   finished = ng_taxman_tree_is_done(tree);
+        const bool diving = worker->give_up_at == UINT64_MAX;
+        const bool found = step(search, tree);
+        const bool finished = ng_taxman_tree_is_done(tree);
         if (diving && (found || finished)) worker->give_up_at = 0;
         if (!diving) search->nodes_to_improve--;
         worker->is_in_neighbourhood = !finished && tree->nodes < worker->give_up_at;

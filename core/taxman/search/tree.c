@@ -204,7 +204,8 @@ void ng_taxman_tree_enter(ng_taxman_tree *tree, ng_taxman_subtree subtree) {
 static uint32_t fix_by_price(ng_taxman_tree *tree, bool at_root) {
     const bool worth_proving = at_root || budget(tree) >= PROVEN_PRICES_BUDGET;
     const ng_taxman_relaxation *const r = current(tree);
-    const int32_t most = budget(tree), *const prices = tree->work.prices;
+    const int32_t most = budget(tree);
+    const int32_t *const prices = tree->work.prices;
     ng_taxman_price(r, most, &tree->work);
     uint32_t left = 0;
     for (uint32_t word = 0; word < r->words; word++)
@@ -237,7 +238,8 @@ bool ng_taxman_tree_tighten(ng_taxman_tree *tree) {
 static size_t apply_conflict(ng_taxman_tree *tree, const uint16_t *conflict, uint16_t *out,
                              ng_taxman_conflict *best) {
     const ng_taxman_view view = tree->view;
-    uint32_t count = 0, picked = 0;
+    uint32_t count = 0;
+    uint32_t picked = 0;
     float effort = 0;
     for (uint32_t i = 1; i <= conflict[0]; i++) {
         const uint32_t m = conflict[i];
@@ -265,7 +267,8 @@ static size_t apply_conflict(ng_taxman_tree *tree, const uint16_t *conflict, uin
 
 /* A node's conflicts are its parent's that still matter, and those found since. */
 static bool apply_conflicts(ng_taxman_tree *tree, ng_taxman_node *node, ng_taxman_conflict *best) {
-    const ng_taxman_node none = {0}, *const parent = tree->depth ? node - 1 : &none;
+    const ng_taxman_node none = {0};
+    const ng_taxman_node *const parent = tree->depth ? node - 1 : &none;
     const uint64_t total = tree->finder.remembered_count;
     const uint64_t first =
         ng_max(parent->conflicts_seen, total - ng_min(total, NG_TAXMAN_REMEMBERED));
@@ -350,8 +353,8 @@ static void undo_child(ng_taxman_tree *tree, ng_taxman_node *node) {
     ng_taxman_relaxation *const r = current(tree);
     memcpy(r->live, node->state.data, ng_taxman_state_bytes(r));
     for (uint32_t i = node->exchange_count; i-- > 0;) {
-        const ng_taxman_exchange made = ((ng_taxman_exchange *)node->exchanges.data)[i],
-                                 back = {made.side, made.in, made.out};
+        const ng_taxman_exchange made = ((ng_taxman_exchange *)node->exchanges.data)[i];
+        const ng_taxman_exchange back = {made.side, made.in, made.out};
         ng_taxman_pivot(r, back, &tree->work);
         note_exchange(tree, back);
     }

@@ -45,7 +45,8 @@ static uint32_t hold_up(ng_taxman_playable *set, uint32_t m) {
 
 /* Lists each pick that peels, and then its tax, in `new_taxes`. Returns how many do. */
 static uint32_t peel_held(ng_taxman_playable *set, uint32_t count) {
-    uint32_t ready = 0, *peeled = set->new_taxes;
+    uint32_t ready = 0;
+    uint32_t *peeled = set->new_taxes;
     for (uint32_t i = 0; i < count; i++) {
         const ng_taxman_factors *const factors = &set->board->factors[set->held[i]];
         for (uint32_t j = 0; j < factors->count; j++) {
@@ -73,7 +74,8 @@ bool ng_taxman_try_pick(ng_taxman_playable *set, uint32_t m) {
     struct ng_taxman_entry *const entries = set->entries;
     set->picked[m] = true;
     const uint32_t count = hold_up(set, m);
-    const bool peels = set->picked[m] = peel_held(set, count) == count;
+    const bool peels = peel_held(set, count) == count;
+    set->picked[m] = peels;
     for (uint32_t i = 0; i < count; i++) {
         entries[set->held[i]].tax &= ~held_up;
         if (peels) entries[entries[set->held[i]].tax].payer = 0;
@@ -82,7 +84,8 @@ bool ng_taxman_try_pick(ng_taxman_playable *set, uint32_t m) {
             entries[factors->values[j]].claims = entries[factors->values[j]].claimers = 0;
     }
     for (size_t i = 0; peels && i < count; i++) {
-        const uint32_t pick = set->new_taxes[2 * i], tax = set->new_taxes[2 * i + 1];
+        const uint32_t pick = set->new_taxes[2 * i];
+        const uint32_t tax = set->new_taxes[2 * i + 1];
         entries[pick].tax = tax;
         entries[tax].payer = pick;
     }

@@ -40,8 +40,10 @@ static void set_board(game *g) {
     for (uint32_t m = 1; m <= g->n; m++)
         g->numbers[m] = (struct number){.is_leftover = g->count && !g->numbers[m].gone};
     for (uint32_t m = 1; m <= g->n; m++) {
-        for (uint32_t multiple = 2 * m; multiple <= g->n; multiple += m)
-            g->numbers[multiple].tax += m, g->numbers[multiple].factor_count++;
+        for (uint32_t multiple = 2 * m; multiple <= g->n; multiple += m) {
+            g->numbers[multiple].tax += m;
+            g->numbers[multiple].factor_count++;
+        }
         rerank(g, m);
     }
     g->count = 0;
@@ -52,7 +54,8 @@ static void take_off(game *g, uint32_t m) {
     g->numbers[m].gone = true;
     rerank(g, m);
     for (uint32_t multiple = 2 * m; multiple <= g->n; multiple += m) {
-        g->numbers[multiple].tax -= m, g->numbers[multiple].factor_count--;
+        g->numbers[multiple].tax -= m;
+        g->numbers[multiple].factor_count--;
         rerank(g, multiple);
     }
 }
@@ -87,7 +90,9 @@ static bool is_freebie(const game *g, uint32_t m, uint32_t pick, const uint32_t 
 }
 
 static uint32_t largest_freebie(const game *g, uint32_t pick) {
-    uint32_t tax[256], count = 0, best = 0; /* no number up to 10^6 has more factors */
+    uint32_t tax[256];
+    uint32_t count = 0;
+    uint32_t best = 0; /* no number up to 10^6 has more factors */
     for (uint32_t factor = 1; factor * factor <= pick; factor++) {
         if (pick % factor) continue;
         if (!g->numbers[factor].gone) tax[count++] = factor;

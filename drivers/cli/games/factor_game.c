@@ -31,7 +31,8 @@ static bool print_result(void *context, const ng_factor_game_result *result) {
         output_print(&rows->out, "%" PRIu32 " %" PRId32 "\n", result->n, result->margin);
         return output_ok(&rows->out);
     }
-    const bool text = rows->format == FORMAT_TEXT, json = rows->format == FORMAT_JSON;
+    const bool text = rows->format == FORMAT_TEXT;
+    const bool json = rows->format == FORMAT_JSON;
     json_t *const row =
         json_pack("{sosi}", "n", json_count(result->n), "margin", (int)result->margin);
     json_object_set_new(row, "best_moves", picks_to_json(&result->best_moves));

@@ -8,7 +8,8 @@
 
 static ng_status print_count(request *asked, ng_fs_table *table, void *details, ng_error *error) {
     const range *const numbers = details;
-    uint64_t count = 0, digest = 0;
+    uint64_t count = 0;
+    uint64_t digest = 0;
     NG_TRY(ng_fs_count(table, numbers->first, numbers->last, 1, &count, error));
     if (asked->rows.format == FORMAT_TEXT) {
         output_print(&asked->rows.out, "%" PRIu64 "\n", count);
@@ -40,7 +41,8 @@ static json_t *share(uint64_t part, uint64_t whole) {
 }
 
 static json_t *fraction(uint64_t part, uint64_t whole) {
-    const mp_limb_t limb = whole, common = part ? mpn_gcd_1(&limb, 1, part) : ng_max(whole, 1);
+    const mp_limb_t limb = whole;
+    const mp_limb_t common = part ? mpn_gcd_1(&limb, 1, part) : ng_max(whole, 1);
     return json_sprintf("%" PRIu64 "/%" PRIu64, part / common, whole / common);
 }
 
@@ -65,12 +67,14 @@ static void add_residues(json_t *row, const density_table *so_far, uint64_t n, f
 static ng_status print_density_row(request *asked, ng_fs_table *table, density_table *so_far,
                                    uint64_t n, ng_error *error) {
     NG_TRY(ng_fs_count(table, so_far->n + 1, n, (uint32_t)so_far->modulus, so_far->counts, error));
-    uint64_t count = 0, digest = 0;
+    uint64_t count = 0;
+    uint64_t digest = 0;
     for (uint64_t residue = 0; residue < so_far->modulus; residue++)
         count += so_far->counts[residue];
     const format style = asked->rows.format;
     if (style == FORMAT_JSON && n == so_far->limit) NG_TRY(ng_fs_digest(table, n, &digest, error));
-    const uint64_t gained = count - so_far->count, length = n - so_far->n;
+    const uint64_t gained = count - so_far->count;
+    const uint64_t length = n - so_far->n;
     json_t *const row = json_pack("{sososososo}", "n", json_count(n), "count", json_count(count),
                                   "density", share(count, n), "interval_count", json_count(gained),
                                   "interval_density", share(gained, length));

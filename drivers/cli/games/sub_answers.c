@@ -7,7 +7,8 @@
 #include <math.h>
 
 static ng_status print_count(request *asked, const named_game *named, ng_error *error) {
-    uint64_t limit = 0, count = 0;
+    uint64_t limit = 0;
+    uint64_t count = 0;
     NG_TRY(read_sub_limit(asked, named, &limit, error));
     ng_sub_census census = {.limits = &limit, .limit_count = 1, .modulus = 1, .counts = &count};
     NG_TRY(ng_sub_count(named->game, &census, &asked->run, error));
@@ -24,7 +25,8 @@ static ng_status print_count(request *asked, const named_game *named, ng_error *
 static void print_density_rows(request *asked, const ng_sub_census *census) {
     uint64_t before = 0;
     for (size_t i = 0; i < census->reached; i++) {
-        const uint64_t n = census->limits[i], *const counts = census->counts + i * census->modulus;
+        const uint64_t n = census->limits[i];
+        const uint64_t *const counts = census->counts + i * census->modulus;
         uint64_t count = 0;
         for (uint32_t residue = 0; residue < census->modulus; residue++) count += counts[residue];
         json_t *const row =
@@ -48,7 +50,9 @@ static void print_density_rows(request *asked, const ng_sub_census *census) {
 }
 
 static ng_status print_density(request *asked, const named_game *named, ng_error *error) {
-    uint64_t limit = 0, modulus = 1, limits[21];
+    uint64_t limit = 0;
+    uint64_t modulus = 1;
+    uint64_t limits[21];
     NG_TRY(read_sub_limit(asked, named, &limit, error));
     NG_TRY(option_number(asked, OPTION_MODULUS, 1, LARGEST_MODULUS, &modulus, error));
     ng_sub_census census = {.limits = limits,
@@ -85,9 +89,9 @@ static void print_move_list(row_writer *rows, const ng_list *heaps, json_t *move
                                             : "The player to move loses.");
     for (size_t i = 0; i < json_array_size(moves); i++) {
         const json_t *const move = json_array_get(moves, i);
-        const uint64_t heap = (uint64_t)json_integer_value(json_array_get(move, 0)),
-                       take = (uint64_t)json_integer_value(json_array_get(move, 1)),
-                       size = heaps->items[heap - 1];
+        const uint64_t heap = (uint64_t)json_integer_value(json_array_get(move, 0));
+        const uint64_t take = (uint64_t)json_integer_value(json_array_get(move, 1));
+        const uint64_t size = heaps->items[heap - 1];
         if (rows->format == FORMAT_CSV)
             output_print(&rows->out, "%" PRIu64 ",%" PRIu64 ",%" PRIu64 "\n", heap, size, take);
         else
@@ -101,7 +105,8 @@ static void print_move_list(row_writer *rows, const ng_list *heaps, json_t *move
 static ng_status print_moves(request *asked, const named_game *named, ng_error *error) {
     ng_list heaps = {0};
     ng_status status = NG_OK;
-    uint64_t heap = 0, largest = 0;
+    uint64_t heap = 0;
+    uint64_t largest = 0;
     for (size_t i = 1; i < asked->argument_count &&
                        (status = parse_number(asked->arguments[i], &heap, error)) == NG_OK;
          i++) {
@@ -129,7 +134,8 @@ static ng_status print_period(request *asked, const named_game *named, ng_error 
     uint64_t limit = 10000000;
     NG_TRY(option_number(asked, OPTION_LIMIT, 1, NG_SUB_NIM_LIMIT, &limit, error));
     warn_past_last_term(asked, named, UINT64_MAX);
-    ng_sub_period outcomes, nim;
+    ng_sub_period outcomes;
+    ng_sub_period nim;
     NG_TRY(ng_sub_periods(named->game.set, limit, &asked->run, &outcomes, &nim, error));
     write_facts(&asked->rows,
                 json_pack("{sosososo}", "outcome_preperiod", if_found(outcomes, outcomes.preperiod),

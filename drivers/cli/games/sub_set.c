@@ -46,6 +46,8 @@ static ng_status find_set(const request *asked, ng_sub_set **set, named_game *na
         }
         suggest(&nearest, named->info->name, named->info->name);
     }
+    suggest(&nearest, "subpract", "practical");
+    suggest(&nearest, "subtract-a-square", "squares");
     const bool is_list = looks_like_list(text);
     if (!is_list && strcmp(text, "-") != 0 && !strpbrk(text, "./") && access(text, F_OK) != 0)
         return NG_FAIL(error, NG_BAD_INPUT,

@@ -100,7 +100,10 @@ ng_status run_taxman_solve(request *asked, ng_error *error) {
     range boards = {1, 1};
     layout how = {.rows = &asked->rows, .offset = 1};
     NG_TRY(read_boards(asked, &boards, &how, error));
-    pick_list start = {0}, after = {0};
+    if (asked->values[OPTION_AFTER] && boards.first != boards.last)
+        return NG_FAIL(error, NG_BAD_INPUT, "--after needs a single board, not a range");
+    pick_list start = {0};
+    pick_list after = {0};
     ng_status status =
         read_option_game(asked, OPTION_START, clamp_to_32_bits(boards.first), &start, error);
     if (status == NG_OK)
@@ -148,7 +151,8 @@ ng_status run_taxman_check(request *asked, ng_error *error) {
 
 ng_status run_taxman_bound(request *asked, ng_error *error) {
     size_t method = NG_TAXMAN_PARITY;
-    uint64_t n = 0, bound = 0;
+    uint64_t n = 0;
+    uint64_t bound = 0;
     NG_TRY(option_choice(asked, OPTION_METHOD, bound_methods, NG_LENGTH(bound_methods), &method,
                          error));
     NG_TRY(parse_number(asked->arguments[0], &n, error));
@@ -162,7 +166,8 @@ ng_status run_taxman_bound(request *asked, ng_error *error) {
 }
 
 ng_status run_taxman_replay(request *asked, ng_error *error) {
-    uint64_t n = 0, score = 0;
+    uint64_t n = 0;
+    uint64_t score = 0;
     ng_status status = parse_number(asked->arguments[0], &n, error);
     pick_list list = {0};
     for (size_t i = 1; status == NG_OK && i < asked->argument_count; i++)

@@ -36,7 +36,8 @@ bool has_column(const text_file *file, const char *name) {
 /* Cuts the next cell out of a line; NULL after the last. */
 static char *next_cell(char **line, char separator) {
     if (!*line) return NULL;
-    char *cell = *line + strspn(*line, " "), *end = cell;
+    char *cell = *line + strspn(*line, " ");
+    char *end = cell;
     for (bool quoted = false; *end && (quoted || *end != separator); end++) quoted ^= *end == '"';
     *line = *end ? end + 1 : NULL;
     while (end > cell && strchr(" \t\"", end[-1])) end--;

@@ -160,7 +160,8 @@ ng_status parse_range(const char *text, range *value, ng_error *error) {
 /* Reads digits with perhaps a point among them. Gives -1 if there are none. */
 static double read_amount(const char **at) {
     const size_t length = strspn(*at, "0123456789.");
-    char digits[32] = {0}, *end = NULL;
+    char digits[32] = {0};
+    char *end = NULL;
     if (!length || length >= sizeof digits) return -1;
     memcpy(digits, *at, length);
     const double amount = strtod(digits, &end);

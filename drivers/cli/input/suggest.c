@@ -29,7 +29,8 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 }
 
 void suggest(suggestion *best, const char *name, const char *shown) {
-    const size_t typed = strcspn(best->word, "="), length = strlen(name);
+    const size_t typed = strcspn(best->word, "=");
+    const size_t length = strlen(name);
     if (typed > LONGEST || length > LONGEST) return;
     const size_t distance = edit_distance(best->word, typed, name, length);
     const int is_start = typed >= 3 && !strncasecmp(best->word, name, typed);

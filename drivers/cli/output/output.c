@@ -57,7 +57,8 @@ ng_status output_open(output *out, const char *path, const char *checkpoint, ng_
 }
 
 bool is_same_file(const char *one, const char *other) {
-    struct stat a, b;
+    struct stat a;
+    struct stat b;
     return one && other && stat(one, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
            a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
@@ -81,7 +82,8 @@ void output_flush(output *out) {
 void output_write(output *out, const char *bytes, size_t size) {
     while (size) {
         if (out->used == sizeof out->buffer) output_flush(out);
-        const size_t room = sizeof out->buffer - out->used, part = size < room ? size : room;
+        const size_t room = sizeof out->buffer - out->used;
+        const size_t part = size < room ? size : room;
         memcpy(out->buffer + out->used, bytes, part);
         out->used += part;
         bytes += part;
@@ -109,7 +111,8 @@ static char *put_text(char *at, const char *text) {
 }
 
 static char *put_number(char *at, uint64_t value) {
-    char digits[40], *first = digits + 20;
+    char digits[40];
+    char *first = digits + 20;
     do {
         const uint32_t two = (uint32_t)(value % 100);
         *--first = (char)('0' + two % 10);

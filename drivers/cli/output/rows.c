@@ -17,6 +17,8 @@ static void *allocate_for_json(size_t size) {
 
 void watch_json_memory(void) { json_set_alloc_funcs(allocate_for_json, free); }
 
+bool json_lacked_memory(void) { return json_ran_out_of_memory; }
+
 static int append_json(const char *bytes, size_t size, void *out) {
     output_write(out, bytes, size);
     return 0;
@@ -24,8 +26,8 @@ static int append_json(const char *bytes, size_t size, void *out) {
 
 /* A leading apostrophe keeps a spreadsheet from running the text as a formula. */
 static void write_csv_text(output *out, const char *text) {
-    const bool formula = *text && strchr("=+-@\t\r", *text),
-               quoted = formula || strpbrk(text, ",\"\n\r");
+    const bool formula = *text && strchr("=+-@\t\r", *text);
+    const bool quoted = formula || strpbrk(text, ",\"\n\r");
     if (quoted) output_print(out, formula ? "\"'" : "\"");
     for (; *text; text++) output_write(out, *text == '"' ? "\"\"" : text, *text == '"' ? 2 : 1);
     if (quoted) output_write(out, "\"", 1);
@@ -61,10 +63,12 @@ static void write_value(row_writer *rows, const json_t *value, int width) {
 
 static void write_line(row_writer *rows, json_t *row, bool header) {
     const bool csv = rows->format == FORMAT_CSV;
-    const char *key = NULL, *separator = "";
+    const char *key = NULL;
+    const char *separator = "";
     json_t *value = NULL;
     json_object_foreach (row, key, value) {
-        const int least = json_is_real(value) ? 10 : rows->text_width, length = (int)strlen(key);
+        const int least = json_is_real(value) ? 10 : rows->text_width;
+        const int length = (int)strlen(key);
         const int width = csv ? 0 : length > least ? length : least;
         output_print(&rows->out, "%s%*s", separator, header ? width : 0, header ? key : "");
         if (!header) write_value(rows, value, width);

@@ -20,6 +20,7 @@ typedef struct {
 /* Jansson drops a value that it has no memory for. After this call, no row is written once it has.
  */
 void watch_json_memory(void);
+bool json_lacked_memory(void);
 
 /* Takes over `row`. Text is a table with right-aligned columns. */
 void write_row(row_writer *rows, json_t *row);

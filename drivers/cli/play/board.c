@@ -65,7 +65,10 @@ uint32_t simple_pick(match *game, const play_board *board, bool needs_factor, bo
         if (board->gone[m] || (needs_factor && !tax)) continue;
         const int64_t rank =
             at_random ? (int64_t)play_random_below(game, INT64_MAX) : (int64_t)m - tax;
-        if (rank >= best_rank) best = m, best_rank = rank;
+        if (rank >= best_rank) {
+            best = m;
+            best_rank = rank;
+        }
     }
     return best;
 }

@@ -65,7 +65,8 @@ static void fine(match *game, uint64_t penalty, const char *what, uint64_t numbe
 static ng_status name_factors(match *game, const play_move *move, ng_error *error) {
     position *const at = game->state;
     const house_rules *const house = game->tables;
-    play_move right = {0}, missed;
+    play_move right = {0};
+    play_move missed;
     for (size_t i = 0; i < move->count; i++) {
         uint32_t named = 0;
         NG_TRY(read_pick(&at->board, &(play_move){1, {move->numbers[i]}}, &named, error));
@@ -161,7 +162,9 @@ static ng_status choose_best(match *game, const ng_run *run, play_move *move, ng
         return NG_FAIL(error, NG_TOO_LARGE, "at any size, since no search covers missed turns");
     const ng_factor_game_rules rules = {house->free_picks, house->wrong_pick == LOSE_TURN,
                                         house->wrong_pick == KEEP};
-    uint32_t removed[LARGEST_BOARD], count = 0, n = at->board.n;
+    uint32_t removed[LARGEST_BOARD];
+    uint32_t count = 0;
+    uint32_t n = at->board.n;
     while (at->board.gone[n]) n--;
     for (uint32_t m = 1; m <= n; m++)
         if (at->board.gone[m]) removed[count++] = m;

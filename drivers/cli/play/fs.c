@@ -106,7 +106,10 @@ static ng_status learn_outcomes(outcomes *known, uint64_t n, const ng_run *run, 
     ng_status status = known->winners ? ng_fs_open(&table, n, run, error) : NG_OUT_OF_MEMORY(error);
     if (status == NG_OK) status = copy_outcomes(table, known->winners, n / 64 + 1, error);
     ng_fs_close(table, NULL);
-    if (status == NG_OK) known->limit = n, known->tried = 0;
+    if (status == NG_OK) {
+        known->limit = n;
+        known->tried = 0;
+    }
     return status;
 }
 

@@ -175,11 +175,12 @@ static ng_status move_for_engine(referee *r, ng_error *error) {
 }
 
 static ng_status seat_players(referee *r, ng_error *error) {
-    static const char *const levels[] = {"perfect", "easy"}, *const opponents[] = {
-                                                                 "engine", "person", "human"};
+    static const char *const levels[] = {"perfect", "easy"};
+    static const char *const opponents[] = {"engine", "person", "human"};
     match *const game = r->game;
     const request *const asked = game->asked;
-    size_t level = 0, opponent = 0;
+    size_t level = 0;
+    size_t opponent = 0;
     NG_TRY(option_choice(asked, OPTION_LEVEL, levels, NG_LENGTH(levels), &level, error));
     NG_TRY(
         option_choice(asked, OPTION_OPPONENT, opponents, NG_LENGTH(opponents), &opponent, error));

@@ -56,8 +56,8 @@ static ng_status make(match *game, const play_move *move, ng_error *error) {
     heaps *const at = game->state;
     if (move->count != 2 && (move->count != 1 || at->count > 1))
         return NG_FAIL(error, NG_BAD_INPUT, "give the heap's number, and then the amount");
-    const uint64_t heap = move->count == 2 ? move->numbers[0] : 1,
-                   amount = move->numbers[move->count - 1];
+    const uint64_t heap = move->count == 2 ? move->numbers[0] : 1;
+    const uint64_t amount = move->numbers[move->count - 1];
     if (heap < 1 || heap > at->count)
         return NG_FAIL(error, NG_BAD_INPUT, "the heaps are numbered 1 to %zu", at->count);
     uint64_t *const size = &at->sizes[heap - 1];
@@ -65,8 +65,9 @@ static ng_status make(match *game, const play_move *move, ng_error *error) {
         return NG_FAIL(error, NG_BAD_INPUT, "heap %" PRIu64 " holds only %" PRIu64, heap, *size);
     if (!ng_list_has(&((const tables *)game->tables)->members, amount))
         return NG_FAIL(error, NG_BAD_INPUT, "%" PRIu64 " is not in the set", amount);
+    *size -= amount;
     SAY(game, "%s takes %" PRIu64 " from heap %" PRIu64 ", which leaves %" PRIu64 ".\n",
-        game->names[game->turn], amount, heap, *size -= amount);
+        game->names[game->turn], amount, heap, *size);
     game->turn = !game->turn;
     ends_if_stuck(game);
     return NG_OK;
@@ -74,9 +75,12 @@ static ng_status make(match *game, const play_move *move, ng_error *error) {
 
 static void choose_at_random(match *game, play_move *move) {
     const heaps *const at = game->state;
-    size_t heap = 0, amounts = 0;
-    while (!amounts)
-        amounts = amounts_for(game, at->sizes[heap = play_random_below(game, at->count)]);
+    size_t heap = 0;
+    size_t amounts = 0;
+    while (!amounts) {
+        heap = play_random_below(game, at->count);
+        amounts = amounts_for(game, at->sizes[heap]);
+    }
     *move = (play_move){
         2,
         {heap + 1,
@@ -106,7 +110,8 @@ static ng_status choose_best(match *game, const ng_run *run, play_move *move, ng
     for (size_t i = 0; i < at->count; i++) sum ^= known->nim_values[at->sizes[i]];
     for (size_t i = 0; i < at->count; i++)
         for (size_t j = 0, amounts = amounts_for(game, at->sizes[i]); j < amounts; j++) {
-            const uint64_t size = at->sizes[i], amount = known->members.items[j];
+            const uint64_t size = at->sizes[i];
+            const uint64_t amount = known->members.items[j];
             if ((known->nim_values[size] ^ known->nim_values[size - amount]) == sum)
                 *move = (play_move){2, {i + 1, amount}};
         }

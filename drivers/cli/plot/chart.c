@@ -75,7 +75,9 @@ static void write_script(FILE *script, const chart *picture, bool as_png) {
 
 /* Its standard input, output and error are these three files. */
 static ng_status run_gnuplot(const int *files, ng_error *error) {
-    char name[] = "gnuplot", no_settings[] = "--default-settings", problem[400] = {0};
+    char name[] = "gnuplot";
+    char no_settings[] = "--default-settings";
+    char problem[400] = {0};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     for (int i = 0; i < 3; i++) posix_spawn_file_actions_adddup2(&actions, files[i], i);

@@ -76,7 +76,8 @@ static ng_status draw_density(plot_job *job, const ng_list *columns, ng_error *e
     struct series *const all = chart_add(&job->picture, style_for(columns), "From 1 to N");
     struct series *const recent =
         chart_add(&job->picture, style_for(columns), "Since the point before");
-    const uint64_t *const n = columns[0].items, *const count = columns[1].items;
+    const uint64_t *const n = columns[0].items;
+    const uint64_t *const count = columns[1].items;
     for (size_t i = n[0] <= 10 && columns[0].count > 3; i < columns[0].count; i++) {
         chart_point(all, (double)n[i], (double)count[i] / (double)n[i]);
         if (i)
@@ -111,8 +112,8 @@ static ng_status draw_residues(plot_job *job, const ng_list *columns, ng_error *
         struct series *const class = chart_add(&job->picture, style_for(columns),
                                                "%" PRIu64 " mod %" PRIu64, residue, modulus);
         for (size_t i = 0; i < columns[0].count; i++) {
-            const uint64_t n = columns[0].items[i],
-                           members = n / modulus + (residue && residue <= n % modulus);
+            const uint64_t n = columns[0].items[i];
+            const uint64_t members = n / modulus + (residue && residue <= n % modulus);
             if (members)
                 chart_point(class, (double)n,
                             (double)columns[1 + residue].items[i] / (double)members);
@@ -123,6 +124,11 @@ static ng_status draw_residues(plot_job *job, const ng_list *columns, ng_error *
 
 ng_status plot_fs_residues(plot_job *job, ng_error *error) {
     NG_TRY(refuse_if_it_has(job, "exponent", "sub density", error));
+    if (!has_column(&job->file, "count_0"))
+        return NG_FAIL(
+            error, NG_BAD_INPUT,
+            "%s has no column 'count_0'; make it with fs density N --modulus 6 --format csv",
+            job->file.name);
     char counts[MOST_SERIES + 1][16];
     const char *names[MOST_SERIES + 2] = {"n"};
     for (size_t i = 0; i <= MOST_SERIES; i++) {
@@ -139,9 +145,15 @@ static ng_status draw_cold(plot_job *job, const ng_list *columns, ng_error *erro
     struct series *const counts = chart_add(&job->picture, style_for(columns), "Counted");
     const size_t rows = columns[0].count;
     const double last = (double)columns[0].items[rows - 1];
-    double used = 0, first = 0, sum_x = 0, sum_y = 0, sum_xx = 0, sum_xy = 0;
+    double used = 0;
+    double first = 0;
+    double sum_x = 0;
+    double sum_y = 0;
+    double sum_xx = 0;
+    double sum_xy = 0;
     for (size_t i = 0; i < rows; i++) {
-        const double n = (double)columns[0].items[i], count = (double)columns[1].items[i];
+        const double n = (double)columns[0].items[i];
+        const double count = (double)columns[1].items[i];
         if (n < 1 || count < 1) continue;
         chart_point(counts, n, count);
         if (n * n < last && i + 2 < rows) continue;
@@ -150,8 +162,8 @@ static ng_status draw_cold(plot_job *job, const ng_list *columns, ng_error *erro
             sum_xy += log(n) * log(count);
     }
     if (used < 2) return NG_FAIL(error, NG_BAD_INPUT, "there are too few cold positions to plot");
-    const double slope = (used * sum_xy - sum_x * sum_y) / (used * sum_xx - sum_x * sum_x),
-                 factor = exp((sum_y - slope * sum_x) / used);
+    const double slope = (used * sum_xy - sum_x * sum_y) / (used * sum_xx - sum_x * sum_x);
+    const double factor = exp((sum_y - slope * sum_x) / used);
     struct series *const fit = chart_add(&job->picture, STYLE_DASHES, "Fit: exponent %.3f", slope);
     chart_point(fit, first, factor * pow(first, slope));
     chart_point(fit, last, factor * pow(last, slope));
@@ -228,7 +240,8 @@ static ng_status draw_taxman(plot_job *job, const ng_list *columns, ng_error *er
           "Score as a share of 1 + 2 + ... + N");
     struct series *const best = chart_add(&job->picture, STYLE_LINE, "Best score");
     const size_t rows = columns[0].count;
-    const uint64_t last = columns[0].items[rows - 1], stride = rows / SAMPLED_BOARDS + 1;
+    const uint64_t last = columns[0].items[rows - 1];
+    const uint64_t stride = rows / SAMPLED_BOARDS + 1;
     if (last > NG_TAXMAN_SOLVE_LIMIT)
         return NG_FAIL(error, NG_TOO_LARGE, "plot taxman takes boards up to %d",
                        NG_TAXMAN_SOLVE_LIMIT);

@@ -133,23 +133,29 @@ static ng_status find_table(plot_job *job, const plot_kind *kind, saved_job *sav
     const char *const source =
         asked->argument_count > 1 ? asked->arguments[1] : asked->run.checkpoint;
     if (!source)
-        return NG_FAIL(error, NG_BAD_INPUT, "plot %s needs a file, a checkpoint folder, or a limit",
-                       kind->name);
+        return NG_FAIL(error, NG_BAD_INPUT, "plot %s needs a file, a checkpoint folder, or %s",
+                       kind->name, kind->has_set ? "SET N" : "N");
     if (asked->argument_count > 2 ||
         (asked->argument_count == 2 && parse_range(source, &(range){0}, NULL) == NG_OK)) {
         request inner = *asked;
-        inner.arguments++, inner.argument_count--;
+        inner.arguments++;
+        inner.argument_count--;
         return compute(job, kind, &inner, error);
     }
     struct stat facts;
     if (asked->argument_count == 1 || (stat(source, &facts) == 0 && S_ISDIR(facts.st_mode)))
         return read_checkpoint(job, kind, source, saved, error);
+    if (kind->has_set && strcmp(source, "-") != 0 && stat(source, &facts) != 0)
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "there is no file or folder %s. To compute a set, give a limit after it",
+                       source);
     job->subject = strrchr(source, '/') ? strrchr(source, '/') + 1 : source;
     return text_file_open(&job->file, source, &asked->run, error);
 }
 
 ng_status run_plot(request *asked, ng_error *error) {
-    const char *names[NG_LENGTH(kinds)], *const path = asked->values[OPTION_OUTPUT];
+    const char *names[NG_LENGTH(kinds)];
+    const char *const path = asked->values[OPTION_OUTPUT];
     for (size_t i = 0; i < NG_LENGTH(kinds); i++) names[i] = kinds[i].name;
     size_t kind = 0;
     NG_TRY(choose_name("the kind of plot", asked->arguments[0], names, NG_LENGTH(names), &kind,

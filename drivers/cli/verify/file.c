@@ -31,8 +31,8 @@ static uint64_t find_a_number(const char *text, const char *letters) {
 
 static ng_status identify(const request *asked, const text_file *file, const oeis_entry **entry,
                           ng_error *error) {
-    const char *const given = asked->values[OPTION_AS], *const slash =
-                                                            strrchr(asked->arguments[0], '/');
+    const char *const given = asked->values[OPTION_AS];
+    const char *const slash = strrchr(asked->arguments[0], '/');
     uint64_t number = find_a_number(slash ? slash + 1 : asked->arguments[0], "aAbB");
     if (!number) number = find_a_number(file->text, "A");
     if (given) {
@@ -43,14 +43,15 @@ static ng_status identify(const request *asked, const text_file *file, const oei
         number = strtoull(rest, NULL, 10);
     } else if (!number) {
         return NG_FAIL(error, NG_BAD_INPUT,
-                       "neither the name nor the header of %s says which sequence it is.\nAdd such "
-                       "as --as A208980; see numgames verify --list",
+                       "neither the name nor the header of %s says which sequence it is.\nName it "
+                       "with --as, such as --as A208980; see numgames verify --list",
                        file->name);
     }
     for (*entry = oeis_entries; (*entry)->id; ++*entry)
         if (strtoull((*entry)->id + 1, NULL, 10) == number) return NG_OK;
-    return NG_FAIL(error, NG_BAD_INPUT,
-                   "numgames cannot compute A%06" PRIu64 "; see numgames verify --list", number);
+    return NG_FAIL(
+        error, NG_BAD_INPUT,
+        "A%06" PRIu64 " is not a sequence that can be checked; see numgames verify --list", number);
 }
 
 typedef struct {
@@ -106,10 +107,10 @@ static ng_status prepare(comparison *c, sequence *terms, ng_error *error) {
 static ng_status report(row_writer *rows, const comparison *c, ng_status status, ng_error *error) {
     const sequence *const terms = c->terms;
     const char *const id = c->reader.entry->id;
-    const int64_t first = c->reader.entry->offset + (int64_t)c->skipped,
-                  next = first + (int64_t)c->agreed;
-    const bool whole = c->agreed == terms->values.count,
-               differs = !whole && (c->ours || status == NG_OK);
+    const int64_t first = c->reader.entry->offset + (int64_t)c->skipped;
+    const int64_t next = first + (int64_t)c->agreed;
+    const bool whole = c->agreed == terms->values.count;
+    const bool differs = !whole && (c->ours || status == NG_OK);
     if (rows->format != FORMAT_TEXT)
         write_row(rows, json_pack("{sssssososo}", "sequence", id, "verdict",
                                   whole     ? "confirmed"

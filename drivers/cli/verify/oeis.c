@@ -136,11 +136,13 @@ static ng_status best_scores(oeis_reader *reader, ng_error *error) {
 /* The set has `largest`, and each smaller move m for which `others` has bit m - 1. */
 static ng_status period_of(const oeis_reader *reader, uint64_t largest, uint64_t others,
                            bool of_values, uint64_t *period, ng_error *error) {
-    uint64_t moves[64] = {largest}, count = 1;
+    uint64_t moves[64] = {largest};
+    uint64_t count = 1;
     for (uint64_t m = 1; m < largest; m++)
         if (others >> (m - 1) & 1) moves[count++] = m;
     ng_sub_set *set = NULL;
-    ng_sub_period outcomes, values;
+    ng_sub_period outcomes;
+    ng_sub_period values;
     NG_TRY(ng_sub_set_of(&set, moves, count, error));
     ng_status status = NG_OK;
     *period = 0;

@@ -73,7 +73,10 @@ static bool hash_values(void *context, uint64_t first, const uint16_t *values, s
 static bool note_largest(void *context, uint64_t first, const uint16_t *values, size_t count) {
     findings *const found = context;
     for (size_t i = 0; i < count; i++) {
-        if (values[i] > found->count) found->count = values[i], found->extra = first + i;
+        if (values[i] > found->count) {
+            found->count = values[i];
+            found->extra = first + i;
+        }
         found->last = values[i];
     }
     return true;
@@ -86,7 +89,8 @@ static ng_status ask(set_question *question, const claim *what, const ng_run *ru
                      ng_error *error) {
     ng_sub_set *set = NULL;
     if (looks_like_list(what->set)) {
-        uint64_t members[8], count = 0;
+        uint64_t members[8];
+        uint64_t count = 0;
         for (char *at = NULL; !at || *at; count++)
             members[count] = strtoull(at ? at + 1 : what->set, &at, 10);
         NG_TRY(ng_sub_set_of(&set, members, count, error));
@@ -193,7 +197,8 @@ SET_CLAIM(value) {
 }
 
 SET_CLAIM(periods) {
-    ng_sub_period outcomes, nim;
+    ng_sub_period outcomes;
+    ng_sub_period nim;
     NG_TRY(ng_sub_periods(game.set, found->what->a, run, &outcomes, &nim, error));
     print_item(found, outcomes.period);
     print_item(found, nim.period);
@@ -202,7 +207,8 @@ SET_CLAIM(periods) {
 
 /* The slope of log count against log n, from a / 1024 to a, to one decimal. */
 SET_CLAIM(exponent) {
-    uint64_t limits[2] = {found->what->a >> 10, found->what->a}, totals[2];
+    uint64_t limits[2] = {found->what->a >> 10, found->what->a};
+    uint64_t totals[2];
     ng_sub_census census = {.limits = limits, .limit_count = 2, .modulus = 1, .counts = totals};
     NG_TRY(ng_sub_count(game, &census, run, error));
     fprintf(found->ours, "%.1f", log2((double)totals[1] / (double)totals[0]) / 10);

@@ -36,14 +36,16 @@ static ng_status bound(const claim *what, const ng_run *run, FILE *ours, ng_erro
 
 static ng_status strategy_score(const claim *what, uint32_t n, const ng_run *run, uint64_t *score,
                                 ng_error *error) {
-    uint32_t picks[1000], count = 0;
+    uint32_t picks[1000];
+    uint32_t count = 0;
     NG_TRY(ng_taxman_play((ng_taxman_strategy)what->a, n, 0, run, picks, &count, error));
     return ng_taxman_replay(n, (ng_taxman_moves){picks, count}, NULL, score, error);
 }
 
 static ng_status strategy_scores(const claim *what, const ng_run *run, FILE *ours,
                                  ng_error *error) {
-    uint64_t small = 0, large = 0;
+    uint64_t small = 0;
+    uint64_t large = 0;
     NG_TRY(strategy_score(what, 100, run, &small, error));
     NG_TRY(strategy_score(what, 1000, run, &large, error));
     fprintf(ours, "%" PRIu64 " %" PRIu64, small, large);

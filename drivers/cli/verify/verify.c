@@ -11,7 +11,8 @@ static void print_text_line(output *out, const char *source, const char *text,
                             const char *published, const char *ours, const char *verdict) {
     enum { WIDTH = 22 };
     const bool shorten = strlen(ours) > WIDTH && !strcmp(ours, published);
-    const int shown = shorten ? WIDTH - 3 : INT_MAX, width = shorten ? 0 : WIDTH;
+    const int shown = shorten ? WIDTH - 3 : INT_MAX;
+    const int width = shorten ? 0 : WIDTH;
     const char *const dots = shorten ? "..." : "";
     output_print(out, "%-15s %-38s %-*.*s%s  %-*.*s%s  %s\n", source, text, width, shown, published,
                  dots, width, shown, ours, dots, verdict);
@@ -41,7 +42,8 @@ static ng_status verify_claims(request *asked, ng_error *error) {
     const claim *const games[] = {fs_claims, sub_claims, taxman_claims,
                                   asked->values[OPTION_FULL] ? slow_sub_claims : NULL, NULL};
     const bool text = asked->rows.format == FORMAT_TEXT;
-    uint64_t claims = 0, differences = 0;
+    uint64_t claims = 0;
+    uint64_t differences = 0;
     if (text) print_text_line(&asked->rows.out, "source", "claim", "published", "ours", "verdict");
     for (size_t i = 0; games[i]; i++)
         for (const claim *what = games[i]; what->source; what++, claims++)

@@ -10,7 +10,8 @@ typedef uint64_t vector __attribute__((vector_size(8 * LANES), aligned(1), may_a
 static inline void or_shifted(uint64_t *tile, const uint64_t *bits, uint64_t position,
                               uint64_t mask, const uint64_t *shifts, size_t count) {
     for (size_t part = 0; part < NG_SUB_TILE_WORDS; part += 8 * LANES) {
-        vector sums[8], *const out = (vector *)(tile + part);
+        vector sums[8];
+        vector *const out = (vector *)(tile + part);
 #pragma GCC unroll 8
         for (size_t j = 0; j < 8; j++) sums[j] = out[j];
         for (size_t i = 0; i < count; i++) {
