@@ -48,7 +48,7 @@ static ng_status advance(void *state, ng_error *error) {
         if (ng_taxman_has_chains_for_all_ranks(range)) return ng_taxman_share_chains(range, error);
         if (range->threads > 1 && n < range->job.last && !solver->boards_are_hard && !record->picks)
             return work_on_easy_boards(solver, error);
-        NG_TRY(begin_search(solver, error));
+        return begin_search(solver, error);
     }
     NG_TRY(ng_taxman_run_shared_search(&solver->shared, ng_seconds() + slice, error));
     NG_TRY(ng_taxman_update_record(record, solver->shared.search, error));

@@ -39,6 +39,7 @@ int main(int argc, char **argv) {
             "own mpirun");
         code = EXIT_USAGE;
     } else if (team->rank) {
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers.
         ng_team_serve(team, roles, NG_LENGTH(roles));
     } else {
         code = cli_main(argc, argv, team);

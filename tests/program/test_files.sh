@@ -24,6 +24,7 @@ test_output_cannot_replace_part_of_a_checkpoint() {
 
 test_output_follows_links_and_descriptors() {
     echo old >log
+    # shellcheck disable=SC2129 # Each run appends through a descriptor of its own.
     numgames fs count 100 -o /dev/fd/1 >>log
     numgames fs count 10 -o /dev/stderr 2>>log
     numgames fs count 1000 -o /proc/self/fd/7 7>>log

@@ -35,10 +35,10 @@ test_what_is_skipped_or_may_be_missing_is_said() {
 
 test_memory_limit_covers_input_files_and_the_double_check() {
     skip_if_sanitized
-    seq 1000000 >moves
-    exits 2 "reading moves needs more" numgames sub count moves 100 --memory 20M
-    exits 2 "reading standard input needs more" numgames fs moves - --memory 20M <moves
-    exits 0 "MiB peak" numgames sub members moves 1 --memory 40M --time
+    seq 1000000 >numbers
+    exits 2 "reading numbers needs more" numgames sub count numbers 100 --memory 20M
+    exits 2 "reading standard input needs more" numgames fs moves - --memory 20M <numbers
+    exits 0 "MiB peak" numgames sub members numbers 1 --memory 40M --time
     [ "$(sed -n 's/.* \([0-9]*\) MiB peak.*/\1/p' stderr)" -le 40 ] || fail "$(cat stderr)"
     prints 13952 sub count squares 1e6 --memory 30M
     exits 2 "of memory" numgames sub count squares 1e6 --memory 30M --double-check

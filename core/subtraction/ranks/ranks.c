@@ -28,8 +28,9 @@ static ng_status merge(void *context, ng_status status, ng_list *words, ng_error
     for (uint32_t rank = 0; rank < team->size; rank++) {
         ng_list part = rank == team->rank ? *words : receive_list(team, rank);
         ng_list_add_all(&all, part.items, part.count);
-        ng_list_free(&part);
+        if (rank != team->rank) ng_list_free(&part);
     }
+    ng_list_free(words);
     if (all.out_of_memory) team->abort(team, "out of memory");
     *words = all;
     return NG_OK;
