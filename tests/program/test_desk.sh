@@ -12,7 +12,7 @@ test_verify_checks_a_file_and_finds_one_changed_digit() {
     echo "4 7" >b019312.txt
     prints "A019312: all 1 terms agree, from index 4 to 4." verify b019312.txt
     exits 2 "--as" numgames verify wrong
-    exits 2 "cannot compute A000001" numgames verify wrong --as A1
+    exits 2 "A000001 is not a sequence that can be checked" numgames verify wrong --as A1
     exits 2 "A025043 starts at 1" numgames verify wrong --as A025043
     echo "0, 2, 4, 6, 8, 19, 21, 23, 43, 48, 67, 156, 9000" | exits 1 "no term that small" numgames verify - --as A355557
     echo "0, 3, 99999999999999999999999" | exits 1 "has 10" numgames verify - --as A275432

@@ -11,15 +11,16 @@ static void join(ng_taxman_relaxation *r, uint32_t side, uint32_t element, uint3
 }
 
 /* Element m - 1 is the spare for coordinate m, and the numbers follow. They start too light to be
- * exchanged. */
-static void start_with_spares(ng_taxman_relaxation *r, const ng_taxman_board *board,
-                              uint32_t lowest_layer) {
+ * exchanged. On a large board this first touches gigabytes, so it can be stopped. */
+static bool start_with_spares(ng_taxman_relaxation *r, const ng_taxman_board *board,
+                              uint32_t lowest_layer, const ng_runner *runner) {
     uint32_t element = 0;
     for (; element < board->n / 2; element++) {
         ng_set_bit(r->picked, element);
         ng_set_bit(r->on_side[board->layers[element + 1] % 2], element);
     }
     for (uint32_t m = board->n; m >= 2; m--) {
+        if (m % 256 == 0 && runner && ng_runner_should_stop(runner)) return false;
         const ng_taxman_factors *const factors = &board->factors[m];
         if (board->layers[m] < lowest_layer || !factors->count) continue;
         const uint32_t side = board->layers[m] % 2;
@@ -31,6 +32,7 @@ static void start_with_spares(ng_taxman_relaxation *r, const ng_taxman_board *bo
         ng_set_bit(r->is_number, element);
         r->numbers[element++] = m;
     }
+    return true;
 }
 
 bool ng_taxman_relax(ng_taxman_relaxation *r, const ng_taxman_board *board, uint32_t lowest_layer,
@@ -39,8 +41,8 @@ bool ng_taxman_relax(ng_taxman_relaxation *r, const ng_taxman_board *board, uint
     for (uint32_t m = 2; m <= board->n; m++)
         size += board->layers[m] >= lowest_layer && board->factors[m].count;
     ng_taxman_exchange *const made = calloc(size + 1, sizeof *made);
-    bool ready = made && ng_taxman_relaxation_reset(r, size, board->n);
-    if (ready) start_with_spares(r, board, lowest_layer);
+    bool ready = made && ng_taxman_relaxation_reset(r, size, board->n) &&
+                 start_with_spares(r, board, lowest_layer, runner);
     /* Each number's weight rises from 0, which no pick is below, and it enters when that pays. */
     for (uint32_t e = board->n / 2, count = 0; ready && e < size; e++) {
         const int32_t weight = (int32_t)r->numbers[e];
