@@ -40,15 +40,19 @@ static inline void ng_list_free(ng_list *list) {
     *list = (ng_list){0};
 }
 
-/* How many items of a rising list are below `bound`. */
-static inline size_t ng_list_below(const ng_list *list, uint64_t bound) {
+/* How many of some rising items are below `bound`. */
+static inline size_t ng_count_below(const uint64_t *items, size_t count, uint64_t bound) {
     size_t low = 0;
-    for (size_t high = list->count; low < high;) {
+    for (size_t high = count; low < high;) {
         const size_t middle = (low + high) / 2;
-        if (list->items[middle] < bound) low = middle + 1;
+        if (items[middle] < bound) low = middle + 1;
         else high = middle;
     }
     return low;
+}
+
+static inline size_t ng_list_below(const ng_list *list, uint64_t bound) {
+    return ng_count_below(list->items, list->count, bound);
 }
 
 static inline bool ng_list_has(const ng_list *list, uint64_t item) {

@@ -2,7 +2,7 @@
 
 #include "base/compiler.h"
 #include "core/runtime/journal.h"
-#include "core/subtraction/check.h"
+#include "core/subtraction/check/cold_check.h"
 #include "core/subtraction/cold/choice.h"
 #include "core/subtraction/ranks/ranks.h"
 
@@ -21,7 +21,10 @@ typedef struct {
     ng_sub_checker checker;
     uint64_t done, batch_start; /* of the last batch */
     uint64_t partner;           /* of a paired cold position, not yet reached */
-    ng_list found, batch;
+    ng_list found;
+    ng_list with_partners; /* if paired */
+    ng_list batch;         /* part of one of those, up to the limit */
+    uint64_t engine_bytes;
     bool has_batch;
 } cold_run;
 
@@ -57,8 +60,9 @@ static void read_batch(cold_run *run) {
         shift = -UINT64_C(7);
     }
     run->done = run->journal.at.end;
-    run->engine->learn(run->state, &run->found);
-    ng_sub_ranks_teach(&run->ranks, &run->found);
+    ng_sub_ranks_teach(&run->ranks, run->found.items, run->found.count * sizeof(uint64_t),
+                       run->done);
+    run->engine->learn(run->state, &run->found, run->done);
 }
 
 static uint64_t batch_end(const cold_run *run) { return ng_min(run->done, run->task.limit + 1); }
@@ -67,21 +71,28 @@ static ng_status check_memory(const cold_run *run, ng_error *error) {
     const ng_run *const settings = &run->runner.run;
     const uint64_t for_checks =
         settings->double_check ? ng_sub_checker_bytes(&run->checker, settings->threads) : 0;
-    return ng_runner_has_memory(&run->runner, run->engine->bytes(&run->task) + for_checks, error);
+    return ng_runner_has_memory(&run->runner, run->engine_bytes + for_checks, error);
 }
 
 /* The next even cold position is at least six on, so partners keep the order. */
-static ng_status make_batch(cold_run *run, ng_error *error) {
-    run->batch.count = 0;
+static void add_partners(cold_run *run) {
+    ng_list *const all = &run->with_partners;
+    all->count = 0;
     for (size_t i = 0; i <= run->found.count; i++) {
         if (run->partner && run->partner < batch_end(run)) {
-            ng_list_add(&run->batch, run->partner);
+            ng_list_add(all, run->partner);
             run->partner = 0;
         }
         if (i == run->found.count || run->found.items[i] >= batch_end(run)) break;
-        ng_list_add(&run->batch, run->found.items[i]);
-        if (run->task.paired) run->partner = run->found.items[i] + 3;
+        ng_list_add(all, run->found.items[i]);
+        run->partner = run->found.items[i] + 3;
     }
+}
+
+static ng_status make_batch(cold_run *run, ng_error *error) {
+    if (run->task.paired) add_partners(run);
+    run->batch = run->task.paired ? run->with_partners : run->found;
+    run->batch.count = ng_list_below(&run->batch, batch_end(run));
     run->has_batch = true;
     if (run->found.out_of_memory || run->batch.out_of_memory) return NG_OUT_OF_MEMORY(error);
     if (!run->runner.run.double_check && run->journal.before.offset >= run->journal.version_1_bytes)
@@ -104,8 +115,10 @@ static ng_status check_batch(cold_run *run, ng_error *error) {
 }
 
 static ng_status restore(void *state, ng_error *error) {
-    read_batch(state);
-    return make_batch(state, error);
+    cold_run *const run = state;
+    read_batch(run);
+    NG_TRY(ng_sub_ranks_agree(&run->ranks, NG_OK, error));
+    return make_batch(run, error);
 }
 
 static ng_status audit(void *state, ng_error *error) {
@@ -156,6 +169,8 @@ static ng_status set_up(cold_run *run, const ng_run *settings, ng_error *error) 
                        "%" PRIu64 " is too large: with no period found, heaps go up to 10^14",
                        task->limit);
     run->checker.limit = task->limit;
+    run->task.partners = ng_sub_ranks_plan(&run->ranks, &run->runner);
+    run->engine_bytes = run->engine->bytes(task, run->runner.run.threads);
     NG_TRY(check_memory(run, error));
     char job[128];
     snprintf(job, sizeof job, "subtraction %s: %s cold positions", task->set->name,
@@ -165,9 +180,10 @@ static ng_status set_up(cold_run *run, const ng_run *settings, ng_error *error) 
     NG_TRY(ng_runner_attach(&run->runner, job, error));
     NG_TRY(ng_journal_open(&run->journal, &run->runner, "sub.journal", error));
     if (run->runner.run.double_check || run->journal.version_1_bytes)
-        NG_TRY(ng_sub_checker_init(&run->checker, task->set, task->misere, task->limit, error));
-    ng_sub_ranks_recruit(&run->ranks, &run->runner, &run->task);
-    const ng_status status = run->engine->open(&run->state, task, &run->runner.run, error);
+        NG_TRY(ng_sub_checker_init(&run->checker, task->set, task->misere, task->limit,
+                                   &run->runner, error));
+    ng_sub_ranks_recruit(&run->ranks, &run->runner, &ng_sub_cold_role, task);
+    const ng_status status = run->engine->open(&run->state, task, &run->runner, error);
     return ng_sub_ranks_agree(&run->ranks, status, error);
 }
 
@@ -187,6 +203,6 @@ ng_status ng_sub_compute_cold(ng_sub_task task, const ng_run *settings, ng_sub_c
     ng_journal_close(&run.journal);
     ng_sub_checker_free(&run.checker);
     ng_list_free(&run.found);
-    ng_list_free(&run.batch);
+    ng_list_free(&run.with_partners);
     return status;
 }

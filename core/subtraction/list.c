@@ -2,7 +2,7 @@
  */
 #include "base/sized.h"
 #include "core/runtime/terms.h"
-#include "numgames/subtraction.h"
+#include "core/subtraction/nim.h"
 
 typedef struct {
     ng_sub_listing asked;
@@ -20,12 +20,14 @@ static bool take_cold(void *context, const uint64_t *cold, size_t count) {
     return ng_terms_flush(&list->stream);
 }
 
-static bool take_values(void *context, uint64_t first, const uint16_t *values, size_t count) {
+static bool take_values(void *context, const ng_sub_values *batch) {
     lister *const list = context;
     const bool records = list->asked.sequence == NG_SUB_LIST_RECORDS;
-    for (size_t i = 0; i < count && list->stream.wanted; i++) {
-        if ((records ? values[i] : first + i) < list->next) continue;
-        ng_terms_add(&list->stream, records ? first + i : values[i]);
+    if (records && batch->largest < list->next) return true;
+    for (uint64_t i = 0; i < batch->count && list->stream.wanted; i++) {
+        const uint64_t heap = batch->first + i;
+        if ((records ? batch->values[i] : heap) < list->next) continue;
+        ng_terms_add(&list->stream, records ? heap : batch->values[i]);
         list->next++;
     }
     return ng_terms_flush(&list->stream);
@@ -35,7 +37,7 @@ static ng_status list_to(lister *list, uint64_t limit, const ng_run *run, ng_err
     const ng_sub_game game = list->asked.game;
     return list->asked.sequence == NG_SUB_LIST_COLD
                ? ng_sub_cold(game, limit, run, take_cold, list, error)
-               : ng_sub_nim(game.set, limit, run, take_values, list, error);
+               : ng_sub_compute_nim(game.set, limit, run, take_values, list, error);
 }
 
 /* A finite set has no new records after its period, and only an empty one runs out of cold heaps.
@@ -56,6 +58,7 @@ ng_status ng_sub_list(const ng_sub_listing *listing, const ng_run *run, ng_term_
     lister list = {.stream = {visit, context, .before = 0}};
     const ng_sub_listing *const asked = &list.asked;
     NG_TRY(ng_copy_sized(&list.asked, sizeof list.asked, listing, error));
+    NG_REQUIRE(asked->game.set, error);
     if (asked->sequence > NG_SUB_LIST_RECORDS)
         return NG_FAIL(error, NG_BAD_INPUT, "there is no such sequence");
     if (asked->game.misere && asked->sequence != NG_SUB_LIST_COLD)

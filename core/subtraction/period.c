@@ -12,20 +12,6 @@ typedef struct {
     const ng_runner *runner;
 } watch;
 
-/* Knuth, Morris and Pratt's search, backward, for the last window's nearest earlier copy. */
-static uint64_t find_period(const watch *w) {
-    const uint16_t *const last = w->pattern->values + w->pattern->length - 1;
-    w->borders[0] = 0;
-    for (uint64_t back = 1, matched = 0; back < w->pattern->length; back++) {
-        if (back % (1 << 24) == 0 && ng_runner_should_stop(w->runner)) return 0;
-        while (matched && *(last - back) != *(last - matched)) matched = w->borders[matched - 1];
-        matched += *(last - back) == *(last - matched);
-        if (back < w->window) w->borders[back] = (uint32_t)matched;
-        if (matched == w->window) return back + 1 - w->window;
-    }
-    return 0;
-}
-
 static bool look_for_period(watch *w, bool at_end) {
     ng_sub_pattern *const pattern = w->pattern;
     if (pattern->found.period) return false;
@@ -33,12 +19,8 @@ static bool look_for_period(watch *w, bool at_end) {
         (!at_end && pattern->length < 2 * w->tried_at))
         return true;
     w->tried_at = pattern->length;
-    const uint64_t period = find_period(w);
-    uint64_t start = pattern->length - period;
-    while (period && start && pattern->values[start - 1] == pattern->values[start - 1 + period])
-        start--;
-    if (period) pattern->found = (ng_sub_period){start, period};
-    return !period;
+    ng_sub_find_period(pattern, w->window, w->borders, w->runner);
+    return !pattern->found.period;
 }
 
 static bool take_cold(void *context, const uint64_t *cold, size_t count) {
@@ -59,7 +41,7 @@ ng_status ng_sub_find_pattern(ng_sub_pattern *pattern, const ng_sub_set *set,
                               ng_sub_subject subject, uint64_t limit, const ng_run *run,
                               ng_error *error) {
     *pattern = (ng_sub_pattern){0};
-    if (limit > NG_SUB_NIM_LIMIT)
+    if (limit > NG_SUB_PERIOD_LIMIT)
         return NG_FAIL(error, NG_TOO_LARGE,
                        "%" PRIu64 " is too large: with no period found, this goes up to heap 4e9",
                        limit);

@@ -1,14 +1,13 @@
 /* Listing, counting and moves: from a theorem or a period where there is one, else from an engine.
  */
 #include "base/compiler.h"
-#include "base/digest.h"
-#include "core/subtraction/cold.h"
 #include "core/subtraction/period.h"
+#include "core/subtraction/tally.h"
 
 #include <string.h>
 
 /* Up to here computing is quick, and gives a digest. It is also how far a period is looked for. */
-enum { QUICK = 1 << 24, DIGEST_CHUNK = 1 << 16, STEPS_BETWEEN_POLLS = 1 << 16 };
+enum { QUICK = 1 << 24, STEPS_BETWEEN_POLLS = 1 << 16 };
 
 static ng_sub_task task_for(ng_sub_game game, uint64_t limit) {
     return (ng_sub_task){.set = game.set,
@@ -117,54 +116,6 @@ static ng_status count_by_pattern(const ng_sub_pattern *pattern, ng_sub_census *
     return NG_OK;
 }
 
-typedef struct {
-    ng_sub_census *census;
-    uint64_t chunk[DIGEST_CHUNK], in_chunk;
-} tally;
-
-static void pass_limits_below(ng_sub_census *census, uint64_t n) {
-    for (; census->reached < census->limit_count && census->limits[census->reached] < n;
-         census->reached++) {
-        uint64_t *const row = census->counts + census->reached * census->modulus;
-        if (census->reached + 1 < census->limit_count)
-            memcpy(row + census->modulus, row, census->modulus * sizeof *row);
-    }
-}
-
-static void end_chunk(tally *so_far) {
-    if (so_far->in_chunk)
-        so_far->census->digest =
-            ng_digest_append(so_far->census->digest,
-                             ng_hash(so_far->chunk, so_far->in_chunk * sizeof *so_far->chunk));
-    so_far->in_chunk = 0;
-}
-
-static bool add_to_tally(void *context, const uint64_t *cold, size_t count) {
-    tally *const so_far = context;
-    ng_sub_census *const census = so_far->census;
-    for (size_t i = 0; i < count; i++) {
-        pass_limits_below(census, cold[i]);
-        census->counts[census->reached * census->modulus +
-                       (census->modulus > 1 ? cold[i] % census->modulus : 0)]++;
-        so_far->chunk[so_far->in_chunk++] = cold[i];
-        if (so_far->in_chunk == DIGEST_CHUNK) end_chunk(so_far);
-    }
-    return true;
-}
-
-static ng_status count_by_engine(ng_sub_task task, ng_sub_census *census, const ng_run *run,
-                                 ng_error *error) {
-    tally *const so_far = calloc(1, sizeof *so_far);
-    if (!so_far) return NG_OUT_OF_MEMORY(error);
-    so_far->census = census;
-    const ng_status status = ng_sub_compute_cold(task, run, add_to_tally, so_far, error);
-    end_chunk(so_far);
-    free(so_far);
-    census->has_digest = status == NG_OK;
-    if (status == NG_OK) pass_limits_below(census, UINT64_MAX);
-    return status;
-}
-
 ng_status ng_sub_count(ng_sub_game game, ng_sub_census *census, const ng_run *run,
                        ng_error *error) {
     NG_REQUIRE(game.set && census, error);
@@ -183,8 +134,9 @@ ng_status ng_sub_count(ng_sub_game game, ng_sub_census *census, const ng_run *ru
     ng_sub_pattern pattern;
     ng_status status = try_shortcuts(&pattern, game, limit, run, error);
     if (status == NG_OK)
-        status = pattern.found.period ? count_by_pattern(&pattern, census, run, error)
-                                      : count_by_engine(task_for(game, limit), census, run, error);
+        status = pattern.found.period
+                     ? count_by_pattern(&pattern, census, run, error)
+                     : ng_sub_count_by_engine(task_for(game, limit), census, run, error);
     free(pattern.values);
     return status;
 }
@@ -200,8 +152,8 @@ static bool note_moves_to(void *context, const uint64_t *cold, size_t count) {
     move_search *const search = context;
     for (size_t i = 0; i < count; i++) {
         const uint64_t amount = search->heap - cold[i];
-        if (ng_sub_is_dense(search->set) ? ng_sub_dense_has(search->set, amount)
-                                         : ng_list_has(&search->members, amount))
+        if (ng_sub_is_sieved(search->set) ? ng_sub_sieved_has(search->set, amount)
+                                          : ng_list_has(&search->members, amount))
             ng_list_add(&search->amounts, amount);
     }
     return true;
@@ -213,7 +165,7 @@ static ng_status note_moves_to_value(move_search *search, const ng_sub_pattern *
     for (size_t i = 0; i < search->members.count && search->members.items[i] <= search->heap; i++)
         if (ng_sub_pattern_at(pattern, search->heap - search->members.items[i]) == value)
             ng_list_add(&search->amounts, search->members.items[i]);
-    for (uint64_t left = 0; ng_sub_is_dense(search->set) && left < search->heap; left++) {
+    for (uint64_t left = 0; ng_sub_is_sieved(search->set) && left < search->heap; left++) {
         if (left % STEPS_BETWEEN_POLLS == 0) NG_TRY(ng_runner_poll(&search->runner, error));
         if (pattern->values[left] == value) note_moves_to(search, &left, 1);
     }
@@ -237,7 +189,8 @@ static ng_status find_moves(move_search *search, ng_sub_pattern *pattern, const 
                            "%" PRIu64 " is too large: with no period found, heaps go up to 10^14",
                            largest);
     }
-    NG_TRY(ng_sub_list_members(search->set, largest, &search->members, error));
+    if (!ng_sub_is_sieved(search->set))
+        NG_TRY(ng_sub_list_members(search->set, largest, &search->runner, &search->members, error));
     search->heap = largest;
     return pattern->values
                ? NG_OK

@@ -8,8 +8,9 @@
 #include "drivers/mpi/cpus.h"
 #include "drivers/mpi/messages.h"
 
-static const ng_role *const roles[] = {&ng_fs_table_role, &ng_sub_cold_role, &ng_taxman_range_role,
-                                       &ng_taxman_search_role, &ng_taxman_proof_role};
+static const ng_role *const roles[] = {
+    &ng_fs_table_role,     &ng_sub_cold_role,      &ng_sub_nim_role,     &ng_sub_sweep_role,
+    &ng_taxman_range_role, &ng_taxman_search_role, &ng_taxman_proof_role};
 
 /* How many the launcher says that it started. The nearest launcher comes first. */
 static long tasks_launched(void) {

@@ -96,7 +96,9 @@ static void flip(const ng_fs_table *table, uint64_t n) {
 }
 
 START_TEST(double_check_names_a_flipped_outcome) {
-    const uint64_t flipped = 1 + random_below(SMALL);
+    uint64_t flipped = 0;
+    do flipped = 1 + random_below(SMALL);
+    while (literal[flipped] != _i);
     ng_fs_table *const table = open_table(SMALL, (ng_run){0});
     assert_ok(ng_fs_reach(table, 0, &last_error));
     flip(table, flipped);
@@ -223,7 +225,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, counts_by_residue_follow_the_rule);
     tcase_add_test(tests, moves_are_the_winning_factors_in_order);
     tcase_add_test(tests, segment_edges_pass_the_double_check_with_one_digest);
-    tcase_add_test(tests, double_check_names_a_flipped_outcome);
+    tcase_add_loop_test(tests, double_check_names_a_flipped_outcome, 0, 2);
     tcase_add_test(tests, sample_catches_a_broken_kernel_and_nothing_wrong_is_saved);
     tcase_add_test(tests, stopped_table_goes_on_when_asked_again);
     tcase_add_test(tests, a_table_opened_inside_a_parallel_region_has_the_same_digest);

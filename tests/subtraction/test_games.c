@@ -1,4 +1,4 @@
-#include "core/subtraction/check.h"
+#include "core/subtraction/check/cold_check.h"
 #include "core/subtraction/cold.h"
 #include "tests/support.h"
 
@@ -97,7 +97,7 @@ START_TEST(random_sets_follow_the_rule_for_any_planes) {
     for (uint32_t round = 0; round < effort(80); round++) {
         ng_sub_set *const set = random_set(round % 3 ? 2000 : 5, UINT64_C(8) << round % 16, false);
         compare_cold((ng_sub_task){set, random_near_edge(round % 8 ? 250000 : 100), round % 2,
-                                   false, round % 13 ? round % 13 : 65, .strip_tiles = round % 5});
+                                   false, round % 13 ? round % 13 : 65, .block_rows = round % 5});
         ng_sub_set_free(set);
     }
 }
@@ -110,7 +110,7 @@ START_TEST(built_in_sets_follow_the_rule_with_and_without_pairing) {
             const uint64_t most = round < 3 ? 20 : set->kind == NG_SUB_PRIMES ? 70000 : 1500000;
             compare_cold((ng_sub_task){set, random_near_edge(most), round % 3 == 1,
                                        round % 3 == 2 && ng_sub_pairs_up(set), 1 + round % 6,
-                                       .strip_tiles = round});
+                                       .block_rows = round});
         }
         ng_sub_set_free(set);
     }
@@ -133,7 +133,7 @@ START_TEST(nim_values_follow_the_rule) {
             ng_sub_built_in(round)
                 ? built_in(round)
                 : random_set(round % 2 ? 6000 : 400, UINT64_C(8) << round % 12, false);
-        const uint64_t limit = ng_sub_is_dense(set) ? 25000 : random_near_edge(15000);
+        const uint64_t limit = ng_sub_is_sieved(set) ? 25000 : random_near_edge(15000);
         const ng_run run = random_run();
         ng_list values = {0};
         assert_ok(ng_sub_nim(set, limit, &run, collect_values, &values, &last_error));
@@ -223,7 +223,7 @@ START_TEST(double_check_names_a_missing_cold_position) {
         ng_list cold = literal_cold(set, 50000, false);
         const size_t missing = random_below(cold.count);
         ng_sub_checker checker;
-        assert_ok(ng_sub_checker_init(&checker, set, false, 50000, &last_error));
+        assert_ok(ng_sub_checker_init(&checker, set, false, 50000, NULL, &last_error));
         ng_sub_checker_add(&checker, cold.items, missing);
         ng_sub_checker_add(&checker, cold.items + missing + 1, cold.count - missing - 1);
         char words[40];

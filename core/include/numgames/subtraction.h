@@ -15,7 +15,8 @@ NG_BEGIN_API
 
 #define NG_SUB_LIMIT UINT64_C(1000000000000000000) /* for an answer from a period */
 #define NG_SUB_ENGINE_LIMIT UINT64_C(100000000000000)
-#define NG_SUB_NIM_LIMIT UINT64_C(4000000000)
+#define NG_SUB_NIM_LIMIT NG_SUB_ENGINE_LIMIT
+#define NG_SUB_PERIOD_LIMIT UINT64_C(4000000000) /* the heaps that a search for one looks at */
 
 typedef struct ng_sub_set ng_sub_set;
 
@@ -34,6 +35,15 @@ ng_status ng_sub_set_named(ng_sub_set **set, const char *name, ng_error *error);
 
 /* A finite set. Zeros, repeats and disorder change nothing. */
 ng_status ng_sub_set_of(ng_sub_set **set, const uint64_t *members, size_t count, ng_error *error);
+
+#define NG_SUB_FORMULA_LENGTH 1000
+#define NG_SUB_FORMULA_NESTING 50
+
+/* The positive terms of a formula such as "n*(3*n-1)/2", for n = 1, 2, 3 and so on. After the first
+ * 20 they must rise. A fault that lies far out is found by the call that needs that term.
+ * docs/subtraction.md has the grammar. Since 0.2. */
+ng_status ng_sub_set_formula(ng_sub_set **set, const char *formula, ng_error *error);
+
 void ng_sub_set_free(ng_sub_set *set);
 
 /* Gets a member in decimal, and returns whether to go on. */
@@ -117,6 +127,35 @@ ng_status ng_sub_list(const ng_sub_listing *listing, const ng_run *run, ng_term_
  * `*first_unpaired` is the first cold position with no partner. Since 0.2. */
 ng_status ng_sub_pairing(const ng_sub_set *set, uint64_t limit, const ng_run *run, bool *paired,
                          uint64_t *first_unpaired, ng_error *error);
+
+#define NG_SUB_SWEEP_MOVES 1000                      /* the most in a set that a sweep makes */
+#define NG_SUB_SWEEP_SETS UINT64_C(1000000000000000) /* the most sets that it makes */
+
+/* Start it as all zero, and set `size` to its sizeof. Give `moves` and `largest`, or else the sets.
+ */
+typedef struct {
+    size_t size;
+    /* Every set of this many moves from 1 to `largest`: by its largest move, and then in dictionary
+     * order. */
+    uint64_t moves, largest;
+    /* The members of each set in turn, and how many each has. Zeros, repeats and disorder within a
+     * set change nothing. */
+    const uint64_t *members;
+    const size_t *member_counts;
+    size_t set_count;
+    uint64_t limit; /* the largest heap to look at, as for ng_sub_periods */
+    /* Takes the sets by their largest move, and visits only those with a new longest outcome
+     * period. */
+    bool records;
+} ng_sub_sweep_task;
+
+/* Gets a set in rising order and its periods, and returns whether to go on. */
+typedef bool ng_sub_sweep_visitor(void *context, const uint64_t *members, size_t count,
+                                  ng_sub_period outcomes, ng_sub_period nim_values);
+
+/* Proves the periods of many finite sets, and visits them in order. Since 0.2. */
+ng_status ng_sub_sweep(const ng_sub_sweep_task *task, const ng_run *run,
+                       ng_sub_sweep_visitor *visit, void *context, ng_error *error);
 
 NG_END_API
 

@@ -70,6 +70,16 @@ ng_cursor ng_team_receive(ng_team *team, uint32_t from, ng_bytes *message) {
     return (ng_cursor){message->data, size, false};
 }
 
+void ng_team_tell_list(ng_team *team, const ng_list *list) {
+    ng_team_tell_others(team, list->items, list->count * sizeof *list->items);
+}
+
+ng_list ng_team_receive_list(ng_team *team, uint32_t from) {
+    ng_bytes message = {0};
+    const size_t count = ng_team_receive(team, from, &message).left / sizeof(uint64_t);
+    return (ng_list){(void *)message.data, count, count, false};
+}
+
 void ng_team_send_json(ng_team *team, uint32_t to, json_t *message) {
     char *const text = json_dumps(message, JSON_COMPACT);
     if (!text) team->abort(team, "out of memory");

@@ -7,6 +7,7 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/json.h"
+#include "base/list.h"
 #include "numgames/run.h"
 
 /* Messages between two ranks arrive in order. Any thread may send or receive, but one at a time. */
@@ -68,6 +69,10 @@ void ng_team_release(ng_team *team);
 /* These abort if memory has run out, since others are waiting. */
 void ng_team_send(ng_team *team, uint32_t to, const ng_bytes *message);
 ng_cursor ng_team_receive(ng_team *team, uint32_t from, ng_bytes *message);
+
+/* The same for lists. The caller frees what it receives. */
+void ng_team_tell_list(ng_team *team, const ng_list *list);
+ng_list ng_team_receive_list(ng_team *team, uint32_t from);
 
 /* The same for JSON. Sending takes it over. */
 void ng_team_send_json(ng_team *team, uint32_t to, json_t *message);

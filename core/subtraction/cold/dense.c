@@ -1,6 +1,6 @@
-/* For a dense set. The first cold positions make nearly every heap hot, and they need only a recent
- * window of the set, which is kept in a ring. The rare survivors are tested one by one. Heaps of
- * each parity are dealt with apart, since the set's many members all have one parity. */
+/* For a sieved set. The first cold positions make nearly every heap hot, and they need only a
+ * recent window of the set, which is kept in a ring. The rare survivors are tested one by one.
+ * Heaps of each parity are dealt with apart, since the set's many members all have one parity. */
 #include "base/bits.h"
 #include "base/compiler.h"
 #include "base/memory.h"
@@ -10,15 +10,18 @@
 
 #include <string.h>
 
-#define PIECE (UINT64_C(1) << 24) /* bits that one thread fills and sifts in a step */
+#define PIECE (UINT64_C(1) << 24) /* bits that a thread fills at once */
+#define SMALLEST_PIECE (UINT64_C(1) << 18)
 
 enum {
-    SEED_REACH = 32, /* times the square root of the heaps: more seeds leave fewer survivors */
-    SHIFTED = 64,    /* cold positions tried on whole tiles */
-    LARGEST_RING = 1 << 29, /* bits */
-    MOST_PIECES = 8,        /* in a step */
-    SHARE_PIECES = 48,      /* in a step; a partner first fills one more, behind its stretch */
-    MOST_KEPT = 1 << 20,    /* cold positions of each parity */
+    SEED_REACH = 32,      /* times the square root of the heaps: more seeds leave fewer survivors */
+    SHIFTED = 64,         /* cold positions tried on whole tiles */
+    USUAL_RING = 1 << 29, /* bits; it is larger for many threads */
+    PIECES_FOR_A_THREAD = 2, /* in one filling of the ring */
+    MOST_PIECES = 512,
+    SIFTED_AT_ONCE = 256, /* tiles */
+    SHARE_PIECES = 48,    /* in a step; a partner first fills one more, behind its stretch */
+    MOST_KEPT = 1 << 20,  /* cold positions of each parity */
 };
 
 typedef struct {
@@ -31,23 +34,35 @@ typedef struct {
     ng_practical_seeds seeds;
     ng_list halves[2]; /* of the cold positions of each parity */
     bool dropped[2];
-    uint64_t latest[2];
-    ng_list survivors[MOST_PIECES];
+    uint64_t latest[NG_SUB_LARGEST_LONE_MEMBER]; /* cold positions, the last one first */
 } dense;
 
-static uint64_t ring_bits(const ng_sub_task *task) {
+static uint64_t pieces_for(uint32_t threads) {
+    return ng_min((uint64_t)threads * PIECES_FOR_A_THREAD, MOST_PIECES);
+}
+
+static uint64_t ring_bits(const ng_sub_task *task, uint32_t threads) {
+    const uint64_t useful = ng_max(USUAL_RING, (pieces_for(threads) + 1) * PIECE);
     uint64_t bits = 4 * (uint64_t)NG_SUB_TILE;
-    while (bits < LARGEST_RING && bits < task->limit / 2 + 4 * (uint64_t)NG_SUB_TILE) bits *= 2;
+    while (bits < useful && bits < task->limit / 2 + 4 * (uint64_t)NG_SUB_TILE) bits *= 2;
     return bits;
 }
 
+static bool is_recent_cold(const dense *d, uint64_t n) {
+    for (size_t i = 0; i < NG_LENGTH(d->latest); i++)
+        if (d->latest[i] == n) return true;
+    return false;
+}
+
 static void mark_cold(dense *d, uint64_t n) {
-    d->latest[n % 2] = n;
+    for (size_t i = NG_LENGTH(d->latest) - 1; i; i--) d->latest[i] = d->latest[i - 1];
+    d->latest[0] = n;
     if (d->halves[n % 2].count < MOST_KEPT) ng_list_add(&d->halves[n % 2], n / 2);
     else d->dropped[n % 2] = true;
 }
 
-static void learn(void *state, const ng_list *cold) {
+static void learn(void *state, const ng_list *cold, uint64_t end) {
+    (void)end;
     for (size_t i = 0; i < cold->count; i++) mark_cold(state, cold->items[i]);
 }
 
@@ -56,7 +71,7 @@ static bool fill_piece(const dense *d, uint64_t first, uint64_t count) {
     bool whole = true;
     if (d->task.set->kind == NG_SUB_PRACTICAL)
         ng_practical_seeds_sow(&d->seeds, bits, first, count);
-    else whole = ng_sub_dense_sieve(d->task.set, bits, first, count);
+    else whole = ng_sub_sieve(d->task.set, bits, first, count);
     if (!(first & d->mask)) memcpy(d->ring + (d->mask + 1) / 64, bits, NG_SUB_TILE / 8);
     return whole;
 }
@@ -67,7 +82,8 @@ static bool fill_ring(dense *d, uint64_t end) {
                                  (uint32_t)ng_min(SEED_REACH * ng_isqrt(2 * end), 4 * PIECE)))
         return false;
     const uint64_t first = d->filled;
-    const uint64_t piece = ng_min(PIECE, d->mask + 1);
+    uint64_t piece = ng_min(PIECE, d->mask + 1);
+    while (d->threads > 1 && piece > SMALLEST_PIECE && piece * d->threads > end - first) piece /= 2;
     bool whole = true;
 #pragma omp parallel for schedule(dynamic) num_threads(d->threads) reduction(&& : whole)
     for (uint64_t at = first / piece * piece; at < end; at += piece)
@@ -88,7 +104,7 @@ static bool moves_to_cold(const dense *d, uint64_t half, uint64_t parity, size_t
         const uint64_t bit = position - cold->items[i];
         if (bit >= d->oldest && bit < d->filled && set->kind != NG_SUB_PRACTICAL
                 ? ng_bit(d->ring, bit & d->mask)
-                : ng_sub_dense_has(set, 2 * bit + ng_sub_parity(set)))
+                : ng_sub_sieved_has(set, 2 * bit + ng_sub_parity(set)))
             return true;
     }
     return false;
@@ -117,7 +133,6 @@ static void sift_tile(const dense *d, uint64_t first, uint64_t parity, uint64_t 
 }
 
 static void sift(const dense *d, uint64_t first, uint64_t end, ng_list *survivors) {
-    survivors->count = 0;
     for (; first < end; first += NG_SUB_TILE) {
         uint64_t hot[2][NG_SUB_TILE_WORDS];
         sift_tile(d, first, 0, hot[0]);
@@ -138,7 +153,7 @@ static ng_status settle(dense *d, const ng_list *survivors, const size_t *known,
     for (size_t i = 0; i < survivors->count; i++) {
         const uint64_t n = survivors->items[i];
         const uint64_t source = n % 2 ^ ng_sub_parity(d->task.set);
-        if (n < from || (n < lone ? d->task.misere : d->latest[(n - lone) % 2] == n - lone) ||
+        if (n < from || (n < lone ? d->task.misere : is_recent_cold(d, n - lone)) ||
             moves_to_cold(d, n / 2, n % 2, known[source]))
             continue;
         if (d->dropped[source])
@@ -152,44 +167,54 @@ static ng_status settle(dense *d, const ng_list *survivors, const size_t *known,
                : NG_OK;
 }
 
+static bool sift_filled(const dense *d, uint64_t first, uint64_t end, ng_list *survivors) {
+    const uint64_t at_once =
+        ng_min((end - first) / NG_SUB_TILE / 4 / d->threads + 1, SIFTED_AT_ONCE) * NG_SUB_TILE;
+    const uint64_t count = (end - first + at_once - 1) / at_once;
+    ng_list *const found = calloc(count, sizeof *found);
+    if (!found) return false;
+#pragma omp parallel for schedule(dynamic) num_threads(d->threads)
+    for (uint64_t i = 0; i < count; i++)
+        sift(d, first + i * at_once, ng_min(first + (i + 1) * at_once, end), &found[i]);
+    for (uint64_t i = 0; i < count; i++) {
+        ng_list_add_all(survivors, found[i].items, found[i].count);
+        survivors->out_of_memory |= found[i].out_of_memory;
+        ng_list_free(&found[i]);
+    }
+    free(found);
+    return !survivors->out_of_memory;
+}
+
 /* Adds to `survivors` those of the heaps from 2 * first to before 2 * end. */
 static bool sift_stretch(dense *d, uint64_t first, uint64_t end, ng_list *survivors) {
-    const uint64_t pieces = ng_min(d->threads, MOST_PIECES);
     if (d->filled < first) d->oldest = d->filled = first - ng_min(first, PIECE);
     while (first < end) {
-        const uint64_t tiles = ng_min(end - first, pieces * PIECE) / NG_SUB_TILE;
-        if (!fill_ring(d, first + tiles * NG_SUB_TILE)) return false;
-#pragma omp parallel for num_threads(pieces)
-        for (uint64_t i = 0; i < pieces; i++)
-            sift(d, first + tiles * i / pieces * NG_SUB_TILE,
-                 first + tiles * (i + 1) / pieces * NG_SUB_TILE, &d->survivors[i]);
-        for (uint64_t i = 0; i < pieces; i++) {
-            if (d->survivors[i].out_of_memory) return false;
-            for (size_t j = 0; j < d->survivors[i].count; j++)
-                ng_list_add(survivors, d->survivors[i].items[j]);
-        }
-        first += tiles * NG_SUB_TILE;
+        const uint64_t next = ng_min(end, first / PIECE * PIECE + pieces_for(d->threads) * PIECE);
+        if (!fill_ring(d, next) || !sift_filled(d, first, next, survivors)) return false;
+        first = next;
     }
-    return !survivors->out_of_memory;
+    return true;
 }
 
 /* Steps start small, so that few cold positions are found after the sifting that needed them. */
 static ng_status step(void *state, uint64_t *done, ng_list *cold, ng_error *error) {
     dense *const d = state;
     const ng_sub_partners *const partners = d->task.partners;
-    const uint64_t share = partners ? partners->share : 0;
-    const uint64_t shares = partners ? partners->shares : 1;
+    const uint64_t share = ng_sub_share(partners);
+    const uint64_t shares = ng_sub_shares(partners);
     const uint64_t first = *done / 2 / NG_SUB_TILE * NG_SUB_TILE;
-    const uint64_t pieces = partners ? shares * SHARE_PIECES : ng_min(d->threads, MOST_PIECES);
-    const uint64_t most = ng_min(pieces * (d->dropped[0] || d->dropped[1] ? 1 << 20 : PIECE),
+    const uint64_t pieces = partners ? shares * ng_max(SHARE_PIECES, pieces_for(partners->threads))
+                                     : pieces_for(d->threads);
+    const uint64_t piece = d->dropped[0] || d->dropped[1] ? PIECE / 32 : PIECE;
+    const uint64_t most = ng_min(pieces * piece - first % piece,
                                  d->task.limit / 2 - ng_min(first, d->task.limit / 2));
     const uint64_t tiles = ng_min(first / 2, most - !!most) / NG_SUB_TILE + 1;
     ng_list survivors = {0};
     const bool sifted =
         sift_stretch(d, first + tiles * share / shares * NG_SUB_TILE,
                      first + tiles * (share + 1) / shares * NG_SUB_TILE, &survivors);
-    ng_status status = sifted ? NG_OK : NG_OUT_OF_MEMORY(error);
-    if (partners) status = partners->merge(partners->context, status, &survivors, error);
+    ng_status status = ng_sub_agree(partners, sifted ? NG_OK : NG_OUT_OF_MEMORY(error), error);
+    if (status == NG_OK && partners) partners->merge(partners->context, &survivors);
     const size_t known[2] = {d->halves[0].count, d->halves[1].count};
     if (status == NG_OK) status = settle(d, &survivors, known, *done, cold, error);
     if (status == NG_OK) *done = 2 * (first + tiles * NG_SUB_TILE);
@@ -197,21 +222,23 @@ static ng_status step(void *state, uint64_t *done, ng_list *cold, ng_error *erro
     return status;
 }
 
-static uint64_t bytes(const ng_sub_task *task) {
-    return ring_bits(task) / 8 + ng_min(task->limit * 8, 128 << 20);
+static uint64_t bytes(const ng_sub_task *task, uint32_t threads) {
+    return ring_bits(task, threads) / 8 + ng_min(task->limit * 8, 128 << 20);
 }
 
-static ng_status open_dense(void **state, const ng_sub_task *task, const ng_run *run,
+static ng_status open_dense(void **state, const ng_sub_task *task, ng_runner *runner,
                             ng_error *error) {
+    const ng_run *const run = &runner->run;
+    const uint64_t bits = ring_bits(task, run->threads);
     dense *const d = calloc(1, sizeof *d);
     *state = d;
     if (!d) return NG_OUT_OF_MEMORY(error);
     *d = (dense){.task = *task,
                  .kernel = ng_sub_kernel_for(run->kernel),
                  .threads = run->threads,
-                 .mask = ring_bits(task) - 1,
-                 .ring = ng_pages_alloc(ring_bits(task) / 8 + NG_SUB_TILE / 4),
-                 .latest = {UINT64_MAX, UINT64_MAX}};
+                 .mask = bits - 1,
+                 .ring = ng_pages_alloc(bits / 8 + NG_SUB_TILE / 4)};
+    memset(d->latest, 0xff, sizeof d->latest);
     return d->ring ? NG_OK : NG_OUT_OF_MEMORY(error);
 }
 
@@ -221,7 +248,6 @@ static void close_dense(void *state) {
     ng_pages_free(d->ring);
     free(d->seeds.halves);
     for (size_t i = 0; i < 2; i++) ng_list_free(&d->halves[i]);
-    for (size_t i = 0; i < MOST_PIECES; i++) ng_list_free(&d->survivors[i]);
     free(d);
 }
 

@@ -3,16 +3,8 @@
 #define NG_SUB_ENGINES_H
 
 #include "core/runtime/runner.h"
+#include "core/subtraction/partners.h"
 #include "core/subtraction/sets/set.h"
-
-/* Several engines that take each step together, each with its own share of the work. */
-typedef struct {
-    uint32_t share, shares;
-    void *context;
-    /* All call this together, and all get the first failure among them. Or else each one's list is
-     * replaced by all of theirs, in the order of their shares. */
-    ng_status (*merge)(void *context, ng_status status, ng_list *words, ng_error *error);
-} ng_sub_partners;
 
 typedef struct {
     const ng_sub_set *set;
@@ -20,15 +12,16 @@ typedef struct {
     bool misere, paired;
     uint32_t modulus;                /* of the sparse engine's planes; 0 to choose it */
     const ng_sub_partners *partners; /* NULL if the engine works alone */
-    uint32_t strip_tiles; /* with a modulus, the width of that engine's strips; 0 for one tile */
+    uint32_t block_rows;             /* that it decides at once; 0 to choose them */
 } ng_sub_task;
 
 typedef struct {
-    uint64_t (*bytes)(const ng_sub_task *task);
+    uint64_t (*bytes)(const ng_sub_task *task, uint32_t threads);
     /* Close it even if this fails. */
-    ng_status (*open)(void **state, const ng_sub_task *task, const ng_run *run, ng_error *error);
-    /* Takes in cold positions that an earlier run found. */
-    void (*learn)(void *state, const ng_list *cold);
+    ng_status (*open)(void **state, const ng_sub_task *task, ng_runner *runner, ng_error *error);
+    /* Takes in the next cold positions that an earlier run found: all that are below `end`. If
+     * memory runs out, the next step says so. */
+    void (*learn)(void *state, const ng_list *cold, uint64_t end);
     /* Given all cold positions below `*done`, lists the next ones and moves `*done` on, perhaps
      * past the limit. */
     ng_status (*step)(void *state, uint64_t *done, ng_list *cold, ng_error *error);

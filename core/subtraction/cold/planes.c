@@ -4,188 +4,172 @@
 #include "base/compiler.h"
 #include "base/memory.h"
 
-#include <string.h>
-
 enum {
-    BUCKET = 64 * NG_SUB_STRIP_MARGIN, /* places */
-    BATCH = 64,                        /* moves between looks at whether a strip is full */
-    SHIFT_GAP = 150, /* places from one cold position to the next, beyond which sweeps win */
-    LEAST_SWEEP = 6, /* cold positions in a strip, below which scattering wins */
+    /* Places from one cold position to the next. Between these a part keeps its form. */
+    BITMAP_GAP = 80,
+    LIST_GAP = 120,
+    SHORTEST_PAGE = 16,             /* rows */
+    LONGEST_PAGE = 1 << 19,         /* so that a place fits in 32 bits */
+    PAGE_FOR_SHORT_MOVES = 1 << 14, /* tiles */
+    SMALLEST_SYSTEM_PAGE = 4096,
 };
 
-static uint64_t strip_places(const ng_sub_planes *planes) {
-    return planes->strip_tiles * NG_SUB_TILE;
+static void free_part(ng_sub_part *part) {
+    ng_pages_free(part->bits);
+    ng_bytes_free(&part->places);
+    free(part->below);
+    *part = (ng_sub_part){0};
 }
 
-bool ng_sub_planes_init(ng_sub_planes *planes, uint64_t heaps) {
-    const uint64_t words = (heaps / planes->count + 3 * strip_places(planes)) / 64;
-    planes->memory = ng_pages_alloc(planes->count * words * sizeof *planes->memory);
-    if (!planes->memory) return false;
-    for (uint64_t r = 0; r < planes->count; r++) planes->of[r].bits = planes->memory + r * words;
-    for (size_t i = 0; i < planes->moves->count; i++) {
-        const uint64_t move = planes->moves->items[i];
-        ng_list_add(&planes->of[move % planes->count].shifts, move / planes->count);
-    }
-    return ng_sub_planes_are_whole(planes);
+static void free_page(const ng_sub_planes *planes, ng_sub_page *page) {
+    for (uint64_t plane = 0; plane < planes->count; plane++) free_part(&page->parts[plane]);
+    free(page);
 }
 
 void ng_sub_planes_free(ng_sub_planes *planes) {
-    for (ng_sub_plane *plane = planes->of; plane < planes->of + planes->count; plane++) {
-        ng_list_free(&plane->places);
-        ng_list_free(&plane->ranks);
-        ng_list_free(&plane->shifts);
+    for (size_t i = 0; i < planes->page_count; i++) free_page(planes, planes->pages[i]);
+    free(planes->pages);
+}
+
+static ng_sub_page *open_page(const ng_sub_planes *planes) {
+    return planes->pages[planes->page_count - 1];
+}
+
+static void drop_unreachable_pages(ng_sub_planes *planes) {
+    size_t kept = 0;
+    for (size_t i = 0; i < planes->page_count; i++)
+        if (planes->pages[i]->end + planes->reach > planes->rows)
+            planes->pages[kept++] = planes->pages[i];
+        else free_page(planes, planes->pages[i]);
+    planes->page_count = kept;
+}
+
+static bool suits_bitmap(const ng_sub_page *page, const ng_sub_part *part) {
+    const uint64_t gap = (page->end - page->first) * NG_SUB_TILE / (part->count + 1);
+    return gap <= (part->bits ? LIST_GAP : BITMAP_GAP);
+}
+
+static bool begin_part(ng_sub_part *part, uint64_t room, bool is_bitmap) {
+    if (is_bitmap) part->bits = ng_pages_alloc((room + 3) * NG_SUB_TILE / 8);
+    else part->below = calloc(room * NG_SUB_TILE_BUCKETS + 1, sizeof *part->below);
+    return part->bits || part->below;
+}
+
+/* Pages grow with the heaps, so they are few. Partners all hold the open one, so theirs are short.
+ */
+static uint64_t next_room(const ng_sub_planes *planes) {
+    const uint64_t growing = planes->rows / (planes->shares > 1 ? 4 * planes->shares : 2);
+    const uint64_t useful = ng_max(planes->reach, PAGE_FOR_SHORT_MOVES / planes->count);
+    return ng_min(ng_max(ng_min(growing, useful), SHORTEST_PAGE),
+                  ng_min(LONGEST_PAGE, planes->last_row + 1 - planes->rows));
+}
+
+static bool add_page(ng_sub_planes *planes) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers.
+    ng_sub_page **const pages = realloc(planes->pages, (planes->page_count + 1) * sizeof *pages);
+    if (!pages) return false;
+    planes->pages = pages;
+    ng_sub_page *const full = planes->page_count ? open_page(planes) : NULL;
+    ng_sub_page *const page = calloc(1, sizeof *page + planes->count * sizeof *page->parts);
+    if (!page) return false;
+    *page = (ng_sub_page){planes->rows, planes->rows, next_room(planes)};
+    pages[planes->page_count++] = page;
+    planes->pages_made++;
+    for (uint64_t plane = 0; plane < planes->count; plane++) {
+        const bool is_bitmap = full && suits_bitmap(full, &full->parts[plane]);
+        if (!begin_part(&page->parts[plane], page->room, is_bitmap)) return false;
+        if (full && (planes->pages_made + plane) % planes->shares != planes->share)
+            free_part(&full->parts[plane]);
     }
-    ng_list_free(&planes->scattered);
-    ng_pages_free(planes->memory);
+    drop_unreachable_pages(planes);
+    return true;
 }
 
-bool ng_sub_planes_are_whole(const ng_sub_planes *planes) {
-    for (const ng_sub_plane *plane = planes->of; plane < planes->of + planes->count; plane++)
-        if (plane->places.out_of_memory || plane->ranks.out_of_memory ||
-            plane->shifts.out_of_memory)
-            return false;
-    return !planes->scattered.out_of_memory;
+uint64_t ng_sub_planes_make_room(ng_sub_planes *planes, uint64_t rows) {
+    if (!planes->page_count || open_page(planes)->first + open_page(planes)->room == planes->rows)
+        planes->out_of_memory |= !add_page(planes);
+    if (planes->out_of_memory) return 0;
+    return ng_min(rows, open_page(planes)->first + open_page(planes)->room - planes->rows);
 }
 
-static void keep_place(ng_sub_planes *planes, ng_sub_plane *plane, uint64_t place) {
-    if (plane->use == NG_SUB_SHIFTED) {
-        ng_set_bit(plane->bits, strip_places(planes) + place);
+static uint64_t *tile_of(const ng_sub_part *part, uint64_t row) {
+    return part->bits + (row + 1) * NG_SUB_TILE_WORDS;
+}
+
+/* `cold` has `count` bits set. */
+NG_CLONED_FOR(NG_X86_V3)
+static bool add_tile(ng_sub_part *part, uint64_t row, const uint64_t *cold, uint32_t count) {
+    if (part->bits) {
+        if (count) memcpy(tile_of(part, row), cold, NG_SUB_TILE / 8);
+        part->count += count;
+        return true;
+    }
+    if (!ng_bytes_reserve(&part->places, count * sizeof(uint32_t))) return false;
+    uint32_t *const places = (void *)part->places.data;
+    uint32_t *const below = part->below + row * NG_SUB_TILE_BUCKETS + 1;
+    uint32_t listed = (uint32_t)part->count;
+    for (uint32_t bucket = 0, word = 0; bucket < NG_SUB_TILE_BUCKETS; bucket++) {
+        for (; count && word < (bucket + 1) * (NG_SUB_BUCKET / 64); word++)
+            for (uint64_t bits = cold[word]; bits;)
+                places[listed++] = (uint32_t)(row * NG_SUB_TILE) + ng_take_lowest(&bits, word);
+        below[bucket] = listed;
+    }
+    part->count = listed;
+    part->places.size = listed * sizeof *places;
+    return true;
+}
+
+static uint32_t read_tile(const ng_sub_part *part, uint64_t row, uint64_t *cold) {
+    uint32_t count = 0;
+    if (part->bits) {
+        memcpy(cold, tile_of(part, row), NG_SUB_TILE / 8);
+        for (size_t word = 0; word < NG_SUB_TILE_WORDS; word++)
+            count += (uint32_t)__builtin_popcountll(cold[word]);
+        return count;
+    }
+    const uint32_t *const places = (const void *)part->places.data;
+    const uint32_t *const below = part->below + row * NG_SUB_TILE_BUCKETS;
+    memset(cold, 0, NG_SUB_TILE / 8);
+    for (; below[0] + count < below[NG_SUB_TILE_BUCKETS]; count++)
+        ng_set_bit(cold, places[below[0] + count] % NG_SUB_TILE);
+    return count;
+}
+
+static bool change_form(const ng_sub_page *page, ng_sub_part *part) {
+    ng_sub_part changed = {0};
+    bool is_whole = begin_part(&changed, page->room, !part->bits);
+    for (uint64_t row = 0; is_whole && row < page->end - page->first; row++) {
+        uint64_t cold[NG_SUB_TILE_WORDS];
+        const uint32_t count = read_tile(part, row, cold);
+        is_whole = add_tile(&changed, row, cold, count);
+    }
+    free_part(is_whole ? part : &changed);
+    if (is_whole) *part = changed;
+    return is_whole;
+}
+
+bool ng_sub_planes_prepare(const ng_sub_planes *planes, uint64_t plane, uint64_t rows) {
+    ng_sub_page *const page = open_page(planes);
+    ng_sub_part *const part = &page->parts[plane];
+    const uint64_t filled = page->end - page->first;
+    if (filled && suits_bitmap(page, part) != (part->bits != NULL) && !change_form(page, part))
+        return false;
+    /* Rows are added on one thread, which should not also wait for fresh memory. */
+    for (uint64_t row = 0; part->bits && row < rows; row += SMALLEST_SYSTEM_PAGE * 8 / NG_SUB_TILE)
+        *tile_of(part, filled + row) = 0;
+    return true;
+}
+
+void ng_sub_planes_add(ng_sub_planes *planes, const uint64_t *hot, const uint32_t *counts) {
+    if (planes->out_of_memory) return;
+    ng_sub_page *const page = open_page(planes);
+    for (uint64_t plane = 0; plane < planes->count; plane++, hot += NG_SUB_TILE_WORDS) {
+        uint64_t cold[NG_SUB_TILE_WORDS];
+        if (counts[plane])
+            for (size_t word = 0; word < NG_SUB_TILE_WORDS; word++) cold[word] = ~hot[word];
+        if (add_tile(&page->parts[plane], page->end - page->first, cold, counts[plane])) continue;
+        planes->out_of_memory = true;
         return;
     }
-    while (plane->use == NG_SUB_SWEPT && plane->ranks.count <= place / BUCKET &&
-           !plane->ranks.out_of_memory)
-        ng_list_add(&plane->ranks, plane->places.count);
-    ng_list_add(&plane->places, place);
-}
-
-void ng_sub_planes_add(ng_sub_planes *planes, uint64_t heap) {
-    if (!planes->count) __builtin_unreachable();
-    if (heap < planes->next) return;
-    planes->next = heap + 1;
-    ng_sub_plane *const plane = &planes->of[heap % planes->count];
-    plane->count++;
-    keep_place(planes, plane, heap / planes->count);
-    if (plane->use == NG_SUB_SCATTERED) ng_list_add(&planes->scattered, heap);
-}
-
-static ng_sub_plane_use use_for_gap(const ng_sub_planes *planes, uint64_t gap) {
-    if (gap <= SHIFT_GAP) return NG_SUB_SHIFTED;
-    return gap * LEAST_SWEEP <= strip_places(planes) ? NG_SUB_SWEPT : NG_SUB_SCATTERED;
-}
-
-static void change_use(ng_sub_planes *planes, ng_sub_plane *plane, ng_sub_plane_use use) {
-    ng_sub_plane old = *plane;
-    plane->use = use;
-    plane->places = plane->ranks = (ng_list){0};
-    for (size_t i = 0; i < old.places.count; i++) keep_place(planes, plane, old.places.items[i]);
-    plane->places.out_of_memory |= old.places.out_of_memory;
-    ng_list_free(&old.places);
-    ng_list_free(&old.ranks);
-    if (old.use != NG_SUB_SHIFTED) return;
-    uint64_t *const bits = plane->bits + strip_places(planes) / 64;
-    const uint64_t words = planes->next / planes->count / 64 + 1;
-    for (uint64_t word = 0; word < words; word++)
-        for (uint64_t left = bits[word]; left;)
-            keep_place(planes, plane, 64 * word + ng_take_lowest(&left, 0));
-    ng_pages_give_back(bits, words * sizeof *bits);
-}
-
-/* A plane goes back to a more crowded use only when it is well past the line, so changes are few.
- */
-void ng_sub_planes_sort(ng_sub_planes *planes, uint64_t known) {
-    bool rescatter = false;
-    for (ng_sub_plane *plane = planes->of; plane < planes->of + planes->count; plane++) {
-        const uint64_t gap = known / planes->count / (plane->count + 1);
-        ng_sub_plane_use use = use_for_gap(planes, gap);
-        if (use < plane->use) use = use_for_gap(planes, 2 * gap) < plane->use ? use : plane->use;
-        if (use == plane->use) continue;
-        rescatter |= use == NG_SUB_SCATTERED || plane->use == NG_SUB_SCATTERED;
-        change_use(planes, plane, use);
-    }
-    if (!rescatter) return;
-    planes->scattered.count = 0;
-    for (uint64_t r = 0; r < planes->count; r++)
-        for (size_t i = 0; planes->of[r].use == NG_SUB_SCATTERED && i < planes->of[r].places.count;
-             i++)
-            ng_list_add(&planes->scattered, planes->of[r].places.items[i] * planes->count + r);
-    ng_list_sort(&planes->scattered);
-}
-
-static uint64_t rank_of(const ng_sub_plane *plane, uint64_t bucket) {
-    return bucket < plane->ranks.count ? plane->ranks.items[bucket] : plane->places.count;
-}
-
-/* Whole buckets are swept, and what falls outside the strip lands in its margins. As for the tile
- * kernel, `position` counts the strip of zeros. */
-NG_CLONED_FOR(NG_X86_V3)
-static void sweep(uint64_t *strip, uint64_t width, const ng_sub_plane *plane, uint64_t position,
-                  const uint64_t *shifts, size_t count) {
-    uint64_t *const restrict hot = strip - NG_SUB_STRIP_MARGIN;
-    uint64_t begins[BATCH];
-    uint64_t ends[BATCH];
-    const uint64_t *const restrict places = plane->places.items;
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t end = position - shifts[i];
-        begins[i] = rank_of(plane, (end - ng_min(end, width)) / BUCKET);
-        ends[i] = rank_of(plane, (end + BUCKET - 1) / BUCKET);
-        __builtin_prefetch(places + begins[i]);
-    }
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t offset = BUCKET + width + shifts[i] - position;
-        const uint64_t end = ends[i];
-#pragma GCC unroll 4
-        for (uint64_t j = begins[i]; j < end; j++) ng_set_bit(hot, places[j] + offset);
-    }
-}
-
-static bool is_full(const uint64_t *tile) {
-    uint64_t all = UINT64_MAX;
-    for (size_t i = 0; i < NG_SUB_TILE_WORDS; i++) all &= tile[i];
-    return all == UINT64_MAX;
-}
-
-/* The largest moves go first: they reach the smallest heaps, where cold positions are densest. */
-void ng_sub_heat_strip(const ng_sub_planes *planes, uint64_t target, uint64_t start,
-                       uint64_t *strip) {
-    const uint64_t width = strip_places(planes);
-    const uint64_t tiles = planes->strip_tiles;
-    uint64_t full = 0; /* tiles at the strip's start */
-    memset(strip, 0, width / 8);
-    for (uint64_t source = 0; source < planes->count && full < tiles; source++) {
-        const ng_sub_plane *const plane = &planes->of[source];
-        if (plane->use == NG_SUB_SCATTERED) continue;
-        const ng_list *const shifts =
-            &planes->of[(target + planes->count - source) % planes->count].shifts;
-        const uint64_t position = width + start - (source > target);
-        for (size_t left = ng_list_below(shifts, position); left && full < tiles;) {
-            const size_t count = ng_min(left, BATCH);
-            left -= count;
-            if (plane->use == NG_SUB_SWEPT)
-                sweep(strip, width, plane, position, shifts->items + left, count);
-            for (uint64_t tile = full; plane->use == NG_SUB_SHIFTED && tile < tiles; tile++)
-                planes->kernel(strip + tile * NG_SUB_TILE_WORDS, plane->bits,
-                               position + tile * NG_SUB_TILE, UINT64_MAX, shifts->items + left,
-                               count);
-            while (full < tiles && is_full(strip + full * NG_SUB_TILE_WORDS)) full++;
-        }
-    }
-}
-
-NG_CLONED_FOR(NG_X86_V3)
-static void push_scattered(const ng_list *scattered, const ng_list *moves, uint64_t first,
-                           uint64_t end, uint64_t *restrict hot) {
-    const uint64_t *const restrict sizes = moves->items;
-    size_t past = ng_list_below(moves, end);
-    for (size_t i = 0; i < scattered->count && past; i++) {
-        const uint64_t cold = scattered->items[i];
-        while (past && cold + sizes[past - 1] >= end) past--;
-        for (size_t j = past; j && cold + sizes[j - 1] >= first; j--)
-            ng_set_bit(hot, cold + sizes[j - 1] - first);
-    }
-}
-
-void ng_sub_push_scattered(const ng_sub_planes *planes, uint64_t first, uint64_t heaps,
-                           uint64_t *hot) {
-    memset(hot, 0, heaps / 8);
-    push_scattered(&planes->scattered, planes->moves, first, first + heaps, hot);
+    page->end = ++planes->rows;
 }

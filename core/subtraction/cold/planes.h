@@ -1,57 +1,53 @@
 /* The sparse engine's cold positions, in a plane for each residue. Heap n is place n / count of
- * plane n % count. How crowded a plane is decides the cheapest way to apply moves to it. */
+ * plane n % count. A row is one tile of every plane, and so a run of heaps. Rows are kept in pages,
+ * and a page has a part for each plane: a bitmap if that is crowded, and otherwise a list. */
 #ifndef NG_SUB_PLANES_H
 #define NG_SUB_PLANES_H
 
-#include "base/list.h"
+#include "base/bytes.h"
 #include "core/subtraction/cold/kernel/tile.h"
 
-enum { NG_SUB_MOST_PLANES = 65 };
+enum {
+    NG_SUB_MOST_PLANES = 65,
+    NG_SUB_BUCKET = 512, /* places */
+    NG_SUB_TILE_BUCKETS = NG_SUB_TILE / NG_SUB_BUCKET,
+};
 
-typedef enum {
-    NG_SUB_SHIFTED,  /* each move shifts its bits */
-    NG_SUB_SWEPT,    /* each move runs along a list of its places */
-    NG_SUB_SCATTERED /* each of its cold positions runs along the moves */
-} ng_sub_plane_use;
-
+/* Places count from the start of the page. */
 typedef struct {
-    ng_sub_plane_use use;
     uint64_t count;
-    uint64_t *bits; /* if shifted: a strip of zeros, and then a bit for each place */
-    ng_list places; /* if not */
-    ng_list ranks;  /* if swept: how many places come before each bucket */
-    ng_list shifts; /* the moves with this residue, divided by the count of planes */
-} ng_sub_plane;
+    uint64_t *bits;  /* NULL for a list; else it has a tile of zeros before and after */
+    ng_bytes places; /* of 32 bits each */
+    uint32_t *below; /* for each bucket, how many places come before it */
+} ng_sub_part;
 
 typedef struct {
-    uint64_t count, strip_tiles; /* a strip is the stretch of a plane that is made hot at once */
-    ng_sub_tile_kernel *kernel;
-    const ng_list *moves;
-    uint64_t *memory, next; /* no heap from `next` on has been added */
-    ng_list scattered;      /* the cold heaps in all planes of that use */
-    ng_sub_plane of[NG_SUB_MOST_PLANES];
+    uint64_t first, end, room; /* rows */
+    ng_sub_part parts[];
+} ng_sub_page;
+
+typedef struct {
+    uint64_t count;
+    uint64_t last_row;      /* that will be added */
+    uint64_t reach;         /* rows that the largest move can span; older pages are dropped */
+    uint32_t share, shares; /* of a full page's parts, only this share is kept */
+
+    uint64_t rows;
+    ng_sub_page **pages; /* from the oldest to the open one */
+    size_t page_count, pages_made;
+    bool out_of_memory;
 } ng_sub_planes;
 
-/* The first four fields are the caller's to set. Free it even if this fails. */
-bool ng_sub_planes_init(ng_sub_planes *planes, uint64_t heaps);
 void ng_sub_planes_free(ng_sub_planes *planes);
-bool ng_sub_planes_are_whole(const ng_sub_planes *planes); /* or did memory run out? */
 
-/* Cold positions come in rising order, but may start again from any that has come before. */
-void ng_sub_planes_add(ng_sub_planes *planes, uint64_t heap);
+/* Opens a page if need be, and returns how many of the wanted rows it has room for. */
+uint64_t ng_sub_planes_make_room(ng_sub_planes *planes, uint64_t rows);
 
-/* Chooses each plane's use, given that the heaps below `known` are decided. */
-void ng_sub_planes_sort(ng_sub_planes *planes, uint64_t known);
+/* Then gives a plane's open part the form that suits it, and the memory for those rows. Threads may
+ * prepare different planes at once. False if memory ran out. */
+bool ng_sub_planes_prepare(const ng_sub_planes *planes, uint64_t plane, uint64_t rows);
 
-/* A strip needs this many spare words on each side. */
-enum { NG_SUB_STRIP_MARGIN = 16 };
-
-/* Finds the places of one plane, from `start` on, that a shifted or swept plane makes hot. */
-void ng_sub_heat_strip(const ng_sub_planes *planes, uint64_t target, uint64_t start,
-                       uint64_t *strip);
-
-/* Finds the heaps, from `first` on, that a scattered plane makes hot. */
-void ng_sub_push_scattered(const ng_sub_planes *planes, uint64_t first, uint64_t heaps,
-                           uint64_t *hot);
+/* Adds the next row. `hot` has its tiles, and `counts` how many of each are not hot. */
+void ng_sub_planes_add(ng_sub_planes *planes, const uint64_t *hot, const uint32_t *counts);
 
 #endif

@@ -1,28 +1,40 @@
-/* Cold positions across ranks. Each runs the same engine on its own share of every step, and all
- * learn every cold position. These are for the leader, and do nothing if it is alone. */
+/* Subtraction games across ranks. For cold positions and nim-values, each rank runs the same engine
+ * as a partner of the others. These calls are for the leader, and do nothing if it is alone. */
 #ifndef NG_SUB_RANKS_RANKS_H
 #define NG_SUB_RANKS_RANKS_H
 
 #include "core/subtraction/cold/engine.h"
+#include "core/subtraction/period/batch.h"
+
+extern const ng_role ng_sub_cold_role;
+extern const ng_role ng_sub_nim_role;
+extern const ng_role ng_sub_sweep_role;
 
 typedef struct {
-    ng_team *team;
+    ng_team *team; /* NULL until they are recruited */
     ng_sub_partners partners;
 } ng_sub_ranks;
 
-extern const ng_role ng_sub_cold_role;
+/* The partners that a run would have, or NULL. */
+const ng_sub_partners *ng_sub_ranks_plan(ng_sub_ranks *ranks, const ng_runner *runner);
 
-/* Gives the task its partners. They open their engines, and then wait to agree. */
-void ng_sub_ranks_recruit(ng_sub_ranks *ranks, const ng_runner *runner, ng_sub_task *task);
+/* The others open their engines, and then wait to agree. */
+void ng_sub_ranks_recruit(ng_sub_ranks *ranks, const ng_runner *runner, const ng_role *role,
+                          const ng_sub_task *task);
 void ng_sub_ranks_release(const ng_sub_ranks *ranks);
 
-/* Passes on cold positions that an earlier run found. */
-void ng_sub_ranks_teach(const ng_sub_ranks *ranks, const ng_list *cold);
+/* Passes on what an earlier run found below `end`: a list of cold positions, or nim-values. The
+ * others then wait to agree. */
+void ng_sub_ranks_teach(const ng_sub_ranks *ranks, const void *bytes, size_t size, uint64_t end);
 
 /* The others take a step from this heap, and then wait to agree. */
 void ng_sub_ranks_begin_step(const ng_sub_ranks *ranks, uint64_t done);
 
 /* Gives the first failure among all of them. */
 ng_status ng_sub_ranks_agree(const ng_sub_ranks *ranks, ng_status status, ng_error *error);
+
+/* ng_sub_solve_batch, for a team in the sweep's role or for NULL. */
+ng_status ng_sub_ranks_solve_batch(ng_team *team, ng_sub_batch *batch, const ng_runner *runner,
+                                   size_t *reached, ng_error *error);
 
 #endif

@@ -17,6 +17,7 @@ command_function run_sub_density;
 command_function run_sub_nim;
 command_function run_sub_moves;
 command_function run_sub_period;
+command_function run_sub_sweep;
 command_function run_sub_pairing;
 
 command_function run_taxman_solve;

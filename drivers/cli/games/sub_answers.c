@@ -1,4 +1,4 @@
-/* sub count, density, moves, period and pairing. */
+/* sub count, density, moves and pairing. */
 #include "base/compiler.h"
 #include "base/list.h"
 #include "drivers/cli/games/games.h"
@@ -126,28 +126,6 @@ static ng_status print_moves(request *asked, const named_game *named, ng_error *
     return status;
 }
 
-static json_t *if_found(ng_sub_period found, uint64_t value) {
-    return found.period ? json_count(value) : json_null();
-}
-
-static ng_status print_period(request *asked, const named_game *named, ng_error *error) {
-    uint64_t limit = 10000000;
-    NG_TRY(option_number(asked, OPTION_LIMIT, 1, NG_SUB_NIM_LIMIT, &limit, error));
-    warn_past_last_term(asked, named, UINT64_MAX);
-    ng_sub_period outcomes;
-    ng_sub_period nim;
-    NG_TRY(ng_sub_periods(named->game.set, limit, &asked->run, &outcomes, &nim, error));
-    write_facts(&asked->rows,
-                json_pack("{sosososo}", "outcome_preperiod", if_found(outcomes, outcomes.preperiod),
-                          "outcome_period", if_found(outcomes, outcomes.period), "nim_preperiod",
-                          if_found(nim, nim.preperiod), "nim_period", if_found(nim, nim.period)));
-    if (!nim.period && asked->rows.format == FORMAT_TEXT)
-        output_print(&asked->rows.out,
-                     "No period of %s was found up to %" PRIu64 "; --limit sets how far to look.\n",
-                     outcomes.period ? "nim-values" : "either", limit);
-    return NG_OK;
-}
-
 static ng_status print_pairing(request *asked, const named_game *named, ng_error *error) {
     uint64_t limit = 0;
     NG_TRY(read_sub_limit(asked, named, &limit, error));
@@ -174,9 +152,6 @@ ng_status run_sub_density(request *asked, ng_error *error) {
 }
 ng_status run_sub_moves(request *asked, ng_error *error) {
     return with_sub_game(asked, print_moves, error);
-}
-ng_status run_sub_period(request *asked, ng_error *error) {
-    return with_sub_game(asked, print_period, error);
 }
 ng_status run_sub_pairing(request *asked, ng_error *error) {
     return with_sub_game(asked, print_pairing, error);

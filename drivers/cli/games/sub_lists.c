@@ -40,7 +40,8 @@ static ng_status list_members(request *asked, const named_game *named, ng_error 
     listing list;
     NG_TRY(start_listing(&list, asked, named, 1, error));
     /* In a user's set, the largest number stands for any that is too large. */
-    const uint64_t limit = named->info ? list.limit : ng_min(list.limit, UINT64_MAX - 1);
+    const uint64_t limit =
+        named->info || named->is_formula ? list.limit : ng_min(list.limit, UINT64_MAX - 1);
     NG_TRY(ng_sub_members(named->game.set, limit, &asked->run, print_member, &list, error));
     if (has_run_out(&list))
         console_message(named->has_huge_terms ? "warning: members from 2^64 - 1 up are not listed"

@@ -7,6 +7,7 @@
 #include "drivers/cli/input/sequence.h"
 #include "drivers/cli/input/suggest.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -34,6 +35,28 @@ static ng_status refuse_column(const char *column, const char *text, ng_error *e
                    text);
 }
 
+/* Whether n stands in it as a word, among operators or brackets. */
+static bool looks_like_formula(const char *text) {
+    bool has_n = false;
+    for (const char *at = text; (at = strpbrk(at, "nN")); at++)
+        has_n |= (at == text || !isalpha((unsigned char)at[-1])) && !isalpha((unsigned char)at[1]);
+    const char *const dot = strrchr(text, '.');
+    const bool has_extension = dot && isalpha((unsigned char)dot[1]);
+    return (has_n || strchr(text, '^')) && !has_extension && *text != '/' &&
+           strncmp(text, "./", 2) != 0 && access(text, F_OK) != 0;
+}
+
+/* A list or a file comes first, so 2^10 is a list of one. */
+static bool is_formula(const char *text) {
+    if (!looks_like_formula(text)) return false;
+    if (!looks_like_list(text)) return true;
+    if (!strpbrk(text, "nN")) return false;
+    sequence terms;
+    const bool is_list = sequence_from_list(&terms, text, NULL) == NG_OK;
+    sequence_free(&terms);
+    return !is_list;
+}
+
 static ng_status find_set(const request *asked, ng_sub_set **set, named_game *named,
                           ng_error *error) {
     const char *const text = asked->arguments[0];
@@ -48,10 +71,16 @@ static ng_status find_set(const request *asked, ng_sub_set **set, named_game *na
     }
     suggest(&nearest, "subpract", "practical");
     suggest(&nearest, "subtract-a-square", "squares");
+    named->is_formula = is_formula(text);
+    if (named->is_formula) {
+        NG_TRY(refuse_column(column, text, error));
+        return ng_sub_set_formula(set, text, error);
+    }
     const bool is_list = looks_like_list(text);
     if (!is_list && strcmp(text, "-") != 0 && !strpbrk(text, "./") && access(text, F_OK) != 0)
         return NG_FAIL(error, NG_BAD_INPUT,
-                       "'%s' is not a built-in set, a list or a file; see numgames sub sets.%s",
+                       "'%s' is not a built-in set, a list, a file or a formula in n; see numgames "
+                       "sub sets.%s",
                        text, nearest.text);
     if (is_list) NG_TRY(refuse_column(column, text, error));
     sequence terms;

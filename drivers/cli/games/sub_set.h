@@ -9,7 +9,7 @@ typedef struct {
     ng_sub_game game;
     const ng_sub_set_info *info; /* NULL for a user's set */
     uint64_t last_term; /* of a file that may hold the start of a sequence; else UINT64_MAX */
-    bool has_huge_terms;
+    bool has_huge_terms, is_formula;
 } named_game;
 
 typedef ng_status sub_question(request *asked, const named_game *named, ng_error *error);

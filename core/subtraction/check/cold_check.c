@@ -1,4 +1,4 @@
-#include "core/subtraction/check.h"
+#include "core/subtraction/check/cold_check.h"
 
 #include "base/bits.h"
 #include "base/compiler.h"
@@ -11,9 +11,10 @@ enum {
 static const uint64_t all_right = UINT64_MAX, no_memory = UINT64_MAX - 1;
 
 ng_status ng_sub_checker_init(ng_sub_checker *checker, const ng_sub_set *set, bool misere,
-                              uint64_t limit, ng_error *error) {
+                              uint64_t limit, ng_runner *runner, ng_error *error) {
     *checker = (ng_sub_checker){.set = set, .misere = misere, .limit = limit};
-    return ng_sub_list_members(set, limit, &checker->members, error);
+    if (ng_sub_is_sieved(set)) return NG_OK;
+    return ng_sub_list_members(set, limit, runner, &checker->members, error);
 }
 
 void ng_sub_checker_free(ng_sub_checker *checker) {
@@ -38,9 +39,9 @@ void ng_sub_checker_add(ng_sub_checker *checker, const uint64_t *cold, size_t co
 }
 
 static uint64_t least_move(const ng_sub_checker *checker) {
-    return ng_sub_is_dense(checker->set) ? ng_sub_lone_member(checker->set)
-           : checker->members.count      ? checker->members.items[0]
-                                         : UINT64_MAX;
+    return ng_sub_is_sieved(checker->set) ? ng_sub_lone_member(checker->set)
+           : checker->members.count       ? checker->members.items[0]
+                                          : UINT64_MAX;
 }
 
 /* Marks the heaps from `first` to `end` that are `move` above a cold position. */
@@ -62,7 +63,7 @@ static void pull(const ng_sub_checker *checker, const uint64_t *window, uint64_t
         for (size_t i = 0; !moves && i < cold->count && cold->items[i] < n; i++) {
             const uint64_t move = n - cold->items[i];
             moves = move / 2 >= start ? ng_bit(window, move / 2 - start)
-                                      : ng_sub_dense_has(checker->set, move);
+                                      : ng_sub_sieved_has(checker->set, move);
         }
         hot[(n - first) / 64] |= (uint64_t)moves << (n - first) % 64;
     }
@@ -77,10 +78,10 @@ static uint64_t first_wrong(const ng_sub_checker *checker, uint64_t first, uint6
     push(checker, 0, first, end, cold);
     for (size_t i = 0; i < checker->members.count && checker->members.items[i] < end; i++)
         push(checker, checker->members.items[i], first, end, hot);
-    if (ng_sub_is_dense(checker->set)) {
+    if (ng_sub_is_sieved(checker->set)) {
         const uint64_t start = end / 2 + 1 - ng_min(end / 2 + 1, BLOCK);
         push(checker, ng_sub_lone_member(checker->set), first, end, hot);
-        if (ng_sub_dense_sieve(checker->set, window, start, BLOCK))
+        if (ng_sub_sieve(checker->set, window, start, BLOCK))
             pull(checker, window, start, first, end, hot);
         else wrong = no_memory;
     }
@@ -100,8 +101,8 @@ static uint64_t first_wrong_by_convolution(const ng_sub_checker *checker, uint64
     mpz_t product;
     mpz_inits(moves, cold, product, NULL);
     for (uint64_t n = end; n-- > 0;) {
-        if (ng_sub_is_dense(checker->set) ? ng_sub_dense_has(checker->set, n)
-                                          : ng_list_has(&checker->members, n))
+        if (ng_sub_is_sieved(checker->set) ? ng_sub_sieved_has(checker->set, n)
+                                           : ng_list_has(&checker->members, n))
             mpz_setbit(moves, 32 * n);
         if (ng_list_has(&checker->cold[n % 2], n)) mpz_setbit(cold, 32 * n);
     }

@@ -19,7 +19,7 @@ typedef struct {
 
 /* Free it even if this fails. */
 ng_status ng_sub_checker_init(ng_sub_checker *checker, const ng_sub_set *set, bool misere,
-                              uint64_t limit, ng_error *error);
+                              uint64_t limit, ng_runner *runner, ng_error *error);
 void ng_sub_checker_free(ng_sub_checker *checker);
 
 /* About the most memory that it needs, until more cold positions are added. */

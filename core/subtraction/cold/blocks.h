@@ -1,0 +1,35 @@
+/* Decides a block of rows by divide and conquer. A move of length s can be applied s heaps ahead,
+ * so all earlier cold positions heat the whole block in one parallel step. Then each quarter in
+ * turn is heated by the quarters before it, and so on down to single rows. */
+#ifndef NG_SUB_COLD_BLOCKS_H
+#define NG_SUB_COLD_BLOCKS_H
+
+#include "base/error.h"
+#include "core/subtraction/cold/row.h"
+#include "core/subtraction/partners.h"
+
+/* The caller sets the first fields, and the first ones of `planes` and `moves`. */
+typedef struct {
+    uint32_t threads;
+    const ng_sub_partners *partners; /* NULL if alone */
+    uint64_t first_cold;             /* in misère play, the heaps below the least move are hot */
+    uint64_t *hot;                   /* room for the largest block, row by row */
+    uint64_t *row_ends;              /* and for a number for each row */
+    ng_sub_planes planes;
+    ng_sub_moves_by_class moves;
+
+    uint64_t first_row, rows; /* of the last block */
+    ng_sub_row_solver solver;
+} ng_sub_blocks;
+
+/* Gets ready for the next rows, and returns how many of them can be added now; 0 if memory ran out.
+ */
+uint64_t ng_sub_blocks_make_room(ng_sub_blocks *blocks, uint64_t rows);
+
+/* Decides that many rows, and adds them to the planes. Partners all call it together. */
+void ng_sub_blocks_decide(ng_sub_blocks *blocks, uint64_t rows);
+
+/* Adds the last block's cold positions to a list, in order, each times `scale`. */
+void ng_sub_blocks_list(const ng_sub_blocks *blocks, uint64_t scale, ng_list *cold);
+
+#endif

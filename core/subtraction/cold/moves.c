@@ -1,0 +1,42 @@
+#include "core/subtraction/cold/moves.h"
+
+#include "base/bits.h"
+#include "base/memory.h"
+
+enum { DENSE_GAP = 128, FEWEST_DENSE = 64 };
+
+static bool make_bitmap(ng_sub_move_class *class) {
+    const ng_list *const shifts = &class->shifts;
+    if (shifts->count < FEWEST_DENSE ||
+        shifts->items[shifts->count - 1] / DENSE_GAP > shifts->count)
+        return true;
+    class->bits =
+        ng_pages_alloc((shifts->items[shifts->count - 1] + 3 * (uint64_t)NG_SUB_TILE) / 8);
+    for (size_t i = 0; class->bits && i < shifts->count; i++)
+        ng_set_bit(class->bits, NG_SUB_TILE + shifts->items[i]);
+    return class->bits;
+}
+
+bool ng_sub_classify_moves(ng_sub_moves_by_class *moves, const ng_list *members) {
+    for (size_t i = 0; i < members->count; i++)
+        ng_list_add(&moves->classes[members->items[i] % moves->planes].shifts,
+                    members->items[i] / moves->planes);
+    for (uint64_t c = 0; c < moves->planes; c++)
+        if (moves->classes[c].shifts.out_of_memory || !make_bitmap(&moves->classes[c]))
+            return false;
+    return true;
+}
+
+void ng_sub_classes_free(ng_sub_moves_by_class *moves) {
+    for (uint64_t c = 0; c < moves->planes; c++) {
+        ng_list_free(&moves->classes[c].shifts);
+        ng_pages_free(moves->classes[c].bits);
+    }
+}
+
+uint64_t ng_sub_moves_within(const ng_sub_moves_by_class *moves, uint64_t places) {
+    uint64_t count = 0;
+    for (uint64_t c = 0; c < moves->planes; c++)
+        count += ng_list_below(&moves->classes[c].shifts, places);
+    return count;
+}

@@ -1,0 +1,32 @@
+/* The moves, in a class for each residue. A move of class c takes plane p to plane p + c, or
+ * if that wraps round, to the next place of plane p + c - planes. */
+#ifndef NG_SUB_COLD_MOVES_H
+#define NG_SUB_COLD_MOVES_H
+
+#include "base/list.h"
+#include "core/subtraction/cold/planes.h"
+
+typedef struct {
+    ng_list shifts; /* the moves, divided by the count of planes */
+    uint64_t *bits; /* the same, if they are dense; with a tile of zeros before and after */
+} ng_sub_move_class;
+
+typedef struct {
+    uint64_t planes;
+    ng_sub_tile_kernel *kernel;
+    ng_sub_move_class classes[NG_SUB_MOST_PLANES];
+} ng_sub_moves_by_class;
+
+/* Fills in the classes. Free them even if memory runs out, which gives false. */
+bool ng_sub_classify_moves(ng_sub_moves_by_class *moves, const ng_list *members);
+void ng_sub_classes_free(ng_sub_moves_by_class *moves);
+
+/* How many moves shift by less than this. */
+uint64_t ng_sub_moves_within(const ng_sub_moves_by_class *moves, uint64_t places);
+
+static inline const ng_sub_move_class *ng_sub_class_between(const ng_sub_moves_by_class *moves,
+                                                            uint64_t source, uint64_t target) {
+    return &moves->classes[source > target ? target + moves->planes - source : target - source];
+}
+
+#endif

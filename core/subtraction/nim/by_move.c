@@ -1,0 +1,281 @@
+/* Heaps go a block at a time. First the threads mark, for each group of heaps, the values that it
+ * reaches before the block. Those are nearly all. Then one thread takes the groups in order, marks
+ * the values within the block, and finishes heap by heap with the moves shorter than a group. */
+#include "core/subtraction/nim/by_move.h"
+
+#include "base/compiler.h"
+#include "base/memory.h"
+#include "core/subtraction/nim/kernel/mex.h"
+#include "core/subtraction/nim/store.h"
+
+#include <inttypes.h>
+
+enum {
+    FEWEST_GROUPS = 32, /* in a block */
+    MOST_GROUPS = 256,
+    MOST_BANDS = (UINT16_MAX + 1) / NG_SUB_BAND,
+    LONGEST_STEP = 1 << 20,       /* heaps */
+    MARKS_FOR_A_THREAD = 1 << 27, /* in a step */
+    WORTH_THREADS = 256,          /* moves times pairs of bands */
+};
+
+struct ng_sub_by_move {
+    const ng_sub_partners *partners;
+    uint32_t threads;
+    ng_sub_mark_kernel *mark;
+    uint64_t limit, groups, block;
+
+    ng_list moves;
+    ng_sub_short_moves shortest;
+    /* For each group, how many moves can land in the block; and last, how many are below a block.
+     */
+    size_t within[MOST_GROUPS];
+
+    uint64_t done; /* heaps, in whole blocks */
+    uint32_t largest;
+    ng_sub_value_store store;
+    uint16_t *opening;               /* the first block */
+    uint16_t *values;                /* of a step, after the block before it */
+    uint64_t filled;                 /* of those */
+    ng_sub_band *seen;               /* the bands of each group in turn */
+    size_t bands;                    /* that the threads mark */
+    uint32_t bits[2 * NG_SUB_GROUP]; /* of the last two groups' values, while they are few */
+};
+
+static size_t bands_for(uint32_t largest) { return 2 * ((size_t)largest / (2 * NG_SUB_BAND) + 1); }
+
+static void mark_value(ng_sub_band *seen, size_t heap, uint32_t value) {
+    seen[value / NG_SUB_BAND].heaps[heap] |= (uint16_t)(1U << value % NG_SUB_BAND);
+}
+
+static ng_sub_move_run recent_run(const ng_sub_by_move *method, size_t first, size_t end) {
+    return (ng_sub_move_run){(const uint8_t *)(method->values - method->block), 16,
+                             method->block + method->filled, method->moves.items + first,
+                             end - first};
+}
+
+/* The moves that land in the block before, and those that only some of this block's heaps have. */
+static void mark_near_ends(const ng_sub_by_move *method, uint64_t group, size_t first_new) {
+    ng_sub_band *const seen = method->seen + group * method->bands;
+    const uint64_t first = method->done + group * NG_SUB_GROUP;
+    const ng_sub_move_run recent =
+        recent_run(method, method->within[group], method->within[method->groups - 1]);
+    if (recent.count) method->mark(seen, method->bands, &recent, 1, group * NG_SUB_GROUP);
+    for (size_t i = first_new;
+         i < method->moves.count && method->moves.items[i] < first + NG_SUB_GROUP; i++) {
+        const uint64_t move = method->moves.items[i];
+        for (uint64_t n = ng_max(first, move); n < first + NG_SUB_GROUP; n++)
+            mark_value(seen, n - first, method->opening[n - move]);
+    }
+}
+
+static void mark_groups(const ng_sub_by_move *method, size_t run_count, uint64_t first,
+                        uint64_t end, bool is_fresh) {
+    const size_t first_new = ng_list_below(&method->moves, method->done + 1);
+    const uint32_t threads = first_new * method->bands / 2 >= WORTH_THREADS ? method->threads : 1;
+    /* A group shares cache lines with the next, so a thread takes neighbours. */
+#pragma omp parallel for schedule(dynamic, threads > 1 ? (end - first) / threads / 4 + 1 : end)    \
+    num_threads(threads)
+    for (uint64_t group = first; group < end; group++) {
+        ng_sub_band *const seen = method->seen + group * method->bands;
+        if (is_fresh) {
+            memset(seen, 0, method->bands * sizeof *seen);
+            mark_near_ends(method, group, first_new);
+        }
+        method->mark(seen, method->bands, method->store.runs, run_count, group * NG_SUB_GROUP);
+    }
+}
+
+typedef struct {
+    const ng_sub_by_move *method;
+    size_t run_count;
+} marking;
+
+static void mark_piece(void *context, uint64_t first, uint64_t end, uint32_t turn) {
+    const marking *const task = context;
+    mark_groups(task->method, task->run_count, first, end, !turn);
+}
+
+static void mark_block(ng_sub_by_move *method) {
+    method->bands = bands_for(method->largest);
+    marking task = {method, ng_sub_store_find_runs(&method->store, &method->moves)};
+    ng_sub_work_in_turn(method->partners, method->seen, method->groups,
+                        method->bands * sizeof *method->seen, mark_piece, &task);
+}
+
+static bool finish_few(ng_sub_by_move *method, const ng_sub_band *seen, uint16_t *values,
+                       bool has_bits) {
+    uint32_t *const bits = method->bits + NG_SUB_GROUP;
+    if (has_bits) memcpy(bits - NG_SUB_GROUP, bits, NG_SUB_GROUP * sizeof *bits);
+    else
+        for (ptrdiff_t i = -NG_SUB_GROUP; i < 0; i++) bits[i] = 1U << values[i];
+    for (size_t i = 0; i < NG_SUB_GROUP; i++)
+        bits[i] = seen[0].heaps[i] | (uint32_t)seen[1].heaps[i] << NG_SUB_BAND;
+    const uint32_t all = ng_sub_mex_of_few(bits, values, NG_SUB_GROUP, &method->shortest);
+    if (all == UINT32_MAX) return false;
+    method->largest = (uint32_t)ng_max(method->largest, 31 - (uint32_t)__builtin_clz(all));
+    return true;
+}
+
+/* A new largest value may need more bands. There is room for those before `seen`. */
+static ng_sub_band *marks_of(const ng_sub_by_move *method, uint64_t group, size_t bands) {
+    ng_sub_band *const own = method->seen + group * method->bands;
+    if (bands == method->bands) return own;
+    ng_sub_band *const wider = method->seen - MOST_BANDS;
+    memcpy(wider, own, method->bands * sizeof *own);
+    memset(wider + method->bands, 0, (bands - method->bands) * sizeof *own);
+    return wider;
+}
+
+static void finish_block(ng_sub_by_move *method) {
+    bool has_bits = false;
+    for (uint64_t group = 0; group < method->groups && method->largest <= NG_SUB_LARGEST_VALUE;
+         group++) {
+        const size_t bands = bands_for(method->largest);
+        ng_sub_band *const seen = marks_of(method, group, bands);
+        uint16_t *const values = method->values + method->filled + group * NG_SUB_GROUP;
+        const ng_sub_move_run run =
+            recent_run(method, method->shortest.count, method->within[group]);
+        if (run.count) method->mark(seen, bands, &run, 1, group * NG_SUB_GROUP);
+        has_bits =
+            method->largest < NG_SUB_FEW_VALUES && finish_few(method, seen, values, has_bits);
+        if (!has_bits)
+            method->largest = (uint32_t)ng_max(
+                method->largest, ng_sub_mex_of_many(seen, bands, values, &method->shortest));
+    }
+}
+
+/* Here even the short moves may not fit, so it follows the rule as it stands. */
+static void find_opening(ng_sub_by_move *method) {
+    uint16_t *const values = method->values;
+    uint16_t *const reached_from = memset(method->opening, 0xff, method->block * sizeof *values);
+    for (uint64_t n = 0; n < method->block; n++) {
+        for (size_t i = 0; i < method->moves.count && method->moves.items[i] <= n; i++)
+            reached_from[values[n - method->moves.items[i]]] = (uint16_t)n;
+        values[n] = 0;
+        while (reached_from[values[n]] == n) values[n]++;
+        method->largest = (uint32_t)ng_max(method->largest, values[n]);
+    }
+}
+
+static ng_status keep_block(ng_sub_by_move *method, const uint16_t *values, ng_error *error) {
+    if (method->largest > NG_SUB_LARGEST_VALUE)
+        return NG_FAIL(error, NG_TOO_LARGE,
+                       "a heap below %" PRIu64
+                       " has a nim-value above %d, the most that can be kept",
+                       method->done + method->block, NG_SUB_LARGEST_VALUE);
+    if (!method->done) memcpy(method->opening, values, method->block * sizeof *values);
+    method->done += method->block;
+    return ng_sub_store_add(&method->store, values, method->largest, error);
+}
+
+/* Makes the last whole block the one before the step. */
+static void start_again(ng_sub_by_move *method) {
+    const uint64_t whole = method->filled / method->block * method->block;
+    memmove(method->values - method->block, method->values + whole - method->block,
+            method->block * sizeof *method->values);
+    method->filled = 0;
+}
+
+ng_status ng_sub_by_move_learn(ng_sub_by_move *method, const uint16_t *values, size_t count,
+                               ng_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        method->values[method->filled++] = values[i];
+        if (values[i] > method->moves.count)
+            return NG_FAIL(error, NG_DAMAGED,
+                           "the checkpoint has a nim-value that this set cannot give, so it may be "
+                           "from another job");
+        if (values[i] > method->largest) method->largest = values[i];
+        if (method->filled < method->block) continue;
+        NG_TRY(keep_block(method, method->values, error));
+        start_again(method);
+    }
+    return NG_OK;
+}
+
+ng_status ng_sub_by_move_step(ng_sub_by_move *method, ng_sub_values *found, ng_error *error) {
+    const uint64_t first = method->done;
+    const uint64_t marks =
+        MARKS_FOR_A_THREAD * ng_sub_all_threads(method->partners, method->threads);
+    const uint64_t heaps = ng_min(ng_min(first, LONGEST_STEP - method->block),
+                                  marks / (ng_list_below(&method->moves, 2 * first) + 1));
+    start_again(method);
+    ng_status status = NG_OK;
+    do {
+        if (method->done) {
+            mark_block(method);
+            finish_block(method);
+        } else find_opening(method);
+        status = keep_block(method, method->values + method->filled, error);
+        status = ng_sub_agree(method->partners, status, error);
+        method->filled += method->block;
+    } while (status == NG_OK && method->filled < heaps && method->done <= method->limit);
+    *found = (ng_sub_values){first, method->filled, method->values, method->largest};
+    return status;
+}
+
+static void sort_moves(ng_sub_by_move *method) {
+    const ng_list *const moves = &method->moves;
+    ng_sub_short_moves *const shortest = &method->shortest;
+    for (; shortest->count < ng_list_below(moves, NG_SUB_GROUP); shortest->count++)
+        shortest->moves[shortest->count] = (uint32_t)moves->items[shortest->count];
+    for (uint64_t group = 0; group < method->groups; group++)
+        method->within[group] = ng_list_below(moves, (group + 1) * NG_SUB_GROUP);
+    method->store.reach = moves->count ? moves->items[moves->count - 1] : 0;
+}
+
+static ng_status allocate(ng_sub_by_move *method, ng_error *error) {
+    /* A value is at most the count of moves. */
+    const size_t bands = bands_for((uint32_t)ng_min(method->moves.count, UINT16_MAX));
+    ng_sub_band *const seen = ng_pages_alloc((MOST_BANDS + method->groups * bands) * sizeof *seen);
+    uint16_t *const values =
+        calloc(3 * method->block + ng_min(method->limit, LONGEST_STEP), sizeof *values);
+    method->seen = seen ? seen + MOST_BANDS : NULL;
+    method->values = values ? values + method->block : NULL;
+    method->opening = calloc(method->block, sizeof *method->opening);
+    return seen && values && method->opening ? NG_OK : NG_OUT_OF_MEMORY(error);
+}
+
+ng_status ng_sub_by_move_open(ng_sub_by_move **opened, const ng_sub_nim_task *task,
+                              ng_runner *runner, ng_error *error) {
+    ng_sub_by_move *const method = calloc(1, sizeof *method);
+    *opened = method;
+    if (!method) return NG_OUT_OF_MEMORY(error);
+    method->partners = task->partners;
+    method->threads = runner->run.threads;
+    method->limit = task->limit;
+    method->mark = ng_sub_mark_portable;
+#ifdef __x86_64__
+    if (runner->run.kernel == NG_KERNEL_AVX512) method->mark = ng_sub_mark_avx512;
+#endif
+    const uint64_t threads = ng_sub_all_threads(task->partners, method->threads);
+    method->groups = ng_min(
+        ng_max(threads, FEWEST_GROUPS * ng_min(ng_sub_shares(task->partners), 2)), MOST_GROUPS);
+    method->block = method->groups * NG_SUB_GROUP;
+    const uint64_t moves = ng_sub_estimate_members(task->set, task->limit);
+    method->store =
+        (ng_sub_value_store){runner,
+                             task->other_bytes + 8 * moves + 4 * (uint64_t)LONGEST_STEP +
+                                 method->block * ng_min(moves, UINT16_MAX) / 8,
+                             method->block,
+                             task->limit + 1,
+                             ng_sub_is_finite(task->set) ? 0 : task->limit / 2,
+                             .share = ng_sub_share(task->partners),
+                             .shares = ng_sub_shares(task->partners)};
+    /* Once before the moves are listed, which may be slow, and again with the largest. */
+    NG_TRY(ng_sub_store_check_memory(&method->store, 0, error));
+    NG_TRY(ng_sub_list_members(task->set, task->limit, runner, &method->moves, error));
+    sort_moves(method);
+    NG_TRY(ng_sub_store_check_memory(&method->store, 0, error));
+    return allocate(method, error);
+}
+
+void ng_sub_by_move_close(ng_sub_by_move *method) {
+    if (!method) return;
+    ng_list_free(&method->moves);
+    ng_sub_store_free(&method->store);
+    if (method->seen) ng_pages_free(method->seen - MOST_BANDS);
+    if (method->values) free(method->values - method->block);
+    free(method->opening);
+    free(method);
+}

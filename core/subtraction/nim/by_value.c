@@ -1,0 +1,202 @@
+/* Witnesses give what the long moves reach, so only the few exceptions to the wheel tie a heap to
+ * the last ones. That tie soon fades. So each thread starts its chunk a little early from a guess,
+ * and the chunk counts only if by then it agrees with the chunk before. A heap of a rare class is a
+ * new witness, and its tile is done again on one thread. */
+#include "core/subtraction/nim/by_value.h"
+
+#include "base/bits.h"
+#include "base/compiler.h"
+#include "base/memory.h"
+#include "core/subtraction/nim/witnesses.h"
+
+enum {
+    LONGEST_CHUNK = 64, /* tiles */
+    SHORTEST_CHUNK = 2,
+    CHUNKS_FOR_A_THREAD = 2,
+    MOST_CHUNKS = 512,
+    RUN_IN = 512, /* heaps */
+};
+
+typedef struct {
+    uint64_t tiles;                 /* that it finished */
+    uint16_t assumed[NG_SUB_GROUP]; /* the values just before it */
+} chunk;
+
+struct ng_sub_by_value {
+    const ng_sub_partners *partners;
+    uint32_t threads;
+    uint64_t tiles, most_chunks; /* in all, and in a step */
+    ng_sub_witnesses witnesses;
+    bool has_given_up;
+
+    uint64_t done;               /* heaps, in whole tiles */
+    uint64_t stride;             /* tiles to try in the next step; 0 if it must be careful */
+    uint32_t last[NG_SUB_GROUP]; /* the values before `done`, as a bit each */
+    uint16_t *values;            /* of a step */
+    uint64_t learnt;             /* of those, in a tile that is not yet whole */
+    chunk chunks[MOST_CHUNKS];
+};
+
+static void pass_tiles(ng_sub_by_value *method, uint64_t tiles) {
+    const uint16_t *const last = method->values + tiles * NG_SUB_TILE - NG_SUB_GROUP;
+    for (size_t i = 0; i < NG_SUB_GROUP; i++) method->last[i] = 1U << last[i];
+    method->done += tiles * NG_SUB_TILE;
+}
+
+void ng_sub_by_value_learn(ng_sub_by_value *method, const uint16_t *values, size_t count) {
+    for (size_t i = 0; i < count && !method->has_given_up; i++) {
+        method->has_given_up = values[i] >= NG_SUB_FEW_VALUES;
+        method->values[method->learnt++] = values[i];
+        if (method->learnt < NG_SUB_TILE || method->has_given_up) continue;
+        for (size_t n = 0; n < NG_SUB_TILE; n++)
+            ng_sub_witnesses_add(&method->witnesses, method->done + n, method->values[n]);
+        pass_tiles(method, 1);
+        method->learnt = 0;
+    }
+}
+
+/* Returns how many of the tile's heaps are of a rare class. */
+static uint64_t settle_with_care(ng_sub_by_value *method) {
+    ng_sub_witnesses *const witnesses = &method->witnesses;
+    const ng_sub_wheel *const wheel = &witnesses->wheel;
+    uint32_t padded[NG_SUB_GROUP + NG_SUB_TILE];
+    uint32_t *const bits =
+        (uint32_t *)memcpy(padded, method->last, sizeof method->last) + NG_SUB_GROUP;
+    uint32_t was_common[NG_SUB_WHEEL];
+    memcpy(was_common, witnesses->common_values, sizeof was_common);
+    method->has_given_up = !ng_sub_witnesses_reach(witnesses, method->done, bits);
+    uint64_t rare = 0;
+    for (uint32_t i = 0; i < NG_SUB_TILE && !method->has_given_up; i++) {
+        uint32_t seen = bits[i];
+        for (uint32_t j = 0; j < wheel->exceptions.count; j++)
+            seen |= *(bits + i - wheel->exceptions.moves[j]);
+        method->has_given_up = seen >= UINT32_MAX / 2;
+        bits[i] = ~seen & (seen + 1);
+        method->values[i] = (uint16_t)__builtin_ctz(bits[i] | 1U << 31);
+        if (was_common[(method->done + i) % NG_SUB_WHEEL] & bits[i]) continue;
+        rare++;
+        ng_sub_witnesses_add(witnesses, method->done + i, method->values[i]);
+        ng_sub_wheel_push(wheel, bits + i, NG_SUB_TILE - i);
+    }
+    return rare;
+}
+
+NG_CLONED_FOR(NG_X86_V4, NG_X86_V3)
+static bool are_all_common(const ng_sub_witnesses *witnesses, uint64_t first,
+                           const uint32_t *bits) {
+    enum { TURNS = 8 * NG_SUB_WHEEL }; /* a whole number of vectors */
+    uint32_t common[TURNS];
+    for (size_t i = 0; i < TURNS; i++)
+        common[i] = i < NG_SUB_WHEEL ? witnesses->common_values[(first + i) % NG_SUB_WHEEL]
+                                     : common[i - NG_SUB_WHEEL];
+    uint32_t rare = 0;
+    for (size_t start = 0; start < NG_SUB_TILE; start += TURNS)
+        for (size_t i = 0; i < ng_min(TURNS, NG_SUB_TILE - start); i++)
+            rare |= bits[start + i] & ~common[i];
+    return !rare;
+}
+
+/* Witnesses within the tile before only spoil the guess. */
+static void run_in(const ng_sub_by_value *method, uint64_t first, uint32_t *bits, chunk *report) {
+    uint16_t values[RUN_IN];
+    ng_sub_witnesses_reach(&method->witnesses, first - NG_SUB_TILE, bits);
+    ng_sub_mex_of_few(bits + NG_SUB_TILE - RUN_IN, values, RUN_IN,
+                      &method->witnesses.wheel.exceptions);
+    memcpy(report->assumed, values + RUN_IN - NG_SUB_GROUP, sizeof report->assumed);
+}
+
+static void settle_chunk(ng_sub_by_value *method, uint64_t index, uint64_t length) {
+    const ng_sub_witnesses *const witnesses = &method->witnesses;
+    _Alignas(64) uint32_t padded[NG_SUB_GROUP + NG_SUB_TILE];
+    uint32_t *const bits = padded + NG_SUB_GROUP;
+    uint32_t *const last = bits + NG_SUB_TILE - NG_SUB_GROUP;
+    chunk *const report = &method->chunks[index];
+    const uint64_t start = index * length * NG_SUB_TILE;
+    if (index) run_in(method, method->done + start, bits, report);
+    else memcpy(last, method->last, sizeof method->last);
+    const uint64_t tiles = ng_min(length, method->tiles - (method->done + start) / NG_SUB_TILE);
+    uint64_t tile = 0;
+    for (; tile < tiles; tile++) {
+        const uint64_t offset = start + tile * NG_SUB_TILE;
+        memcpy(padded, last, sizeof method->last);
+        if (!ng_sub_witnesses_reach(witnesses, method->done + offset, bits) ||
+            ng_sub_mex_of_few(bits, method->values + offset, NG_SUB_TILE,
+                              &witnesses->wheel.exceptions) == UINT32_MAX ||
+            !are_all_common(witnesses, method->done + offset, bits))
+            break;
+    }
+    report->tiles = tile;
+}
+
+/* Returns how many tiles are right. */
+static uint64_t settle_chunks(ng_sub_by_value *method, uint64_t count, uint64_t length) {
+    const ng_sub_partners *const partners = method->partners;
+    const uint64_t first = ng_sub_piece_start(partners, count, ng_sub_share(partners));
+    const uint64_t end = ng_sub_piece_start(partners, count, ng_sub_share(partners) + 1);
+#pragma omp parallel for schedule(dynamic) num_threads(method->threads) if (end - first > 1)
+    for (uint64_t i = first; i < end; i++) settle_chunk(method, i, length);
+    ng_sub_spread(partners, method->chunks, count, sizeof *method->chunks);
+    ng_sub_spread(partners, method->values, count, length * NG_SUB_TILE * sizeof *method->values);
+    uint64_t tiles = 0;
+    for (uint64_t i = 0; i < count && tiles == i * length; i++) {
+        const chunk *const report = &method->chunks[i];
+        if (i && memcmp(report->assumed, method->values + tiles * NG_SUB_TILE - NG_SUB_GROUP,
+                        sizeof report->assumed) != 0)
+            break;
+        tiles += report->tiles;
+    }
+    return tiles;
+}
+
+ng_status ng_sub_by_value_step(ng_sub_by_value *method, ng_sub_values *found, ng_error *error) {
+    const uint64_t first = method->done;
+    const uint64_t wanted = ng_min(ng_max(method->stride, 1), method->tiles - first / NG_SUB_TILE);
+    const uint64_t length =
+        ng_min(ng_max(wanted / method->most_chunks, SHORTEST_CHUNK), LONGEST_CHUNK);
+    const uint64_t count = ng_min((wanted + length - 1) / length, method->most_chunks);
+    const uint64_t end = ng_min(first / NG_SUB_TILE + count * length, method->tiles) * NG_SUB_TILE;
+    const bool is_whole = ng_sub_wheel_fill(&method->witnesses.wheel, end, method->threads) &&
+                          !method->witnesses.out_of_memory;
+    NG_TRY(ng_sub_agree(method->partners, is_whole ? NG_OK : NG_OUT_OF_MEMORY(error), error));
+    uint64_t tiles =
+        method->stride && !method->has_given_up ? settle_chunks(method, count, length) : 0;
+    method->stride = ng_min(4 * tiles, method->most_chunks * LONGEST_CHUNK);
+    if (!tiles && !method->has_given_up) {
+        method->stride = settle_with_care(method) <= 1;
+        tiles = !method->has_given_up;
+    }
+    if (tiles) pass_tiles(method, tiles);
+    *found = (ng_sub_values){first, tiles * NG_SUB_TILE, method->values,
+                             method->witnesses.value_count - 1};
+    return NG_OK;
+}
+
+ng_status ng_sub_by_value_open(ng_sub_by_value **opened, const ng_sub_nim_task *task,
+                               ng_runner *runner, ng_error *error) {
+    ng_sub_by_value *const method = calloc(1, sizeof *method);
+    *opened = method;
+    if (!method) return NG_OUT_OF_MEMORY(error);
+    method->partners = task->partners;
+    method->threads = runner->run.threads;
+    method->tiles = task->limit / NG_SUB_TILE + 1;
+    method->most_chunks = ng_min(
+        CHUNKS_FOR_A_THREAD * ng_sub_all_threads(task->partners, method->threads), MOST_CHUNKS);
+    method->witnesses.kernel = ng_sub_kernel_for(runner->run.kernel);
+    const uint64_t step_bytes =
+        ng_min(method->most_chunks * LONGEST_CHUNK, method->tiles + LONGEST_CHUNK) * NG_SUB_TILE *
+        sizeof *method->values;
+    NG_TRY(ng_runner_has_memory(
+        runner, task->other_bytes + step_bytes + ng_sub_wheel_bytes(task->set, task->limit),
+        error));
+    method->values = ng_pages_alloc(step_bytes);
+    if (!method->values) return NG_OUT_OF_MEMORY(error);
+    return ng_sub_wheel_init(&method->witnesses.wheel, task->set, method->tiles * NG_SUB_TILE,
+                             runner, error);
+}
+
+void ng_sub_by_value_close(ng_sub_by_value *method) {
+    if (!method) return;
+    ng_sub_witnesses_free(&method->witnesses);
+    ng_pages_free(method->values);
+    free(method);
+}

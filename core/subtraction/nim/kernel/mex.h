@@ -1,0 +1,27 @@
+/* The last part of the rule, which has to go heap by heap: adds the values that the shortest moves
+ * reach, and takes the least value that is left (the mex). */
+#ifndef NG_SUB_NIM_MEX_H
+#define NG_SUB_NIM_MEX_H
+
+#include "core/subtraction/nim/kernel/marks.h"
+
+enum { NG_SUB_FEW_VALUES = 32 };
+
+/* Some moves below NG_SUB_GROUP, in rising order. */
+typedef struct {
+    uint32_t moves[NG_SUB_GROUP];
+    uint32_t count;
+} ng_sub_short_moves;
+
+/* For values below NG_SUB_FEW_VALUES, as a bit each. `bits` comes with what the longer moves reach
+ * from each heap, and leaves with the heap's own value; 0 if that is too large. The heaps before
+ * have theirs before it. Returns all those bits together, or all ones after a 0. */
+uint32_t ng_sub_mex_of_few(uint32_t *bits, uint16_t *values, size_t count,
+                           const ng_sub_short_moves *moves);
+
+/* For a group of heaps with any values, where those of the heaps before lie before `values`.
+ * Returns the largest. */
+uint32_t ng_sub_mex_of_many(const ng_sub_band *seen, size_t bands, uint16_t *values,
+                            const ng_sub_short_moves *moves);
+
+#endif

@@ -1,0 +1,27 @@
+/* A heap depends only on the window of heaps before it that its moves reach. So once a whole window
+ * repeats, everything after it does, and the period is proven. */
+#ifndef NG_SUB_PERIOD_PATTERN_H
+#define NG_SUB_PERIOD_PATTERN_H
+
+#include "core/runtime/runner.h"
+#include "numgames/subtraction.h"
+
+/* Nim-values, or 1 for each cold heap. With a period, those past `length` repeat. */
+typedef struct {
+    uint16_t *values;
+    uint64_t length;
+    ng_sub_period found;
+} ng_sub_pattern;
+
+/* Sets `found` if the last window has an earlier copy, unless it is time to stop. `borders` is
+ * scratch space for a window. */
+void ng_sub_find_period(ng_sub_pattern *pattern, uint64_t window, uint32_t *borders,
+                        const ng_runner *runner);
+
+static inline uint16_t ng_sub_pattern_at(const ng_sub_pattern *pattern, uint64_t n) {
+    const ng_sub_period found = pattern->found;
+    return pattern
+        ->values[n < pattern->length ? n : found.preperiod + (n - found.preperiod) % found.period];
+}
+
+#endif

@@ -1,0 +1,128 @@
+#include "core/subtraction/sets/terms.h"
+
+#include "core/subtraction/sets/evaluator.h"
+
+#include <inttypes.h>
+
+enum {
+    UNORDERED = 20,          /* terms at the start, which need not rise */
+    PROBED = 1000,           /* terms in a row */
+    PROBED_BITS = 256,       /* of a term, past which probing ends */
+    PROBED_PRIMES = 1 << 16, /* likewise */
+    MOST_PRIMES = 100000000,
+};
+
+typedef struct {
+    ng_sub_evaluator *evaluator;
+    uint64_t most_primes;
+    uint64_t n; /* of `term` */
+    mpz_t term, next;
+    mpz_t early[UNORDERED]; /* the terms before it at the start, sorted */
+    size_t early_count;
+} walk;
+
+static void keep_early(walk *at) {
+    size_t place = at->early_count++;
+    mpz_init_set(at->early[place], at->term);
+    for (; place && mpz_cmp(at->early[place - 1], at->early[place]) > 0; place--)
+        mpz_swap(at->early[place - 1], at->early[place]);
+}
+
+/* Goes past the unordered terms. A formula that soon outgrows all room has fewer of them. */
+static ng_status begin(walk *at, const ng_sub_formula *formula, ng_error *error) {
+    *at = (walk){.evaluator = ng_sub_evaluator_new(formula), .most_primes = MOST_PRIMES};
+    mpz_inits(at->term, at->next, NULL);
+    if (!at->evaluator) return NG_OUT_OF_MEMORY(error);
+    for (bool has_risen = false; at->n < UNORDERED; at->n++) {
+        const ng_status status =
+            ng_sub_evaluate(at->evaluator, at->n + 1, MOST_PRIMES, at->next, error);
+        if (status == NG_TOO_LARGE && has_risen) break;
+        NG_TRY(status);
+        has_risen = at->n && mpz_cmp(at->next, at->term) > 0;
+        if (at->n) keep_early(at);
+        mpz_swap(at->term, at->next);
+    }
+    return NG_OK;
+}
+
+static void end(walk *at) {
+    for (size_t i = 0; i < at->early_count; i++) mpz_clear(at->early[i]);
+    mpz_clears(at->term, at->next, NULL);
+    ng_sub_evaluator_free(at->evaluator);
+}
+
+/* If the term there is no higher, a bisection finds two neighbours that do not rise. */
+static ng_status move_to(walk *at, uint64_t n, ng_error *error) {
+    for (uint64_t fallen = 0; fallen != at->n + 1;) {
+        const uint64_t trial = fallen ? at->n + (fallen - at->n) / 2 : n;
+        NG_TRY(ng_sub_evaluate(at->evaluator, trial, at->most_primes, at->next, error));
+        if (mpz_cmp(at->next, at->term) <= 0) {
+            fallen = trial;
+            continue;
+        }
+        mpz_swap(at->term, at->next);
+        at->n = trial;
+        if (!fallen) return NG_OK;
+    }
+    return NG_FAIL(error, NG_BAD_INPUT,
+                   "at n = %" PRIu64 " the formula does not rise. After its first %d terms, each "
+                   "must be above the one before",
+                   at->n + 1, UNORDERED);
+}
+
+static ng_status probe(walk *at, ng_error *error) {
+    at->most_primes = PROBED_PRIMES;
+    while (at->n < NG_SUB_LIMIT && mpz_sizeinbase(at->term, 2) < PROBED_BITS) {
+        if (at->n == PROBED && mpz_sgn(at->term) <= 0) break;
+        const ng_status status = move_to(at, at->n < PROBED ? at->n + 1 : 2 * at->n, error);
+        if (status == NG_TOO_LARGE) break;
+        NG_TRY(status);
+    }
+    if (mpz_sgn(at->term) > 0) return NG_OK;
+    return NG_FAIL(error, NG_BAD_INPUT, "at n = %" PRIu64 " the formula is still not positive",
+                   at->n);
+}
+
+ng_status ng_sub_terms_probe(const ng_sub_formula *formula, ng_error *error) {
+    walk at;
+    ng_status status = begin(&at, formula, error);
+    if (status == NG_OK) status = probe(&at, error);
+    end(&at);
+    return status;
+}
+
+/* Merges the early terms with the rising ones. `given` is the last member, or 0. */
+static ng_status visit_in_order(walk *at, mpz_t given, ng_sub_term_visitor *visit, void *context,
+                                ng_error *error) {
+    for (size_t early = 0;;) {
+        const bool is_early = early < at->early_count && mpz_cmp(at->early[early], at->term) < 0;
+        mpz_srcptr const member = is_early ? at->early[early++] : at->term;
+        if (mpz_cmp(member, given) > 0) {
+            if (!visit(context, member)) return NG_OK;
+            mpz_set(given, member);
+        }
+        if (!is_early) NG_TRY(move_to(at, at->n + 1, error));
+    }
+}
+
+ng_status ng_sub_terms_visit(const ng_sub_formula *formula, ng_sub_term_visitor *visit,
+                             void *context, ng_error *error) {
+    walk at;
+    mpz_t given;
+    mpz_init(given);
+    ng_status status = begin(&at, formula, error);
+    if (status == NG_OK) status = visit_in_order(&at, given, visit, context, error);
+    end(&at);
+    mpz_clear(given);
+    return status;
+}
+
+uint64_t ng_sub_terms_estimate(const ng_sub_formula *formula, uint64_t limit) {
+    walk at;
+    ng_status status = begin(&at, formula, NULL);
+    while (status == NG_OK && at.n < NG_SUB_LIMIT && mpz_cmp_ui(at.term, limit) <= 0)
+        status = move_to(&at, at.n + at.n / 16 + 1, NULL);
+    const uint64_t count = at.n;
+    end(&at);
+    return count;
+}

@@ -1,0 +1,20 @@
+/* The set that a formula stands for: its positive terms, for n = 1, 2, 3 and so on. The first few
+ * may come in any order. After those each must be above the last, or no search could tell that it
+ * had found every member up to a limit. */
+#ifndef NG_SUB_SETS_TERMS_H
+#define NG_SUB_SETS_TERMS_H
+
+#include "core/subtraction/sets/formula.h"
+#include "core/subtraction/sets/generators.h"
+
+/* Tries the first terms and some far ones, so that most faults show before any work is done. */
+ng_status ng_sub_terms_probe(const ng_sub_formula *formula, ng_error *error);
+
+/* Visits the members in order, until the visitor has had enough. */
+ng_status ng_sub_terms_visit(const ng_sub_formula *formula, ng_sub_term_visitor *visit,
+                             void *context, ng_error *error);
+
+/* A little more than the count of members up to `limit`. */
+uint64_t ng_sub_terms_estimate(const ng_sub_formula *formula, uint64_t limit);
+
+#endif

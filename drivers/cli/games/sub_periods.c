@@ -1,0 +1,100 @@
+/* sub period and sub sweep. */
+#include "base/compiler.h"
+#include "drivers/cli/games/games.h"
+#include "drivers/cli/games/sub_set.h"
+#include "drivers/cli/input/set_file.h"
+
+enum { DEFAULT_LIMIT = 10000000 };
+
+static json_t *if_found(ng_sub_period found, uint64_t value) {
+    return found.period ? json_count(value) : json_null();
+}
+
+static json_t *add_periods(json_t *row, ng_sub_period outcomes, ng_sub_period nim) {
+    json_object_set_new(row, "outcome_preperiod", if_found(outcomes, outcomes.preperiod));
+    json_object_set_new(row, "outcome_period", if_found(outcomes, outcomes.period));
+    json_object_set_new(row, "nim_preperiod", if_found(nim, nim.preperiod));
+    json_object_set_new(row, "nim_period", if_found(nim, nim.period));
+    return row;
+}
+
+static ng_status print_period(request *asked, const named_game *named, ng_error *error) {
+    uint64_t limit = DEFAULT_LIMIT;
+    NG_TRY(option_number(asked, OPTION_LIMIT, 1, NG_SUB_PERIOD_LIMIT, &limit, error));
+    warn_past_last_term(asked, named, UINT64_MAX);
+    ng_sub_period outcomes;
+    ng_sub_period nim;
+    NG_TRY(ng_sub_periods(named->game.set, limit, &asked->run, &outcomes, &nim, error));
+    write_facts(&asked->rows, add_periods(json_object(), outcomes, nim));
+    if (!nim.period && asked->rows.format == FORMAT_TEXT)
+        output_print(&asked->rows.out,
+                     "No period of %s was found up to %" PRIu64 "; --limit sets how far to look.\n",
+                     outcomes.period ? "nim-values" : "either", limit);
+    return NG_OK;
+}
+
+ng_status run_sub_period(request *asked, ng_error *error) {
+    return with_sub_game(asked, print_period, error);
+}
+
+/* As it would be typed, so that it stays one column. */
+static json_t *set_as_text(const uint64_t *members, size_t count) {
+    ng_bytes text = {0};
+    for (size_t i = 0; i < count; i++) {
+        char member[24];
+        const int length = snprintf(member, sizeof member, "%s%" PRIu64, i ? "," : "", members[i]);
+        ng_bytes_add(&text, member, (size_t)length);
+    }
+    json_t *const string = text.out_of_memory ? NULL
+                           : count            ? json_stringn((const char *)text.data, text.size)
+                                              : json_string("0");
+    ng_bytes_free(&text);
+    return string;
+}
+
+static json_t *set_as_array(const uint64_t *members, size_t count) {
+    json_t *const array = json_array();
+    for (size_t i = 0; i < count; i++) json_array_append_new(array, json_count(members[i]));
+    return array;
+}
+
+static bool print_sweep_row(void *context, const uint64_t *members, size_t count,
+                            ng_sub_period outcomes, ng_sub_period nim) {
+    row_writer *const rows = context;
+    json_t *const set =
+        rows->format == FORMAT_TEXT ? set_as_text(members, count) : set_as_array(members, count);
+    write_row(rows, add_periods(json_pack("{so}", "set", set), outcomes, nim));
+    return output_ok(&rows->out);
+}
+
+static ng_status sweep(request *asked, const ng_sub_sweep_task *task, uint64_t moves,
+                       uint64_t largest, ng_error *error) {
+    enum { WIDEST = 24 };
+    const uint64_t digits = (uint64_t)snprintf(NULL, 0, "%" PRIu64, largest);
+    asked->rows.text_width = (int)ng_min(moves * (digits + 1) - 1, WIDEST);
+    return ng_sub_sweep(task, &asked->run, print_sweep_row, &asked->rows, error);
+}
+
+static ng_status sweep_file(request *asked, ng_sub_sweep_task task, ng_error *error) {
+    set_file sets;
+    ng_status status = set_file_read(&sets, asked->arguments[0], &asked->run, error);
+    task.members = sets.members.items;
+    task.member_counts = sets.counts.items;
+    task.set_count = sets.counts.count;
+    if (status == NG_OK) status = sweep(asked, &task, sets.most_members, sets.largest, error);
+    set_file_free(&sets);
+    return status;
+}
+
+ng_status run_sub_sweep(request *asked, ng_error *error) {
+    ng_sub_sweep_task task = {
+        .size = sizeof task, .limit = DEFAULT_LIMIT, .records = asked->values[OPTION_RECORDS]};
+    NG_TRY(option_number(asked, OPTION_LIMIT, 1, NG_SUB_PERIOD_LIMIT, &task.limit, error));
+    NG_TRY(option_number(asked, OPTION_SIZE, 1, NG_SUB_SWEEP_MOVES, &task.moves, error));
+    NG_TRY(option_number(asked, OPTION_MAX, 1, NG_SUB_PERIOD_LIMIT, &task.largest, error));
+    if (asked->argument_count ? task.moves || task.largest : !task.moves || !task.largest)
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "sub sweep needs either a FILE of sets, or both --size K and --max M");
+    return asked->argument_count ? sweep_file(asked, task, error)
+                                 : sweep(asked, &task, task.moves, task.largest, error);
+}
