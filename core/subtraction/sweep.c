@@ -67,6 +67,12 @@ static ng_status extend(void *state, ng_error *error) {
                              reached * sizeof *run->batch.periods, error);
 }
 
+/* The heaps that prove a period, so that the engines set up for no more. */
+static uint64_t heaps_to_prove(ng_sub_both_periods found, ng_list members) {
+    if (!found.nim_values.period) return UINT64_MAX;
+    return found.nim_values.preperiod + found.nim_values.period + ng_sub_largest_move(members) + 1;
+}
+
 /* The engines share no code with the batch's own loop. */
 static ng_status check_next_set(sweep *run, ng_error *error) {
     const uint64_t index = run->journal.checked - run->visited;
@@ -79,8 +85,10 @@ static ng_status check_next_set(sweep *run, ng_error *error) {
     ng_sub_set *set = NULL;
     ng_sub_both_periods again;
     NG_TRY(ng_sub_set_of(&set, members.items, members.count, error));
+    const uint64_t limit =
+        ng_min(run->batch.limit, heaps_to_prove(run->batch.periods[index], members));
     const ng_status status =
-        ng_sub_periods(set, run->batch.limit, &alone, &again.outcomes, &again.nim_values, error);
+        ng_sub_periods(set, limit, &alone, &again.outcomes, &again.nim_values, error);
     ng_sub_set_free(set);
     if (status != NG_OK) return status == NG_STOPPED ? NG_OK : status;
     if (!memcmp(&again, &run->batch.periods[index], sizeof again)) {

@@ -27,11 +27,15 @@ test_factor_subtractor_survives_each_failed_allocation() {
 
 test_subtraction_games_survive_each_failed_allocation() {
     printf 'S = {1, 4,\n10}\n' >moves
+    printf '1,4,10\n2\n' >sets
     survives_each_failure sub density moves 1000 --format json --double-check --checkpoint run
     survives_each_failure sub cold practical 1000
     survives_each_failure sub nim squares 99 --checkpoint run
     survives_each_failure sub moves primes 20 33
     survives_each_failure sub period 1,4,10 --limit 1000
+    survives_each_failure sub nim primes 40000 --records --double-check
+    survives_each_failure sub sweep --size 2 --max 3 --checkpoint run
+    survives_each_failure sub sweep sets --limit 99
     survives_each_failure sub members hardy-ramanujan 99
 }
 

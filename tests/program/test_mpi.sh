@@ -59,6 +59,16 @@ test_ranks_give_the_serial_cold_positions() {
     same "$(ranks 3 sub count primes-minus-1 1e7 --checkpoint run)" "$(numgames sub count primes-minus-1 1e7)"
 }
 
+test_ranks_give_the_serial_nim_values_and_periods() {
+    need_mpi
+    agrees "2 3" sub nim squares 3e5 --format csv
+    agrees 3 sub nim primes 3e6 --records
+    agrees 2 sub count 'n^2+1' 3e7 --format json
+    agrees 3 sub sweep --size 3 --max 30
+    numgames sub nim fibonacci 1e5 --checkpoint run >/dev/null
+    same "$(ranks 2 sub nim fibonacci 3e6 --checkpoint run | cksum)" "$(numgames sub nim fibonacci 3e6 | cksum)"
+}
+
 test_ranks_give_the_serial_taxman_scores() {
     need_mpi
     agrees "1 2 3 4" taxman solve 900..930 --format bfile

@@ -21,6 +21,7 @@ test_every_command_stops_within_three_seconds() {
     mkfifo silence unread
     exec 8<>silence 9<>unread
     seq 2 2 20000000 >members
+    echo 1,1e8,3e8 >sets
     numgames taxman strategy born-free 1e6 --format json >game
     echo 4000000000 9000000000 >b208980.txt
     local command name
@@ -30,6 +31,7 @@ test_every_command_stops_within_three_seconds() {
         "sub cold 1,4,10 1e18" "sub count squares 3e10" "sub count members 1e9 --misere" "sub count - 9" \
         "sub count squares 1e10 --double-check" "sub density 1000000 1e18 --modulus 10000" "sub nim squares 1e9" \
         "sub nim primes 1e9 --double-check" "sub nim members 1e9" "sub moves primes 1e9 1e9" "sub period 1,1e8,3e8 --limit 1e9" \
+        "sub sweep --size 5 --max 1000" "sub sweep sets --limit 1e9" "sub sweep -" "sub count 3*n+1 3e8" \
         "sub pairing practical 1e14" "sub play squares 1e7 1e7" "taxman solve 10000" "taxman solve 1..10000" \
         "taxman solve 2000 --certificate proof" "taxman check -" "taxman strategy greedy 1e6" \
         "taxman strategy local-search 1e6" "taxman strategy local-search 1e5" "taxman strategy born-free 1..1e6" \

@@ -97,3 +97,42 @@ test_sub_checkpoint_format_1_opens_and_extends() {
         cmp -n "$(stat -c %s "$FORMATS/sub-$what-checkpoint-1/sub.journal")" "$what/sub.journal" "$FORMATS/sub-$what-checkpoint-1/sub.journal"
     done
 }
+
+test_sub_takes_a_formula() {
+    prints "1 1|2 2|3 4" sub members '2^(n-1)' --terms 3
+    prints "1 1|2 5|3 12" sub members 'n * (3*n - 1) / 2' 20
+    same "$(numgames sub members '2^10' 1e9)" "1 1024"
+    same "$(numgames sub count 'n^2' 1e6 --format json 2>&1)" "$(numgames sub count squares 1e6 --format json)"
+    same "$(numgames sub count 'prime(n)-1' 1e6 --format json)" "$(numgames sub count primes-minus-1 1e6 --format json)"
+    echo 3,5,9 >'n+1'
+    prints "1 3|2 5" sub members 'n+1' 5
+    exits 2 "at n = 1 the formula gives 1/2" numgames sub count n/2 100
+    exits 2 "has no end" numgames sub period 'n!'
+    numgames sub count 'n^2+1' 1000 --checkpoint run >/dev/null
+    prints "$(numgames sub count 'n^2+1' 1e5)" sub count 'n^2 + 1' 1e5 --checkpoint run
+    exits 2 "holds a checkpoint of" numgames sub count 'n^2+2' 1e5 --checkpoint run
+}
+
+test_sub_sweep_prints_a_row_for_each_set() {
+    local header=set,outcome_preperiod,outcome_period,nim_preperiod,nim_period
+    prints "$header|1 2,0,3,0,3|1 3,0,2,0,2|2 3,0,5,0,5" sub sweep --size 2 --max 3 --format csv
+    printf '# mine\r\n{10, 4, 1}\r\n\r\n4 16 49 65\r\n2\r\n' >sets
+    prints "$header|1 4 10,11,11,16,11|4 16 49 65,,,,|2,0,4,0,4" sub sweep sets --limit 1000 --format csv
+    prints "$header|2,0,4,0,4|1 4 10,11,11,16,11|4 16 49 65,0,4453,331,4453" sub sweep sets --records --format csv
+    exits 0 "a record may be missing" numgames sub sweep sets --records --limit 1000
+    numgames sub sweep --size 3 --max 60 --format csv >rows
+    same "$(awk -F, 'NR > 1 { sum += $3 } END { print NR - 1, sum }' rows)" "34220 2252026"
+    numgames sub sweep --size 3 --max 60 --records --format json | tail -1 | grep -q '^{"set":\[19,41,60\],.*"outcome_period":1615,'
+    printf '1,2\n3,x\n' | exits 2 "line 2" numgames sub sweep -
+    exits 2 "both --size K and --max M" numgames sub sweep --size 3
+    exits 2 "10^15" numgames sub sweep --size 30 --max 100
+}
+
+test_sub_sweep_resumes_and_extends() {
+    cp -r "$FORMATS/sub-sweep-checkpoint-2" run
+    numgames sub sweep --size 3 --max 12 >expected
+    numgames sub sweep --size 3 --max 12 --checkpoint run --double-check | cmp - expected
+    cmp -n "$(stat -c %s "$FORMATS/sub-sweep-checkpoint-2/sweep.journal")" run/sweep.journal "$FORMATS/sub-sweep-checkpoint-2/sweep.journal"
+    same "$(numgames sub sweep --size 3 --max 9 --checkpoint run)" "$(numgames sub sweep --size 3 --max 9)"
+    exits 2 "holds a checkpoint of" numgames sub sweep --size 4 --max 30 --checkpoint run
+}

@@ -1,75 +1,81 @@
 /* Planes must apply the moves to any cold positions, so they are tried on made-up ones whose
- * density swings enough to take each plane from one use to another. */
+ * density swings enough to take each part from one form to the other. */
 #include "base/bits.h"
-#include "core/subtraction/cold/planes.h"
+#include "core/subtraction/cold/heat.h"
 #include "tests/support.h"
 
 #include <inttypes.h>
 
-static bool changed[3][3];
+static bool changed[2][2]; /* from a list or a bitmap, to either */
 
-static void add_stretch(ng_sub_planes *planes, bool *cold, uint64_t first, uint64_t end) {
-    uint64_t gaps[NG_SUB_MOST_PLANES];
-    ng_sub_plane_use before[NG_SUB_MOST_PLANES];
-    for (uint64_t r = 0; r < NG_SUB_MOST_PLANES; r++) {
-        gaps[r] = UINT64_C(8) << random_below(12);
-        before[r] = planes->of[r].use;
-    }
-    for (uint64_t n = first; n < end; n++) {
-        cold[n] = !random_below(gaps[n % planes->count]);
-        if (cold[n]) ng_sub_planes_add(planes, n);
-    }
-    ng_sub_planes_sort(planes, end);
-    for (uint64_t r = 0; r < planes->count; r++) changed[before[r]][planes->of[r].use] = true;
-}
-
-static void compare_round(const ng_sub_planes *planes, const bool *cold, uint64_t first) {
-    const uint64_t width = planes->strip_tiles * NG_SUB_TILE;
-    const uint64_t heaps = width * planes->count;
-    uint64_t *const pushed = allocate(heaps / 64, sizeof *pushed);
-    uint64_t *const padded = allocate(width / 64 + 2 * (size_t)NG_SUB_STRIP_MARGIN, sizeof *padded);
-    ng_sub_push_scattered(planes, first, heaps, pushed);
-    for (uint64_t r = 0; r < planes->count; r++) {
-        ng_sub_heat_strip(planes, r, first / planes->count, padded + NG_SUB_STRIP_MARGIN);
-        for (uint64_t place = 0; place < width; place++) {
-            const uint64_t n = first + place * planes->count + r;
-            bool hot = false;
-            for (size_t i = 0; i < planes->moves->count && planes->moves->items[i] <= n; i++)
-                hot |= cold[n - planes->moves->items[i]];
-            require(hot ==
-                        (ng_bit(padded + NG_SUB_STRIP_MARGIN, place) || ng_bit(pushed, n - first)),
-                    "heap %" PRIu64, n);
+static void add_row(ng_sub_planes *planes, bool *cold, const uint64_t *gaps) {
+    static uint64_t hot[NG_SUB_MOST_PLANES * NG_SUB_TILE_WORDS];
+    uint32_t counts[NG_SUB_MOST_PLANES] = {0};
+    memset(hot, 0xff, sizeof hot);
+    require(ng_sub_planes_make_room(planes, 1), "no room");
+    for (uint64_t plane = 0; plane < planes->count; plane++) {
+        const ng_sub_part *const part = &planes->pages[planes->page_count - 1]->parts[plane];
+        const bool was_bitmap = part->bits;
+        require(ng_sub_planes_prepare(planes, plane, 1), "no memory");
+        changed[was_bitmap][part->bits != NULL] = true;
+        for (uint64_t place = 0; place < NG_SUB_TILE; place++) {
+            if (random_below(gaps[plane])) continue;
+            cold[(planes->rows * NG_SUB_TILE + place) * planes->count + plane] = true;
+            ng_clear_bit(hot, plane * NG_SUB_TILE + place);
+            counts[plane]++;
         }
     }
-    free(padded);
-    free(pushed);
+    ng_sub_planes_add(planes, hot, counts);
 }
 
-START_TEST(planes_apply_every_move_through_every_change_of_use) {
+static void compare_next_rows(const ng_sub_planes *planes, const ng_list *members, const bool *cold,
+                              uint64_t rows) {
+    ng_sub_moves_by_class moves = {planes->count, ng_sub_or_portable};
+    ck_assert(ng_sub_classify_moves(&moves, members));
+    const uint64_t row_heaps = planes->count * NG_SUB_TILE;
+    uint64_t *const hot = allocate(rows * row_heaps / 64, sizeof *hot);
+    for (uint64_t plane = 0; plane < planes->count; plane++)
+        ng_sub_heat(planes, &moves, (ng_sub_sources){0},
+                    (ng_sub_strip){plane, planes->rows, rows, hot + plane * NG_SUB_TILE_WORDS});
+    for (uint64_t offset = 0; offset < rows * row_heaps; offset++) {
+        const uint64_t n = planes->rows * row_heaps + offset;
+        bool expected = false;
+        for (size_t i = 0; i < members->count && members->items[i] <= n; i++)
+            expected |= cold[n - members->items[i]];
+        const uint64_t tile = offset / row_heaps * planes->count + n % planes->count;
+        require(expected == ng_bit(hot, tile * NG_SUB_TILE + n / planes->count % NG_SUB_TILE),
+                "heap %" PRIu64, n);
+    }
+    free(hot);
+    ng_sub_classes_free(&moves);
+}
+
+START_TEST(planes_apply_every_move_through_every_change_of_form) {
+    enum { MOST_AHEAD = 3 };
     for (uint32_t trial = 0; trial < effort(20); trial++) {
+        const uint64_t rows = trial ? 32 : 4;
+        ng_sub_planes planes = {trial ? 1 + random_below(7) : NG_SUB_MOST_PLANES, rows,
+                                rows + MOST_AHEAD, .shares = 1};
+        const uint64_t heaps = (rows + MOST_AHEAD) * planes.count * NG_SUB_TILE;
         ng_list moves = {0};
-        ng_sub_planes planes = {trial ? 1 + random_below(7) : NG_SUB_MOST_PLANES, 1 + trial % 3,
-                                ng_sub_or_portable, &moves};
-        const uint64_t round = planes.count * planes.strip_tiles * NG_SUB_TILE;
-        const uint64_t heaps = 9 * round;
         for (uint64_t i = random_below(trial % 4 ? 20 : 200); i; i--)
             ng_list_add(&moves, 1 + random_below(heaps >> random_below(12)));
         ng_list_sort(&moves);
         bool *const cold = allocate(heaps, sizeof *cold);
-        ck_assert(ng_sub_planes_init(&planes, heaps));
-        for (uint64_t end = round; end < heaps; end *= 2) {
-            add_stretch(&planes, cold, end == round ? 0 : end / 2, end);
-            compare_round(&planes, cold, end);
+        for (uint64_t end = 1; end <= rows; end *= 2) {
+            uint64_t gaps[NG_SUB_MOST_PLANES];
+            for (size_t i = 0; i < NG_LENGTH(gaps); i++) gaps[i] = UINT64_C(8) << random_below(12);
+            while (planes.rows < end) add_row(&planes, cold, gaps);
+            compare_next_rows(&planes, &moves, cold, 1 + trial % MOST_AHEAD);
         }
         ng_sub_planes_free(&planes);
         ng_list_free(&moves);
         free(cold);
     }
-    for (size_t from = 0; from < 3; from++)
-        for (size_t to = 0; to < 3; to++) require(changed[from][to], "%zu to %zu", from, to);
+    ck_assert(changed[0][1] && changed[1][0]);
 }
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_test(tests, planes_apply_every_move_through_every_change_of_use);
+    tcase_add_test(tests, planes_apply_every_move_through_every_change_of_form);
 }

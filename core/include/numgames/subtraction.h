@@ -135,8 +135,8 @@ ng_status ng_sub_pairing(const ng_sub_set *set, uint64_t limit, const ng_run *ru
  */
 typedef struct {
     size_t size;
-    /* Every set of this many moves from 1 to `largest`: by its largest move, and then in dictionary
-     * order. */
+    /* Every set of this many moves from 1 to `largest`: by its largest move, then by its next
+     * largest, and so on. */
     uint64_t moves, largest;
     /* The members of each set in turn, and how many each has. Zeros, repeats and disorder within a
      * set change nothing. */

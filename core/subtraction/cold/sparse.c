@@ -195,7 +195,7 @@ static ng_status choose_modulus(ng_sub_task *task, const ng_list *moves, uint64_
 
 /* A table of bits bounds the planes, since a list is kept only where it is smaller. */
 static uint64_t bytes(const ng_sub_task *task, uint32_t threads) {
-    enum { BYTES_FOR_A_MOVE = 32, SPARE = 16 << 20 };
+    enum { BYTES_FOR_A_MOVE = 32, SPARE = 4 << 20 };
     const ng_list *const finite = &task->set->finite;
     const uint64_t heaps = task->limit >> task->paired;
     const uint64_t in_reach =

@@ -1,7 +1,7 @@
 /* Witnesses give what the long moves reach, so only the few exceptions to the wheel tie a heap to
  * the last ones. That tie soon fades. So each thread starts its chunk a little early from a guess,
- * and the chunk counts only if by then it agrees with the chunk before. A heap of a rare class is a
- * new witness, and its tile is done again on one thread. */
+ * and the chunk counts only if by then it agrees with the chunk before. A heap of a rare class may
+ * change those after it, so its tile is done again on one thread. */
 #include "core/subtraction/nim/by_value.h"
 
 #include "base/bits.h"
@@ -14,11 +14,13 @@ enum {
     SHORTEST_CHUNK = 2,
     CHUNKS_FOR_A_THREAD = 2,
     MOST_CHUNKS = 512,
+    GROWTH = 8,   /* of a step, over what the last one finished */
     RUN_IN = 512, /* heaps */
 };
 
 typedef struct {
     uint64_t tiles;                 /* that it finished */
+    uint64_t with_witnesses;        /* a bit for each of those that has a new one */
     uint16_t assumed[NG_SUB_GROUP]; /* the values just before it */
 } chunk;
 
@@ -37,6 +39,17 @@ struct ng_sub_by_value {
     chunk chunks[MOST_CHUNKS];
 };
 
+static void add_witnesses(ng_sub_by_value *method, uint64_t tile) {
+    const uint64_t first = method->done + tile * NG_SUB_TILE;
+    const uint16_t *const values = method->values + tile * NG_SUB_TILE;
+    for (uint64_t start = 0; start < NG_SUB_WHEEL; start++) {
+        const uint32_t common = method->witnesses.common.values[(first + start) % NG_SUB_WHEEL];
+        for (uint64_t i = start; i < NG_SUB_TILE; i += NG_SUB_WHEEL)
+            if (!(common >> values[i] & 1))
+                ng_sub_witnesses_add(&method->witnesses, first + i, values[i]);
+    }
+}
+
 static void pass_tiles(ng_sub_by_value *method, uint64_t tiles) {
     const uint16_t *const last = method->values + tiles * NG_SUB_TILE - NG_SUB_GROUP;
     for (size_t i = 0; i < NG_SUB_GROUP; i++) method->last[i] = 1U << last[i];
@@ -48,8 +61,7 @@ void ng_sub_by_value_learn(ng_sub_by_value *method, const uint16_t *values, size
         method->has_given_up = values[i] >= NG_SUB_FEW_VALUES;
         method->values[method->learnt++] = values[i];
         if (method->learnt < NG_SUB_TILE || method->has_given_up) continue;
-        for (size_t n = 0; n < NG_SUB_TILE; n++)
-            ng_sub_witnesses_add(&method->witnesses, method->done + n, method->values[n]);
+        add_witnesses(method, 0);
         pass_tiles(method, 1);
         method->learnt = 0;
     }
@@ -62,9 +74,11 @@ static uint64_t settle_with_care(ng_sub_by_value *method) {
     uint32_t padded[NG_SUB_GROUP + NG_SUB_TILE];
     uint32_t *const bits =
         (uint32_t *)memcpy(padded, method->last, sizeof method->last) + NG_SUB_GROUP;
-    uint32_t was_common[NG_SUB_WHEEL];
-    memcpy(was_common, witnesses->common_values, sizeof was_common);
-    method->has_given_up = !ng_sub_witnesses_reach(witnesses, method->done, bits);
+    const ng_sub_classes *assumed = &witnesses->frequent;
+    if (!ng_sub_witnesses_reach(witnesses, assumed, method->done, bits)) {
+        assumed = &witnesses->common;
+        method->has_given_up = !ng_sub_witnesses_reach(witnesses, assumed, method->done, bits);
+    }
     uint64_t rare = 0;
     for (uint32_t i = 0; i < NG_SUB_TILE && !method->has_given_up; i++) {
         uint32_t seen = bits[i];
@@ -73,33 +87,33 @@ static uint64_t settle_with_care(ng_sub_by_value *method) {
         method->has_given_up = seen >= UINT32_MAX / 2;
         bits[i] = ~seen & (seen + 1);
         method->values[i] = (uint16_t)__builtin_ctz(bits[i] | 1U << 31);
-        if (was_common[(method->done + i) % NG_SUB_WHEEL] & bits[i]) continue;
-        rare++;
-        ng_sub_witnesses_add(witnesses, method->done + i, method->values[i]);
+        if (ng_sub_is_among(assumed, method->done + i, method->values[i])) continue;
+        rare += !ng_sub_is_among(&witnesses->frequent, method->done + i, method->values[i]);
         ng_sub_wheel_push(wheel, bits + i, NG_SUB_TILE - i);
     }
+    if (!method->has_given_up) add_witnesses(method, 0);
     return rare;
 }
 
 NG_CLONED_FOR(NG_X86_V4, NG_X86_V3)
-static bool are_all_common(const ng_sub_witnesses *witnesses, uint64_t first,
-                           const uint32_t *bits) {
+static bool are_all_among(const ng_sub_classes *classes, uint64_t first, const uint32_t *bits) {
     enum { TURNS = 8 * NG_SUB_WHEEL }; /* a whole number of vectors */
-    uint32_t common[TURNS];
+    uint32_t allowed[TURNS];
     for (size_t i = 0; i < TURNS; i++)
-        common[i] = i < NG_SUB_WHEEL ? witnesses->common_values[(first + i) % NG_SUB_WHEEL]
-                                     : common[i - NG_SUB_WHEEL];
-    uint32_t rare = 0;
+        allowed[i] = i < NG_SUB_WHEEL ? classes->values[(first + i) % NG_SUB_WHEEL]
+                                      : allowed[i - NG_SUB_WHEEL];
+    uint32_t others = 0;
     for (size_t start = 0; start < NG_SUB_TILE; start += TURNS)
         for (size_t i = 0; i < ng_min(TURNS, NG_SUB_TILE - start); i++)
-            rare |= bits[start + i] & ~common[i];
-    return !rare;
+            others |= bits[start + i] & ~allowed[i];
+    return !others;
 }
 
 /* Witnesses within the tile before only spoil the guess. */
 static void run_in(const ng_sub_by_value *method, uint64_t first, uint32_t *bits, chunk *report) {
     uint16_t values[RUN_IN];
-    ng_sub_witnesses_reach(&method->witnesses, first - NG_SUB_TILE, bits);
+    ng_sub_witnesses_reach(&method->witnesses, &method->witnesses.common, first - NG_SUB_TILE,
+                           bits);
     ng_sub_mex_of_few(bits + NG_SUB_TILE - RUN_IN, values, RUN_IN,
                       &method->witnesses.wheel.exceptions);
     memcpy(report->assumed, values + RUN_IN - NG_SUB_GROUP, sizeof report->assumed);
@@ -116,16 +130,21 @@ static void settle_chunk(ng_sub_by_value *method, uint64_t index, uint64_t lengt
     else memcpy(last, method->last, sizeof method->last);
     const uint64_t tiles = ng_min(length, method->tiles - (method->done + start) / NG_SUB_TILE);
     uint64_t tile = 0;
+    uint64_t with_witnesses = 0;
     for (; tile < tiles; tile++) {
         const uint64_t offset = start + tile * NG_SUB_TILE;
+        const uint64_t first = method->done + offset;
         memcpy(padded, last, sizeof method->last);
-        if (!ng_sub_witnesses_reach(witnesses, method->done + offset, bits) ||
+        if (!ng_sub_witnesses_reach(witnesses, &witnesses->frequent, first, bits) ||
             ng_sub_mex_of_few(bits, method->values + offset, NG_SUB_TILE,
-                              &witnesses->wheel.exceptions) == UINT32_MAX ||
-            !are_all_common(witnesses, method->done + offset, bits))
+                              &witnesses->wheel.exceptions) == UINT32_MAX)
             break;
+        if (are_all_among(&witnesses->common, first, bits)) continue;
+        if (!are_all_among(&witnesses->frequent, first, bits)) break;
+        ng_set_bit(&with_witnesses, tile);
     }
     report->tiles = tile;
+    report->with_witnesses = with_witnesses;
 }
 
 /* Returns how many tiles are right. */
@@ -143,6 +162,8 @@ static uint64_t settle_chunks(ng_sub_by_value *method, uint64_t count, uint64_t 
         if (i && memcmp(report->assumed, method->values + tiles * NG_SUB_TILE - NG_SUB_GROUP,
                         sizeof report->assumed) != 0)
             break;
+        for (uint64_t left = report->with_witnesses; left;)
+            add_witnesses(method, tiles + ng_take_lowest(&left, 0));
         tiles += report->tiles;
     }
     return tiles;
@@ -152,15 +173,16 @@ ng_status ng_sub_by_value_step(ng_sub_by_value *method, ng_sub_values *found, ng
     const uint64_t first = method->done;
     const uint64_t wanted = ng_min(ng_max(method->stride, 1), method->tiles - first / NG_SUB_TILE);
     const uint64_t length =
-        ng_min(ng_max(wanted / method->most_chunks, SHORTEST_CHUNK), LONGEST_CHUNK);
+        ng_min(ng_max((wanted - 1) / method->most_chunks + 1, SHORTEST_CHUNK), LONGEST_CHUNK);
     const uint64_t count = ng_min((wanted + length - 1) / length, method->most_chunks);
     const uint64_t end = ng_min(first / NG_SUB_TILE + count * length, method->tiles) * NG_SUB_TILE;
+    ng_sub_witnesses_arrange(&method->witnesses);
     const bool is_whole = ng_sub_wheel_fill(&method->witnesses.wheel, end, method->threads) &&
                           !method->witnesses.out_of_memory;
     NG_TRY(ng_sub_agree(method->partners, is_whole ? NG_OK : NG_OUT_OF_MEMORY(error), error));
     uint64_t tiles =
         method->stride && !method->has_given_up ? settle_chunks(method, count, length) : 0;
-    method->stride = ng_min(4 * tiles, method->most_chunks * LONGEST_CHUNK);
+    method->stride = ng_min(GROWTH * tiles, method->most_chunks * LONGEST_CHUNK);
     if (!tiles && !method->has_given_up) {
         method->stride = settle_with_care(method) <= 1;
         tiles = !method->has_given_up;

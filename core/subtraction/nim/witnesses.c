@@ -1,49 +1,80 @@
 #include "core/subtraction/nim/witnesses.h"
 
+#include "base/bits.h"
 #include "base/compiler.h"
 
 enum {
-    KEPT = 384, /* of a class; for the primes to 10^14, each is a move away one time in nine */
+    /* Witnesses for a residue. For the primes to 10^14, each is a move away one time in nine. */
+    FREQUENT = 48,
+    COMMON = 384,
     BATCH = 32, /* witnesses between looks at what is left */
 };
 
 void ng_sub_witnesses_free(ng_sub_witnesses *witnesses) {
     ng_sub_wheel_free(&witnesses->wheel);
     for (size_t value = 0; value < NG_SUB_FEW_VALUES; value++) {
-        ng_list_free(&witnesses->rare[value]);
-        ng_list_free(&witnesses->common[value]);
+        ng_list_free(&witnesses->of[value].in_turn);
+        for (size_t residue = 0; residue < NG_SUB_WHEEL; residue++)
+            ng_list_free(&witnesses->of[value].by_residue[residue]);
     }
 }
 
-static void make_common(ng_sub_witnesses *witnesses, uint64_t residue, uint32_t value) {
-    ng_list *const rare = &witnesses->rare[value];
-    size_t kept = 0;
-    for (size_t i = 0; i < rare->count; i++)
-        if (rare->items[i] % NG_SUB_WHEEL == residue)
-            ng_list_add(&witnesses->common[value], rare->items[i]);
-        else rare->items[kept++] = rare->items[i];
-    rare->count = kept;
-    ng_list_sort(&witnesses->common[value]);
-    witnesses->common_values[residue] |= 1U << value;
+static void admit_classes(const ng_sub_witnesses *witnesses, uint32_t value, uint32_t enough,
+                          ng_sub_classes *classes) {
+    uint32_t wanting = 0;
+    for (uint32_t to = 0; to < NG_SUB_WHEEL; to++)
+        wanting |= (uint32_t)(witnesses->of[value].leading_to[to] < enough) << to;
+    for (uint32_t from = 0; from < NG_SUB_WHEEL; from++)
+        classes->values[from] |= (uint32_t) !(witnesses->wheel.leads_to[from] & wanting) << value;
 }
 
 void ng_sub_witnesses_add(ng_sub_witnesses *witnesses, uint64_t heap, uint32_t value) {
-    if (ng_sub_is_common(witnesses, heap, value)) return;
+    if (ng_sub_is_among(&witnesses->common, heap, value)) return;
+    ng_sub_value_witnesses *const own = &witnesses->of[value];
+    const uint64_t residue = heap % NG_SUB_WHEEL;
     if (value >= witnesses->value_count) witnesses->value_count = value + 1;
-    ng_list_add(&witnesses->rare[value], heap);
-    if (++witnesses->counts[value][heap % NG_SUB_WHEEL] == KEPT)
-        make_common(witnesses, heap % NG_SUB_WHEEL, value);
-    witnesses->out_of_memory |=
-        witnesses->rare[value].out_of_memory || witnesses->common[value].out_of_memory;
+    ng_list_add(&own->by_residue[residue], heap);
+    witnesses->out_of_memory |= own->by_residue[residue].out_of_memory;
+    witnesses->unarranged |= 1U << value;
+    for (uint32_t to = 0; to < NG_SUB_WHEEL; to++)
+        own->leading_to[to] += witnesses->wheel.leads_to[residue] >> to & 1;
+    admit_classes(witnesses, value, COMMON, &witnesses->common);
 }
 
-/* The heaps of a tile that a common class of this value could be a move below. */
-static void find_exposed(const ng_sub_witnesses *witnesses, uint32_t value, uint64_t first,
-                         uint64_t *tile) {
+/* Some residues are led up to only by small classes, which must not wait behind the large ones. */
+static void arrange_value(ng_sub_witnesses *witnesses, uint32_t value) {
+    ng_sub_value_witnesses *const own = &witnesses->of[value];
+    admit_classes(witnesses, value, FREQUENT, &witnesses->frequent);
+    own->in_turn.count = 0;
+    uint32_t left = 0;
+    for (uint32_t residue = 0; residue < NG_SUB_WHEEL; residue++) {
+        const ng_list *const class = &own->by_residue[residue];
+        if (ng_sub_is_among(&witnesses->frequent, residue, value)) left |= 1U << residue;
+        else ng_list_add_all(&own->in_turn, class->items, class->count);
+    }
+    own->rare_count = own->in_turn.count;
+    for (size_t turn = 0; left; turn++)
+        for (uint64_t residues = left; residues;) {
+            const uint32_t residue = ng_take_lowest(&residues, 0);
+            const ng_list *const class = &own->by_residue[residue];
+            if (turn < class->count) ng_list_add(&own->in_turn, class->items[turn]);
+            else left &= ~(1U << residue);
+        }
+    witnesses->out_of_memory |= own->in_turn.out_of_memory;
+}
+
+void ng_sub_witnesses_arrange(ng_sub_witnesses *witnesses) {
+    for (uint64_t values = witnesses->unarranged; values;)
+        arrange_value(witnesses, ng_take_lowest(&values, 0));
+    witnesses->unarranged = 0;
+}
+
+/* The heaps of a tile that one of these classes, with this value, could be a move below. */
+static void find_exposed(const ng_sub_wheel *wheel, const ng_sub_classes *classes, uint32_t value,
+                         uint64_t first, uint64_t *tile) {
     uint64_t residues = 0;
     for (uint32_t from = 0; from < NG_SUB_WHEEL; from++)
-        if (witnesses->common_values[from] >> value & 1)
-            residues |= witnesses->wheel.leads_to[from];
+        if (ng_sub_is_among(classes, from, value)) residues |= wheel->leads_to[from];
     residues |= residues << NG_SUB_WHEEL;
     for (size_t word = 0; word < NG_SUB_TILE_WORDS; word++) {
         const uint64_t turn =
@@ -68,21 +99,27 @@ static void add_value(uint32_t *restrict bits, const uint64_t *reached, uint32_t
     }
 }
 
-bool ng_sub_witnesses_reach(const ng_sub_witnesses *witnesses, uint64_t first, uint32_t *bits) {
-    const uint64_t *const members = witnesses->wheel.bits;
+bool ng_sub_witnesses_reach(const ng_sub_witnesses *witnesses, const ng_sub_classes *assumed,
+                            uint64_t first, uint32_t *bits) {
+    const ng_sub_wheel *const wheel = &witnesses->wheel;
     memset(bits, 0, NG_SUB_TILE * sizeof *bits);
     for (uint32_t value = 0; value < witnesses->value_count; value++) {
-        const ng_list *const rare = &witnesses->rare[value];
-        const ng_list *const common = &witnesses->common[value];
+        const ng_list *const heaps = &witnesses->of[value].in_turn;
         _Alignas(64) uint64_t reached[NG_SUB_TILE_WORDS] = {0};
         _Alignas(64) uint64_t exposed[NG_SUB_TILE_WORDS];
-        witnesses->kernel(reached, members, NG_SUB_TILE + first, UINT64_MAX, rare->items,
-                          rare->count);
-        if (common->count) find_exposed(witnesses, value, first, exposed);
-        for (size_t tried = 0; common->count && !covers(reached, exposed); tried += BATCH) {
-            if (tried >= common->count) return false;
-            witnesses->kernel(reached, members, NG_SUB_TILE + first, UINT64_MAX,
-                              common->items + tried, ng_min(BATCH, common->count - tried));
+        find_exposed(wheel, &witnesses->frequent, value, first, exposed);
+        size_t tried = 0;
+        do {
+            const size_t count =
+                ng_min(heaps->count - tried, BATCH + (tried ? 0 : witnesses->of[value].rare_count));
+            if (count)
+                witnesses->kernel(reached, wheel->bits, NG_SUB_TILE + first, UINT64_MAX,
+                                  heaps->items + tried, count);
+            tried += count;
+        } while (tried < heaps->count && !covers(reached, exposed));
+        if (tried == heaps->count) {
+            find_exposed(wheel, assumed, value, first, exposed);
+            if (!covers(reached, exposed)) return false;
         }
         add_value(bits, reached, value);
     }

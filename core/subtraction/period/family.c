@@ -97,15 +97,12 @@ void ng_sub_family_free(ng_sub_family *family) {
     ng_sub_sets_free(&family->listed);
 }
 
-/* The last move that has room below the next one goes up, and those after it close up behind it. If
- * none has room, the largest goes up and the rest start again. */
+/* The first move that has room below the next one goes up, and those before it start again. */
 static void make_next(ng_list *set) {
     uint64_t *const moves = set->items;
-    const size_t last = set->count - 1;
-    size_t fixed = last;
-    while (fixed && moves[fixed - 1] + 1 == moves[fixed]) fixed--;
-    moves[fixed ? fixed - 1 : last]++;
-    for (size_t i = fixed; i < last; i++) moves[i] = i ? moves[i - 1] + 1 : 1;
+    size_t i = 0;
+    for (; i + 1 < set->count && moves[i] + 1 == moves[i + 1]; i++) moves[i] = i + 1;
+    moves[i]++;
 }
 
 void ng_sub_family_take(ng_sub_family *family, ng_sub_sets *sets, uint64_t wanted) {

@@ -52,7 +52,8 @@ static bool is_formula(const char *text) {
     if (!looks_like_list(text)) return true;
     if (!strpbrk(text, "nN")) return false;
     sequence terms;
-    const bool is_list = sequence_from_list(&terms, text, NULL) == NG_OK;
+    ng_error why_not;
+    const bool is_list = sequence_from_list(&terms, text, &why_not) == NG_OK;
     sequence_free(&terms);
     return !is_list;
 }

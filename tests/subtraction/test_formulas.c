@@ -1,0 +1,160 @@
+/* Random formulas are built as trees, written out with as few brackets as will do, and compared
+ * with their terms in plain integers. */
+#include "tests/subtraction/literal.h"
+
+enum { TERMS = 40, LARGEST = 1000000000, SUM = 0, PRODUCT, POWER, ATOM };
+
+/* Every tree is positive and never falls, so a term that reaches LARGEST stays there. */
+typedef struct {
+    char text[NG_SUB_FORMULA_LENGTH / 2];
+    uint32_t binding;
+    uint64_t terms[TERMS];
+} tree;
+
+static uint64_t plain_prime(uint64_t index) {
+    uint64_t prime = 1;
+    while (index) {
+        uint64_t divisor = 2;
+        for (prime++; divisor * divisor <= prime && prime % divisor;) divisor++;
+        index -= divisor * divisor > prime;
+    }
+    return prime;
+}
+
+static uint64_t plain_function(uint64_t which, uint64_t k) {
+    if (which == 0) return plain_prime(k);
+    if (which == 1) return (k + 1) * k / 2;
+    uint64_t before = 0;
+    uint64_t value = 1;
+    for (uint64_t i = 2; i <= k && value < LARGEST; i++) {
+        const uint64_t next = which == 2 ? value + before : value * i;
+        before = value;
+        value = next;
+    }
+    return ng_min(value, LARGEST);
+}
+
+static tree random_leaf(void) {
+    static const char *const around[][2] = {
+        {"prime(", ")"}, {"binomial(1+", ", 2)"}, {"fibonacci(", ")"}, {"(", ")!"}};
+    tree leaf = {"n", ATOM};
+    const uint64_t which = random_below(7);
+    const uint64_t number = 1 + random_below(9);
+    for (uint64_t n = 1; n <= TERMS; n++)
+        leaf.terms[n - 1] = which < 4 ? plain_function(which, n + number) : which == 4 ? number : n;
+    if (which < 4)
+        snprintf(leaf.text, sizeof leaf.text, "%sn + %" PRIu64 "%s", around[which][0], number,
+                 around[which][1]);
+    if (which == 4) snprintf(leaf.text, sizeof leaf.text, "%" PRIu64, number);
+    return leaf;
+}
+
+static void write_operand(tree *whole, const tree *part, const char *then) {
+    const bool has_brackets = part->binding < whole->binding + (whole->binding == POWER);
+    const size_t length = strlen(whole->text);
+    const int added = snprintf(whole->text + length, sizeof whole->text - length, "%s%s%s%s",
+                               has_brackets ? "(" : "", part->text, has_brackets ? ")" : "", then);
+    ck_assert_uint_lt(length + (size_t)added, sizeof whole->text);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): the depth falls.
+static tree random_tree(uint32_t depth) {
+    static const char *const operators[] = {" -1+1+ ", "/3*3*", "^2"};
+    if (!depth) return random_leaf();
+    const tree left = random_tree(depth - 1);
+    tree whole = {.binding = (uint32_t)random_below(ATOM)};
+    const tree right = whole.binding == POWER ? left : random_tree((uint32_t)random_below(depth));
+    write_operand(&whole, &left, operators[whole.binding]);
+    if (whole.binding != POWER) write_operand(&whole, &right, "");
+    for (size_t i = 0; i < TERMS; i++)
+        whole.terms[i] = ng_min(whole.binding == SUM ? left.terms[i] + right.terms[i]
+                                                     : left.terms[i] * right.terms[i],
+                                LARGEST);
+    return whole;
+}
+
+START_TEST(random_formulas_give_the_plain_terms) {
+    for (uint32_t round = 0; round < effort(150); round++) {
+        const tree formula = random_tree(round % 4);
+        ng_sub_set *set = NULL;
+        const ng_status status = ng_sub_set_formula(&set, formula.text, &last_error);
+        if (!strchr(formula.text, 'n')) {
+            ck_assert_int_eq(status, NG_BAD_INPUT);
+            continue;
+        }
+        ck_assert_msg(status == NG_OK, "%s: %s", formula.text, last_error.message);
+        ng_list expected = {0};
+        for (size_t i = 0; i < TERMS && formula.terms[i] < LARGEST; i++)
+            ng_list_add(&expected, formula.terms[i]);
+        ng_list_sort(&expected);
+        expect_same(members_of(set, ng_min(formula.terms[TERMS - 1], LARGEST - 1)), expected);
+        ng_sub_set_free(set);
+    }
+}
+END_TEST
+
+static ng_sub_set *from_formula(const char *formula) {
+    ng_sub_set *set = NULL;
+    assert_ok(ng_sub_set_formula(&set, formula, &last_error));
+    return set;
+}
+
+START_TEST(operators_bind_as_in_algebra) {
+    static const char *const alike[][2] = {{"2^3^2+n", "512+n"}, {"-n^2+2*n**2", "n*n"},
+                                           {"24/4/2*n", "3*n"},  {"9-4-2+n", "3+n"},
+                                           {"2^3!+n", "64+n"},   {"2^-1*(2*n)", "N"},
+                                           {"(n-5)^2", "n^2"},   {"prime(n)-1", "prime(n+0)-1"}};
+    for (size_t i = 0; i < NG_LENGTH(alike); i++) {
+        ng_sub_set *const sets[2] = {from_formula(alike[i][0]), from_formula(alike[i][1])};
+        expect_same(members_of(sets[0], 5000), members_of(sets[1], 5000));
+        ng_sub_set_free(sets[0]);
+        ng_sub_set_free(sets[1]);
+    }
+}
+END_TEST
+
+START_TEST(games_on_formulas_follow_the_rule) {
+    static const char *const formulas[] = {"prime(n)+1", "prime(n)-1", "prime(n)", "prime(n)+2",
+                                           "2*prime(n)", "3*n+1",      "2^n+1",    "n*(3*n-1)/2"};
+    for (size_t i = 0; i < NG_LENGTH(formulas); i++) {
+        ng_sub_set *const set = from_formula(formulas[i]);
+        const ng_run run = random_run(NG_KERNEL_AUTO);
+        const bool misere = random_below(2);
+        ng_list found[2] = {0};
+        assert_ok(ng_sub_cold((ng_sub_game){set, misere}, 100000, &run, collect_cold, &found[0],
+                              &last_error));
+        expect_same(found[0], literal_cold(set, 100000, misere));
+        assert_ok(ng_sub_nim(set, 5000, &run, collect_values, &found[1], &last_error));
+        expect_same(found[1], literal_values(set, 5000));
+        ng_sub_set_free(set);
+    }
+}
+END_TEST
+
+START_TEST(a_faulty_formula_is_refused_with_its_cause) {
+    static const char *const faults[][2] = {{"n*(n+1)/4", "at n = 1 the formula gives 1/2"},
+                                            {"n+0/(n-7)", "at n = 7 the formula divides by 0"},
+                                            {"n*(1000-n)", "at n = 501 the formula does not rise"},
+                                            {"n*(2000000-n)", "does not rise"},
+                                            {"prime(n-1)", "at n = 1"},
+                                            {"2n", "operator"},
+                                            {"(n", ")"},
+                                            {"sqrt(n)", "sqrt"}};
+    ng_sub_set *set = NULL;
+    for (size_t i = 0; i < NG_LENGTH(faults); i++)
+        assert_fails(ng_sub_set_formula(&set, faults[i][0], &last_error), NG_BAD_INPUT,
+                     faults[i][1]);
+    char text[NG_SUB_FORMULA_LENGTH + 2] = {0};
+    memset(text, '(', NG_SUB_FORMULA_NESTING + 1);
+    assert_fails(ng_sub_set_formula(&set, text, &last_error), NG_TOO_LARGE, "50");
+    memset(text, '1', NG_SUB_FORMULA_LENGTH + 1);
+    assert_fails(ng_sub_set_formula(&set, text, &last_error), NG_TOO_LARGE, "1000");
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, random_formulas_give_the_plain_terms);
+    tcase_add_test(tests, operators_bind_as_in_algebra);
+    tcase_add_test(tests, games_on_formulas_follow_the_rule);
+    tcase_add_test(tests, a_faulty_formula_is_refused_with_its_cause);
+}

@@ -1,0 +1,115 @@
+#include "core/subtraction/check/nim_check.h"
+#include "tests/subtraction/literal.h"
+
+static void compare_values(ng_sub_set *set, uint64_t limit) {
+    const ng_run run = random_run(kernel_under_test);
+    ng_list values = {0};
+    assert_ok(ng_sub_nim(set, limit, &run, collect_values, &values, &last_error));
+    expect_same(values, literal_values(set, limit));
+    ng_sub_set_free(set);
+}
+
+START_TEST(nim_values_follow_the_rule) {
+    for (uint32_t round = 0; round < effort(40); round++) {
+        ng_sub_set *const set =
+            ng_sub_built_in(round)
+                ? built_in(round)
+                : random_set(round % 2 ? 6000 : 400, UINT64_C(8) << round % 12, false);
+        compare_values(set, ng_sub_is_sieved(set) ? 25000 : random_near_edge(15000));
+    }
+}
+END_TEST
+
+START_TEST(few_moves_follow_the_rule_across_pages) {
+    for (uint32_t round = 0; round < effort(4); round++)
+        compare_values(random_set(20, UINT64_C(1000) << 3 * (round % 4), false), 2500000);
+}
+END_TEST
+
+/* The primes, and then with a long move that their residues do not allow. That one brings new
+ * values late, when the method for few values is already under way. */
+START_TEST(dense_sets_follow_the_rule) {
+    enum { LIMIT = 90000 };
+    ng_sub_set *primes = NULL;
+    assert_ok(ng_sub_set_named(&primes, "primes", &last_error));
+    for (uint32_t round = 0; round < effort(3); round++) {
+        ng_list members = members_of(primes, LIMIT + 100);
+        for (uint32_t i = 0; i < 40 * (round % 3) * (round % 3); i++)
+            ng_list_add(&members, 40000 + random_below(20000));
+        ng_sub_set *set = NULL;
+        assert_ok(ng_sub_set_of(&set, members.items, members.count, &last_error));
+        compare_values(set, LIMIT);
+        ng_list_free(&members);
+    }
+    compare_values(primes, LIMIT);
+}
+END_TEST
+
+static ng_status check_with_fault(const ng_sub_set *set, const ng_list *right, uint64_t heap,
+                                  int32_t fault) {
+    uint16_t *const values = allocate(right->count, sizeof *values);
+    for (size_t n = 0; n < right->count; n++) values[n] = (uint16_t)right->items[n];
+    values[heap] = (uint16_t)(values[heap] + fault);
+    ng_sub_nim_checker checker;
+    assert_ok(ng_sub_nim_checker_init(&checker, set, right->count - 1, NULL, &last_error));
+    assert_ok(ng_sub_nim_checker_add(&checker, values, right->count, &last_error));
+    const ng_status status = ng_sub_nim_check(&checker, heap, heap + 1, 1, &last_error);
+    ng_sub_nim_checker_free(&checker);
+    free(values);
+    return status;
+}
+
+START_TEST(double_check_finds_a_value_too_high_or_too_low) {
+    enum { LIMIT = 40000 };
+    for (size_t i = 0; ng_sub_built_in(i); i++) {
+        ng_sub_set *const set = built_in(i);
+        ng_list right = literal_values(set, LIMIT);
+        for (uint32_t round = 0; round < effort(3); round++) {
+            const uint64_t heap = LIMIT - random_below(LIMIT >> round % 3 * 2);
+            assert_ok(check_with_fault(set, &right, heap, 0));
+            ck_assert_int_eq(check_with_fault(set, &right, heap, 1), NG_MISMATCH);
+            if (right.items[heap])
+                ck_assert_int_eq(check_with_fault(set, &right, heap, -1), NG_MISMATCH);
+        }
+        ng_list_free(&right);
+        ng_sub_set_free(set);
+    }
+}
+END_TEST
+
+static bool collect_move(void *list, size_t heap, uint64_t amount) {
+    ng_list_add(list, heap << 32 | amount);
+    return true;
+}
+
+START_TEST(winning_moves_are_those_to_a_sum_of_zero) {
+    for (uint32_t round = 0; round < effort(60); round++) {
+        ng_sub_set *const set = built_in(round % 13);
+        const uint64_t heaps[3] = {random_below(300), random_below(300), random_below(300)};
+        const uint64_t count = 1 + round % 3;
+        ng_list values = literal_values(set, 300);
+        ng_list members = members_of(set, 300);
+        ng_list got = {0};
+        ng_list expected = {0};
+        uint64_t sum = 0;
+        for (size_t i = 0; i < count; i++) sum ^= values.items[heaps[i]];
+        for (size_t i = 0; i < count; i++)
+            for (size_t j = 0; j < ng_list_below(&members, heaps[i] + 1); j++)
+                if (sum == (values.items[heaps[i]] ^ values.items[heaps[i] - members.items[j]]))
+                    collect_move(&expected, i, members.items[j]);
+        assert_ok(ng_sub_moves(set, heaps, count, NULL, collect_move, &got, &last_error));
+        expect_same(got, expected);
+        ng_list_free(&values);
+        ng_list_free(&members);
+        ng_sub_set_free(set);
+    }
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, nim_values_follow_the_rule);
+    tcase_add_test(tests, few_moves_follow_the_rule_across_pages);
+    tcase_add_test(tests, dense_sets_follow_the_rule);
+    tcase_add_test(tests, double_check_finds_a_value_too_high_or_too_low);
+    tcase_add_test(tests, winning_moves_are_those_to_a_sum_of_zero);
+}
