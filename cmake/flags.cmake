@@ -15,14 +15,15 @@ if(NG_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-# A file named *_avx2.c or *_avx512.c is the only code compiled for that instruction set, and is
-# left out on other processors.
+# A file named *_avx2.c, *_avx512bw.c or *_avx512.c is the only code compiled for that instruction
+# set, and is left out on other processors.
 function(ng_choose_kernels list_name)
   set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
-  set(avx512 ${avx2} -mavx512f -mavx512vl -mavx512dq -mavx512bw -mavx512vbmi2)
+  set(avx512bw ${avx2} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
+  set(avx512 ${avx512bw} -mavx512vbmi2)
   set(sources ${${list_name}})
   foreach(source ${sources})
-    if(NOT source MATCHES "_(avx2|avx512)\\.c$")
+    if(NOT source MATCHES "_(avx2|avx512bw|avx512)\\.c$")
       continue()
     endif()
     set(flags ${${CMAKE_MATCH_1}})

@@ -181,14 +181,22 @@ const char *ng_kernel_name(ng_kernel kernel) {
     return (size_t)kernel < NG_LENGTH(names) ? names[kernel] : "unknown";
 }
 
+bool ng_has_avx512bw(void) {
+#ifdef __x86_64__
+    return __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+           __builtin_cpu_supports("avx512bw");
+#else
+    return false;
+#endif
+}
+
 bool ng_kernel_runs_here(ng_kernel kernel) {
 #ifdef __x86_64__
     const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
                       __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
     if (kernel == NG_KERNEL_AVX2) return avx2;
     if (kernel == NG_KERNEL_AVX512)
-        return avx2 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
-               __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi2");
+        return avx2 && ng_has_avx512bw() && __builtin_cpu_supports("avx512vbmi2");
 #endif
     return kernel == NG_KERNEL_AUTO || kernel == NG_KERNEL_PORTABLE;
 }

@@ -22,4 +22,7 @@ uint32_t ng_possible_threads(uint32_t threads);
 /* How many of the threads OpenMP gives a parallel region that starts here. */
 uint32_t ng_granted_threads(uint32_t threads);
 
+/* Whether it has AVX-512, with or without VBMI2. */
+bool ng_has_avx512bw(void);
+
 #endif

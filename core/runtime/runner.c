@@ -49,6 +49,12 @@ ng_status ng_runner_init(ng_runner *runner, const ng_run *run, const ng_engine *
     return NG_OK;
 }
 
+ng_kernel ng_runner_kernel_without_vbmi2(const ng_runner *runner) {
+    const bool may_choose =
+        runner->asked.kernel == NG_KERNEL_AUTO && runner->run.kernel == NG_KERNEL_AVX2;
+    return may_choose && ng_has_avx512bw() ? NG_KERNEL_AVX512 : runner->run.kernel;
+}
+
 void ng_runner_begin_call(ng_runner *runner) {
     if (runner->times_each_call) runner->run.started = ng_seconds();
 }

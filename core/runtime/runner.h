@@ -69,4 +69,7 @@ bool ng_runner_should_stop(const ng_runner *runner);
 __attribute__((format(printf, 2, 3))) void ng_runner_notice(const ng_runner *runner,
                                                             const char *format, ...);
 
+/* For an engine whose avx512 kernel needs no VBMI2, and so runs on more processors. */
+ng_kernel ng_runner_kernel_without_vbmi2(const ng_runner *runner);
+
 #endif

@@ -2,7 +2,8 @@
 #include "tests/subtraction/literal.h"
 
 static void compare_values(ng_sub_set *set, uint64_t limit) {
-    const ng_run run = random_run(kernel_under_test);
+    ng_run run = random_run(kernel_under_test);
+    if (!random_below(4)) run.threads = 9 + (uint32_t)random_below(30); /* for blocks with parts */
     ng_list values = {0};
     assert_ok(ng_sub_nim(set, limit, &run, collect_values, &values, &last_error));
     expect_same(values, literal_values(set, limit));

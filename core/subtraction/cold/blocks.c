@@ -27,6 +27,23 @@ uint64_t ng_sub_blocks_make_room(ng_sub_blocks *blocks, uint64_t rows) {
     return is_ready ? rows : 0;
 }
 
+/* Some rows, cut into `each` strips for each plane. */
+typedef struct {
+    ng_sub_sources sources;
+    uint64_t first, rows, each;
+    bool is_fresh;
+} strips;
+
+static void heat_strip(const ng_sub_blocks *blocks, const strips *all, uint64_t plane,
+                       uint64_t index) {
+    const uint64_t row = all->first + all->rows * index / all->each;
+    const ng_sub_strip strip = {plane, row, all->first + all->rows * (index + 1) / all->each - row,
+                                row_at(blocks, row) + plane * NG_SUB_TILE_WORDS};
+    for (uint64_t tile = 0; all->is_fresh && tile < strip.rows; tile++)
+        memset(strip.hot + tile * blocks->planes.count * NG_SUB_TILE_WORDS, 0, NG_SUB_TILE / 8);
+    ng_sub_heat(&blocks->planes, &blocks->moves, all->sources, strip);
+}
+
 /* Wide strips read memory in long runs, but there must be enough to go round. */
 static void heat_rows(const ng_sub_blocks *blocks, ng_sub_sources sources, uint64_t first,
                       uint64_t end, bool is_fresh) {
@@ -39,17 +56,16 @@ static void heat_rows(const ng_sub_blocks *blocks, ng_sub_sources sources, uint6
     const uint64_t fitting =
         threads > 1 ? tiles / ((uint64_t)threads * STRIPS_FOR_A_THREAD) : tiles;
     const uint64_t widest = ng_max(ng_min(fitting, NG_SUB_WIDEST_STRIP), 1);
-    const uint64_t each = (end - first + widest - 1) / widest;
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
-    for (uint64_t i = 0; i < each * planes; i++) {
-        const uint64_t plane = i / each;
-        const uint64_t row = first + (end - first) * (i % each) / each;
-        const ng_sub_strip strip = {plane, row, first + (end - first) * (i % each + 1) / each - row,
-                                    row_at(blocks, row) + plane * NG_SUB_TILE_WORDS};
-        for (uint64_t tile = 0; is_fresh && tile < strip.rows; tile++)
-            memset(strip.hot + tile * planes * NG_SUB_TILE_WORDS, 0, NG_SUB_TILE / 8);
-        ng_sub_heat(&blocks->planes, &blocks->moves, sources, strip);
+    const strips all = {sources, first, end - first, (end - first + widest - 1) / widest, is_fresh};
+    /* Most calls are for a row or so, which is less work than a team of one takes to form. */
+    if (threads == 1) {
+        for (uint64_t plane = 0; plane < planes; plane++)
+            for (uint64_t i = 0; i < all.each; i++) heat_strip(blocks, &all, plane, i);
+        return;
     }
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+    for (uint64_t i = 0; i < all.each * planes; i++)
+        heat_strip(blocks, &all, i / all.each, i % all.each);
 }
 
 /* Each partner has only its share of the full pages. All have the open one, so the last uses it. */

@@ -234,7 +234,7 @@ static ng_status open_dense(void **state, const ng_sub_task *task, ng_runner *ru
     *state = d;
     if (!d) return NG_OUT_OF_MEMORY(error);
     *d = (dense){.task = *task,
-                 .kernel = ng_sub_kernel_for(run->kernel),
+                 .kernel = ng_sub_kernel_for(ng_runner_kernel_without_vbmi2(runner)),
                  .threads = run->threads,
                  .mask = bits - 1,
                  .ring = ng_pages_alloc(bits / 8 + NG_SUB_TILE / 4)};

@@ -113,7 +113,7 @@ static uint64_t most_tiles(const ng_sub_task *task, uint32_t threads) {
 
 /* The task has a modulus, and `moves` are in its units. */
 static ng_status open_with_moves(void **state, const ng_sub_task *task, const ng_list *moves,
-                                 uint64_t first_cold, const ng_run *run, ng_error *error) {
+                                 uint64_t first_cold, const ng_runner *runner, ng_error *error) {
     sparse *const s = ng_pages_alloc(sizeof *s);
     *state = s;
     if (!s) return NG_OUT_OF_MEMORY(error);
@@ -122,18 +122,18 @@ static ng_status open_with_moves(void **state, const ng_sub_task *task, const ng
     ng_sub_blocks *const blocks = &s->blocks;
     s->scale = 1 + task->paired;
     s->limit = task->limit / s->scale;
-    blocks->threads = run->threads;
+    blocks->threads = runner->run.threads;
     blocks->partners = task->partners;
     blocks->first_cold = first_cold;
     blocks->planes = (ng_sub_planes){
         planes, s->limit / (planes * NG_SUB_TILE), largest / (planes * NG_SUB_TILE) + 1,
         .share = ng_sub_share(task->partners), .shares = ng_sub_shares(task->partners)};
     blocks->moves.planes = planes;
-    blocks->moves.kernel = ng_sub_kernel_for(run->kernel);
+    blocks->moves.kernel = ng_sub_kernel_for(ng_runner_kernel_without_vbmi2(runner));
     s->fixed_rows = task->block_rows;
-    s->most_rows =
-        ng_max(ng_min(most_tiles(task, run->threads) / planes, blocks->planes.last_row / 2 + 1),
-               s->fixed_rows);
+    s->most_rows = ng_max(
+        ng_min(most_tiles(task, runner->run.threads) / planes, blocks->planes.last_row / 2 + 1),
+        s->fixed_rows);
     blocks->hot = ng_pages_alloc(s->most_rows * row_heaps(s) / 8);
     blocks->row_ends = calloc(s->most_rows, sizeof *blocks->row_ends);
     if (!blocks->hot || !blocks->row_ends || !ng_sub_classify_moves(&blocks->moves, moves))
@@ -143,13 +143,13 @@ static ng_status open_with_moves(void **state, const ng_sub_task *task, const ng
 }
 
 /* Lists the cold positions up to `limit` with one plane. */
-static ng_status run_pilot(ng_list moves, uint64_t limit, uint64_t first_cold, const ng_run *run,
-                           ng_list *cold, ng_error *error) {
+static ng_status run_pilot(ng_list moves, uint64_t limit, uint64_t first_cold,
+                           const ng_runner *runner, ng_list *cold, ng_error *error) {
     void *state = NULL;
     ng_list found = {0};
     moves.count = ng_list_below(&moves, limit + 1);
     ng_status status = open_with_moves(&state, &(ng_sub_task){.limit = limit, .modulus = 1}, &moves,
-                                       first_cold, run, error);
+                                       first_cold, runner, error);
     for (uint64_t done = 0; status == NG_OK && done <= limit; found.count = 0) {
         status = step(state, &done, &found, error);
         ng_list_add_all(cold, found.items, found.count);
@@ -180,13 +180,13 @@ static uint32_t best_modulus(const uint64_t *sample, size_t size) {
 }
 
 static ng_status choose_modulus(ng_sub_task *task, const ng_list *moves, uint64_t first_cold,
-                                const ng_run *run, ng_error *error) {
+                                const ng_runner *runner, ng_error *error) {
     uint64_t length = LONGEST_PILOT;
     while (length * ng_list_below(moves, length) > PILOT_WORK) length /= 2;
     task->modulus = 1;
     if (moves->count < MOVES_WORTH_PLANES || task->limit >> task->paired < 4 * length) return NG_OK;
     ng_list cold = {0};
-    const ng_status status = run_pilot(*moves, length, first_cold, run, &cold, error);
+    const ng_status status = run_pilot(*moves, length, first_cold, runner, &cold, error);
     const size_t size = ng_min(cold.count - ng_list_below(&cold, length / 2), PILOT_SAMPLE);
     if (status == NG_OK && size) task->modulus = best_modulus(cold.items + cold.count - size, size);
     ng_list_free(&cold);
@@ -221,9 +221,8 @@ static ng_status open_sparse(void **state, const ng_sub_task *given, ng_runner *
         moves.count--;
     }
     if (status == NG_OK && !task.modulus)
-        status = choose_modulus(&task, &moves, first_cold, &runner->run, error);
-    if (status == NG_OK)
-        status = open_with_moves(state, &task, &moves, first_cold, &runner->run, error);
+        status = choose_modulus(&task, &moves, first_cold, runner, error);
+    if (status == NG_OK) status = open_with_moves(state, &task, &moves, first_cold, runner, error);
     ng_list_free(&moves);
     return status;
 }

@@ -1,6 +1,7 @@
 /* Heaps go a block at a time. First the threads mark, for each group of heaps, the values that it
- * reaches before the block. Those are nearly all. Then one thread takes the groups in order, marks
- * the values within the block, and finishes heap by heap with the moves shorter than a group. */
+ * reaches before the block. Those are nearly all. A long block then goes in parts, and for each the
+ * threads mark the values in the parts before. Last, one thread takes the groups in order, marks
+ * the values within the part, and finishes heap by heap with the moves shorter than a group. */
 #include "core/subtraction/nim/by_move.h"
 
 #include "base/compiler.h"
@@ -12,7 +13,9 @@
 
 enum {
     FEWEST_GROUPS = 32, /* in a block */
-    MOST_GROUPS = 256,
+    MOST_GROUPS = 1024,
+    GROUPS_FOR_A_THREAD = 8, /* neighbours, which share cache lines */
+    PART = 64,               /* groups */
     MOST_BANDS = (UINT16_MAX + 1) / NG_SUB_BAND,
     LONGEST_STEP = 1 << 20,       /* heaps */
     MARKS_FOR_A_THREAD = 1 << 27, /* in a step */
@@ -73,8 +76,7 @@ static void mark_groups(const ng_sub_by_move *method, size_t run_count, uint64_t
                         uint64_t end, bool is_fresh) {
     const size_t first_new = ng_list_below(&method->moves, method->done + 1);
     const uint32_t threads = first_new * method->bands / 2 >= WORTH_THREADS ? method->threads : 1;
-    /* A group shares cache lines with the next, so a thread takes neighbours. */
-#pragma omp parallel for schedule(dynamic, threads > 1 ? (end - first) / threads / 4 + 1 : end)    \
+#pragma omp parallel for schedule(dynamic, threads > 1 ? GROUPS_FOR_A_THREAD / 2 : end)            \
     num_threads(threads)
     for (uint64_t group = first; group < end; group++) {
         ng_sub_band *const seen = method->seen + group * method->bands;
@@ -127,15 +129,34 @@ static ng_sub_band *marks_of(const ng_sub_by_move *method, uint64_t group, size_
     return wider;
 }
 
+static void mark_from_earlier_parts(const ng_sub_by_move *method, uint64_t first, uint64_t end) {
+    const uint32_t threads =
+        method->within[first] * method->bands >= WORTH_THREADS ? method->threads : 1;
+#pragma omp parallel for num_threads(threads)
+    for (uint64_t group = first; group < end; group++) {
+        const ng_sub_move_run run =
+            recent_run(method, method->within[group - first], method->within[group]);
+        method->mark(method->seen + group * method->bands, method->bands, &run, 1,
+                     group * NG_SUB_GROUP);
+    }
+}
+
 static void finish_block(ng_sub_by_move *method) {
     bool has_bits = false;
+    uint64_t part = 0; /* its first group */
     for (uint64_t group = 0; group < method->groups && method->largest <= NG_SUB_LARGEST_VALUE;
          group++) {
         const size_t bands = bands_for(method->largest);
+        /* If the values have outgrown the threads' bands, the last part takes the rest. */
+        if (group == part + PART && bands == method->bands) {
+            part = group;
+            mark_from_earlier_parts(method, part, ng_min(part + PART, method->groups));
+        }
         ng_sub_band *const seen = marks_of(method, group, bands);
         uint16_t *const values = method->values + method->filled + group * NG_SUB_GROUP;
+        const uint64_t unmarked = group < part + PART ? group - part : group;
         const ng_sub_move_run run =
-            recent_run(method, method->shortest.count, method->within[group]);
+            recent_run(method, method->shortest.count, method->within[unmarked]);
         if (run.count) method->mark(seen, bands, &run, 1, group * NG_SUB_GROUP);
         has_bits =
             method->largest < NG_SUB_FEW_VALUES && finish_few(method, seen, values, has_bits);
@@ -246,11 +267,12 @@ ng_status ng_sub_by_move_open(ng_sub_by_move **opened, const ng_sub_nim_task *ta
     method->limit = task->limit;
     method->mark = ng_sub_mark_portable;
 #ifdef __x86_64__
-    if (runner->run.kernel == NG_KERNEL_AVX512) method->mark = ng_sub_mark_avx512;
+    if (ng_runner_kernel_without_vbmi2(runner) == NG_KERNEL_AVX512)
+        method->mark = ng_sub_mark_avx512;
 #endif
     const uint64_t threads = ng_sub_all_threads(task->partners, method->threads);
-    method->groups = ng_min(
-        ng_max(threads, FEWEST_GROUPS * ng_min(ng_sub_shares(task->partners), 2)), MOST_GROUPS);
+    const uint64_t fewest = FEWEST_GROUPS * ng_min(ng_sub_shares(task->partners), 2);
+    method->groups = ng_min(ng_max(threads * GROUPS_FOR_A_THREAD, fewest), MOST_GROUPS);
     method->block = method->groups * NG_SUB_GROUP;
     const uint64_t moves = ng_sub_estimate_members(task->set, task->limit);
     method->store =

@@ -203,7 +203,7 @@ ng_status ng_sub_by_value_open(ng_sub_by_value **opened, const ng_sub_nim_task *
     method->tiles = task->limit / NG_SUB_TILE + 1;
     method->most_chunks = ng_min(
         CHUNKS_FOR_A_THREAD * ng_sub_all_threads(task->partners, method->threads), MOST_CHUNKS);
-    method->witnesses.kernel = ng_sub_kernel_for(runner->run.kernel);
+    method->witnesses.kernel = ng_sub_kernel_for(ng_runner_kernel_without_vbmi2(runner));
     const uint64_t step_bytes =
         ng_min(method->most_chunks * LONGEST_CHUNK, method->tiles + LONGEST_CHUNK) * NG_SUB_TILE *
         sizeof *method->values;
