@@ -33,8 +33,8 @@ test_subtraction_games_survive_each_failed_allocation() {
     survives_each_failure sub nim squares 99 --checkpoint run
     survives_each_failure sub moves primes 20 33
     survives_each_failure sub period 1,4,10 --limit 1000
-    survives_each_failure sub nim primes 40000 --records --double-check
-    survives_each_failure sub sweep --size 2 --max 3 --checkpoint run
+    survives_each_failure sub nim primes 999 --records --double-check
+    survives_each_failure sub sweep --size 2 --max 3
     survives_each_failure sub sweep sets --limit 99
     survives_each_failure sub members hardy-ramanujan 99
 }

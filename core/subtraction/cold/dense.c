@@ -34,6 +34,8 @@ typedef struct {
     ng_practical_seeds seeds;
     ng_list halves[2]; /* of the cold positions of each parity */
     bool dropped[2];
+    ng_list
+        survivors; /* of a step; the primes have so many that fresh memory for them would show */
     uint64_t latest[NG_SUB_LARGEST_LONE_MEMBER]; /* cold positions, the last one first */
 } dense;
 
@@ -209,16 +211,15 @@ static ng_status step(void *state, uint64_t *done, ng_list *cold, ng_error *erro
     const uint64_t most = ng_min(pieces * piece - first % piece,
                                  d->task.limit / 2 - ng_min(first, d->task.limit / 2));
     const uint64_t tiles = ng_min(first / 2, most - !!most) / NG_SUB_TILE + 1;
-    ng_list survivors = {0};
-    const bool sifted =
-        sift_stretch(d, first + tiles * share / shares * NG_SUB_TILE,
-                     first + tiles * (share + 1) / shares * NG_SUB_TILE, &survivors);
+    ng_list *const survivors = &d->survivors;
+    survivors->count = 0;
+    const bool sifted = sift_stretch(d, first + tiles * share / shares * NG_SUB_TILE,
+                                     first + tiles * (share + 1) / shares * NG_SUB_TILE, survivors);
     ng_status status = ng_sub_agree(partners, sifted ? NG_OK : NG_OUT_OF_MEMORY(error), error);
-    if (status == NG_OK && partners) partners->merge(partners->context, &survivors);
+    if (status == NG_OK && partners) partners->merge(partners->context, survivors);
     const size_t known[2] = {d->halves[0].count, d->halves[1].count};
-    if (status == NG_OK) status = settle(d, &survivors, known, *done, cold, error);
+    if (status == NG_OK) status = settle(d, survivors, known, *done, cold, error);
     if (status == NG_OK) *done = 2 * (first + tiles * NG_SUB_TILE);
-    ng_list_free(&survivors);
     return status;
 }
 
@@ -247,6 +248,7 @@ static void close_dense(void *state) {
     if (!d) return;
     ng_pages_free(d->ring);
     free(d->seeds.halves);
+    ng_list_free(&d->survivors);
     for (size_t i = 0; i < 2; i++) ng_list_free(&d->halves[i]);
     free(d);
 }
