@@ -11,6 +11,7 @@ add_custom_command(OUTPUT numgames.1 numgames.bash
 add_custom_target(manual ALL DEPENDS numgames.1 numgames.bash)
 
 install(TARGETS ${programs})
+install(PROGRAMS drivers/referee/taxman_check.py RENAME numgames-taxman-check TYPE BIN)
 install(FILES ${PROJECT_BINARY_DIR}/numgames.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${PROJECT_BINARY_DIR}/numgames.bash RENAME numgames
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

@@ -2,7 +2,8 @@ pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 
 add_library(test_support STATIC support.c)
 target_link_libraries(test_support PUBLIC numgames_cli PkgConfig::CHECK)
-target_compile_definitions(test_support PUBLIC IS_EMULATED=$<BOOL:${CMAKE_CROSSCOMPILING_EMULATOR}>)
+target_compile_definitions(test_support PUBLIC IS_EMULATED=$<BOOL:${CMAKE_CROSSCOMPILING_EMULATOR}>
+                                               SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
 # Each C file is one Check suite.
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)

@@ -1,35 +1,79 @@
 #include "core/taxman/board.h"
 
+#include "base/sized.h"
 #include "sieve/factor_table.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-static void list_factors(ng_taxman_board *board, const ng_primes *primes, const uint64_t *entries,
-                         const bool *gone) {
+ng_status ng_taxman_mark_removed(const ng_taxman_setup *setup, uint32_t n, bool **removed,
+                                 ng_error *error) {
+    ng_taxman_setup own = {0};
+    *removed = NULL;
+    if (setup) NG_TRY(ng_copy_sized(&own, sizeof own, setup, error));
+    if (!own.removed_count) return NG_OK;
+    NG_REQUIRE(own.removed, error);
+    for (uint32_t i = 0; i < own.removed_count; i++)
+        if (!own.removed[i] || own.removed[i] > n)
+            return NG_FAIL(error, NG_BAD_INPUT,
+                           "%" PRIu32
+                           " cannot be removed, since it is not on a board of 1 to %" PRIu32,
+                           own.removed[i], n);
+    *removed = calloc((size_t)n + 1, sizeof **removed);
+    if (!*removed) return NG_OUT_OF_MEMORY(error);
+    for (uint32_t i = 0; i < own.removed_count; i++) (*removed)[own.removed[i]] = true;
+    return NG_OK;
+}
+
+/* Whether d is on the board, and divides none of the factors that are listed. */
+static bool is_out_of_reach(const bool *gone, const ng_taxman_factors *listed, uint32_t d) {
+    bool divides = gone[d];
+    for (uint32_t i = 0; !divides && i < listed->count; i++) divides = listed->values[i] % d == 0;
+    return !divides;
+}
+
+static bool is_bridge(const bool *gone, const ng_taxman_factors *listed, uint32_t factor) {
+    for (uint32_t d = 1; d * d <= factor; d++)
+        if (factor % d == 0 &&
+            (is_out_of_reach(gone, listed, d) || is_out_of_reach(gone, listed, factor / d)))
+            return true;
+    return false;
+}
+
+static void list_factors(ng_taxman_board *board, const ng_primes *primes, const uint64_t *entries) {
     for (uint32_t m = 2; m <= board->n; m++) {
         ng_factors found;
         ng_factor(&found, primes, m, entries[m - 1]);
         board->layers[m] = board->layers[m / found.primes[0]] + 1;
+        if (ng_taxman_is_gone(board, m)) continue;
         ng_taxman_factors *const factors = &board->factors[m];
         for (uint32_t i = 0; i < found.count; i++) {
             const uint32_t factor = m / (uint32_t)found.primes[i];
-            if (!gone || !gone[factor]) factors->values[factors->count++] = factor;
+            if (!ng_taxman_is_gone(board, factor)) factors->values[factors->count++] = factor;
+        }
+        for (uint32_t i = 0; i < found.count; i++) {
+            const uint32_t factor = m / (uint32_t)found.primes[i];
+            if (!ng_taxman_is_gone(board, factor) || !is_bridge(board->gone, factors, factor))
+                continue;
+            factors->values[factors->count++] = factor;
+            board->has_bridges = true;
         }
     }
 }
 
 ng_status ng_taxman_board_init(ng_taxman_board *board, uint32_t n, const bool *gone,
                                ng_error *error) {
-    *board = (ng_taxman_board){n, calloc(n + 1, sizeof *board->layers),
-                               calloc(n + 1, sizeof *board->factors)};
+    *board = (ng_taxman_board){.n = n,
+                               .layers = calloc(n + 1, sizeof *board->layers),
+                               .factors = calloc(n + 1, sizeof *board->factors),
+                               .gone = gone};
     uint64_t *const entries = calloc(n + 1, sizeof *entries);
     ng_primes primes = {0};
     const bool ready = board->layers && board->factors && entries &&
                        ng_primes_init(&primes, (uint32_t)ng_isqrt(n) + 1);
     if (ready) {
         ng_factor_table_fill(entries, &primes, 1, 1, n);
-        list_factors(board, &primes, entries, gone);
+        list_factors(board, &primes, entries);
     }
     ng_primes_free(&primes);
     free(entries);

@@ -1,10 +1,15 @@
 /* A Taxman board as a graph. m/p, for a prime p, is a maximal factor of m; a layer is all numbers
- * with the same count of prime factors. Picks remove all their factors, so what is left of a game
- * is closed under multiples, and a number can be picked exactly when a maximal factor is left. */
+ * with the same count of prime factors. Picks remove all their factors, so a number can be picked
+ * exactly when a maximal factor is left.
+ *
+ * Removing numbers before play spoils that: without 5, the pick 25 can still pay 1. A removed
+ * maximal factor that alone leads down to some factor is then listed as a bridge. Every game obeys
+ * the bounds and conflicts that take bridges for tax, but a set that peels may be no game. */
 #ifndef NG_TAXMAN_BOARD_H
 #define NG_TAXMAN_BOARD_H
 
 #include "base/error.h"
+#include "numgames/taxman.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -18,11 +23,28 @@ typedef struct {
 typedef struct {
     uint32_t n;
     uint8_t *layers;
-    ng_taxman_factors *factors; /* those still on the board */
+    /* Those still on the board, and bridges. A number that is gone has none. */
+    ng_taxman_factors *factors;
+    const bool *gone;
+    bool has_bridges;
 } ng_taxman_board;
 
-/* `gone` marks the numbers off the board, and is NULL for a full one. Free it even if this fails.
- */
+static inline bool ng_taxman_is_gone(const ng_taxman_board *board, uint32_t m) {
+    return board->gone && board->gone[m];
+}
+
+/* A smaller board, which shares this one's memory. */
+static inline ng_taxman_board ng_taxman_board_up_to(ng_taxman_board board, uint32_t n) {
+    board.n = n;
+    return board;
+}
+
+/* Makes a flag for each of 0..n, which the caller frees; or NULL if nothing is removed. */
+ng_status ng_taxman_mark_removed(const ng_taxman_setup *setup, uint32_t n, bool **removed,
+                                 ng_error *error);
+
+/* `gone` marks the numbers off the board, and is NULL for a full one. It must outlast the board.
+ * Free the board even if this fails. */
 ng_status ng_taxman_board_init(ng_taxman_board *board, uint32_t n, const bool *gone,
                                ng_error *error);
 void ng_taxman_board_free(ng_taxman_board *board);

@@ -1,6 +1,7 @@
 #include "core/taxman/peel.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { PICKED = 1 << 30 };
 
@@ -111,6 +112,46 @@ bool ng_taxman_try_without(ng_taxman_peeler *peeler, uint32_t m) {
     return false;
 }
 
+/* Adds or takes away a pick's claim on each of its factors, and itself. Returns the new number of
+ * ready ones. */
+static uint32_t claim_all_factors(ng_taxman_peeler *peeler, uint32_t m, bool is_alive,
+                                  uint32_t ready) {
+    peeler->alive[m] = is_alive;
+    for (uint32_t low = 1; low * low <= m; low++) {
+        const uint32_t pair[2] = {low, m / low};
+        for (uint32_t i = 0; m % low == 0 && i <= (low * low < m); i++) {
+            struct ng_taxman_claims *const on = &peeler->claims[pair[i]];
+            on->count = is_alive ? on->count + 1 : on->count - 1;
+            on->claimers ^= m;
+            if (!is_alive && on->count == 1) peeler->ready[ready++] = pair[i];
+        }
+    }
+    return ready;
+}
+
+uint32_t ng_taxman_peel_by_all_factors(ng_taxman_peeler *peeler, uint32_t *picks, uint32_t count) {
+    uint32_t ready = 0;
+    peeler->peeled_count = 0;
+    for (uint32_t i = 0; i < count; i++) claim_all_factors(peeler, picks[i], true, 0);
+    for (uint32_t d = 1; d <= peeler->board->n / 2; d++)
+        if (peeler->claims[d].count == 1) peeler->ready[ready++] = d;
+    for (uint32_t i = 0; i < ready; i++) {
+        const uint32_t d = peeler->ready[i];
+        const struct ng_taxman_claims on = peeler->claims[d];
+        if (on.count != 1 || on.claimers == d || ng_taxman_is_gone(peeler->board, d)) continue;
+        peeler->peeled[peeler->peeled_count++] = on.claimers;
+        ready = claim_all_factors(peeler, on.claimers, false, ready);
+    }
+    uint32_t core = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!peeler->alive[picks[i]]) continue;
+        peeler->alive[picks[i]] = false;
+        picks[core++] = picks[i];
+    }
+    memset(peeler->claims, 0, (peeler->board->n + 1) * sizeof *peeler->claims);
+    return core;
+}
+
 static uint32_t list_picks(const bool *picked, uint32_t n, uint32_t *picks) {
     uint32_t count = 0;
     for (uint32_t m = 2; m <= n; m++)
@@ -127,10 +168,22 @@ void ng_taxman_make_playable(ng_taxman_peeler *peeler, bool *picked, uint32_t *s
         peel_ready(peeler, take_away(peeler, scratch[i], 0));
     }
     ng_taxman_release(peeler, scratch, count);
+    if (!peeler->board->has_bridges) return;
+    uint32_t core = list_picks(picked, peeler->board->n, scratch);
+    while ((core = ng_taxman_peel_by_all_factors(peeler, scratch, core))) {
+        picked[scratch[0]] = false;
+        memmove(scratch, scratch + 1, --core * sizeof *scratch);
+    }
 }
 
 uint32_t ng_taxman_order(ng_taxman_peeler *peeler, const bool *picked, uint32_t *moves) {
     const uint32_t count = list_picks(picked, peeler->board->n, moves);
+    if (peeler->board->has_bridges) {
+        ng_taxman_peel_by_all_factors(peeler, moves, count);
+        for (uint32_t i = 0; i < peeler->peeled_count; i++)
+            moves[i] = peeler->peeled[peeler->peeled_count - 1 - i];
+        return peeler->peeled_count;
+    }
     hold_and_peel(peeler, moves, count, picked);
     ng_taxman_release(peeler, moves, count);
     uint32_t played = 0;

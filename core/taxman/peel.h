@@ -38,6 +38,10 @@ bool ng_taxman_try_without(ng_taxman_peeler *peeler, uint32_t m);
 /* Clears the peeler of the core it was given. */
 void ng_taxman_release(ng_taxman_peeler *peeler, const uint32_t *core, uint32_t count);
 
+/* The slower test that a board with bridges needs. A pick may go last if it has any proper factor
+ * on the board that divides no other pick. Keeps the core in `picks`, and returns its size. */
+uint32_t ng_taxman_peel_by_all_factors(ng_taxman_peeler *peeler, uint32_t *picks, uint32_t count);
+
 /* Unpicks the least number of each core until the set is playable. `scratch` has room for n. */
 void ng_taxman_make_playable(ng_taxman_peeler *peeler, bool *picked, uint32_t *scratch);
 

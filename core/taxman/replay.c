@@ -1,8 +1,9 @@
 /* The rules, followed literally. Nothing here knows about peeling or maximal factors. A number
  * leaves the board in the first move that picks a multiple of it, and a move is legal if both its
  * pick and a proper factor leave in it. */
+#include "core/taxman/replay.h"
+
 #include "core/taxman/board.h"
-#include "numgames/taxman.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -34,6 +35,10 @@ static ng_status judge(uint32_t n, ng_taxman_moves moves, uint32_t move, const u
                        "move %" PRIu32 " is illegal: %" PRIu32
                        " is not on a board of 1 to %" PRIu32,
                        move, pick, n);
+    if (!taken_by[pick])
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "move %" PRIu32 " is illegal: %" PRIu32 " was removed before play", move,
+                       pick);
     if (taken_by[pick] != move)
         return NG_FAIL(error, NG_BAD_INPUT,
                        "move %" PRIu32 " is illegal: %" PRIu32 " was %s in move %" PRIu32, move,
@@ -46,9 +51,11 @@ static ng_status judge(uint32_t n, ng_taxman_moves moves, uint32_t move, const u
                    move, pick);
 }
 
-static ng_status play(uint32_t n, ng_taxman_moves moves, uint32_t *taken_by, bool *pays_tax,
-                      uint64_t *score, ng_error *error) {
+static ng_status play(const bool *removed, uint32_t n, ng_taxman_moves moves, uint32_t *taken_by,
+                      bool *pays_tax, uint64_t *score, ng_error *error) {
     find_takers(n, moves, taken_by);
+    for (uint32_t m = 1; removed && m <= n; m++)
+        if (removed[m]) taken_by[m] = 0;
     for (uint32_t m = 1; m <= n; m++)
         if (taken_by[m] && moves.picks[taken_by[m] - 1] != m) pays_tax[taken_by[m]] = true;
     *score = 0;
@@ -59,16 +66,31 @@ static ng_status play(uint32_t n, ng_taxman_moves moves, uint32_t *taken_by, boo
     return NG_OK;
 }
 
-ng_status ng_taxman_replay(uint32_t n, ng_taxman_moves moves, uint32_t *taken_by, uint64_t *score,
-                           ng_error *error) {
+ng_status ng_taxman_replay_without(const bool *removed, uint32_t n, ng_taxman_moves moves,
+                                   uint32_t *taken_by, uint64_t *score, ng_error *error) {
     NG_REQUIRE(score && (moves.picks || !moves.count), error);
-    NG_TRY(ng_taxman_check_size(n, NG_TAXMAN_REPLAY_LIMIT, "a replay", error));
     uint32_t *const taken = taken_by ? memset(taken_by, 0, (n + 1) * sizeof *taken_by)
                                      : calloc(n + 1, sizeof *taken_by);
     bool *const pays_tax = calloc((size_t)moves.count + 1, sizeof *pays_tax);
-    const ng_status status =
-        taken && pays_tax ? play(n, moves, taken, pays_tax, score, error) : NG_OUT_OF_MEMORY(error);
+    const ng_status status = taken && pays_tax
+                                 ? play(removed, n, moves, taken, pays_tax, score, error)
+                                 : NG_OUT_OF_MEMORY(error);
     if (!taken_by) free(taken);
     free(pays_tax);
     return status;
+}
+
+ng_status ng_taxman_replay_with(const ng_taxman_setup *setup, uint32_t n, ng_taxman_moves moves,
+                                uint32_t *taken_by, uint64_t *score, ng_error *error) {
+    NG_TRY(ng_taxman_check_size(n, NG_TAXMAN_REPLAY_LIMIT, "a replay", error));
+    bool *removed = NULL;
+    NG_TRY(ng_taxman_mark_removed(setup, n, &removed, error));
+    const ng_status status = ng_taxman_replay_without(removed, n, moves, taken_by, score, error);
+    free(removed);
+    return status;
+}
+
+ng_status ng_taxman_replay(uint32_t n, ng_taxman_moves moves, uint32_t *taken_by, uint64_t *score,
+                           ng_error *error) {
+    return ng_taxman_replay_with(NULL, n, moves, taken_by, score, error);
 }

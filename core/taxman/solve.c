@@ -3,6 +3,7 @@
 #include "base/compiler.h"
 #include "base/digest.h"
 #include "core/taxman/ranks/ranks.h"
+#include "core/taxman/replay.h"
 #include "core/taxman/search/range.h"
 #include "core/taxman/search/retraction.h"
 
@@ -96,8 +97,7 @@ static ng_status check_job(const ng_taxman_job *job, ng_error *error) {
     if (job->after.count && (job->first != job->last || job->start.count))
         return NG_FAIL(error, NG_BAD_INPUT,
                        "a position in mid-game needs a single board, and no starting game");
-    uint64_t score = 0;
-    return ng_taxman_replay(job->first, job->start, NULL, &score, error);
+    return NG_OK;
 }
 
 static ng_status take_start(solver_state *solver, ng_error *error) {
@@ -115,17 +115,30 @@ static ng_status take_start(solver_state *solver, ng_error *error) {
         "the starting game beats the checkpoint's bound of %" PRId64 "; please report this", bound);
 }
 
-static ng_status set_up(solver_state *solver, const ng_taxman_job *job, const ng_run *run,
-                        ng_error *error) {
+/* Removals alone are named by their list, so that one checkpoint serves any boards. */
+static void name_job(const ng_taxman_range *range, char *name, size_t room) {
+    uint32_t n = range->job.last;
+    if (range->job.after.count) {
+        snprintf(name, room, "taxman %" PRIu32 " from position %016" PRIx64, n,
+                 ng_hash(range->gone, n + 1));
+    } else if (range->removed) {
+        while (!range->removed[n]) n--;
+        snprintf(name, room, "taxman without %016" PRIx64, ng_hash(range->removed, n + 1));
+    } else {
+        snprintf(name, room, "taxman");
+    }
+}
+
+static ng_status set_up(solver_state *solver, const ng_taxman_job *job, const bool *removed,
+                        const ng_run *run, ng_error *error) {
     static const ng_engine engine = {advance, is_ready, save, describe};
     ng_runner *const runner = &solver->runner;
+    uint64_t score = 0;
+    NG_TRY(ng_taxman_replay_without(removed, job->first, job->start, NULL, &score, error));
     NG_TRY(ng_runner_init(runner, run, &engine, solver, error));
-    NG_TRY(ng_taxman_range_init(&solver->range, job, runner, error));
-    const uint32_t n = solver->range.job.first;
-    char name[80] = "taxman";
-    if (solver->range.gone)
-        snprintf(name, sizeof name, "taxman %" PRIu32 " from position %016" PRIx64, n,
-                 ng_hash(solver->range.gone, n + 1));
+    NG_TRY(ng_taxman_range_init(&solver->range, job, removed, runner, error));
+    char name[80];
+    name_job(&solver->range, name, sizeof name);
     NG_TRY(ng_runner_attach(runner, name, error));
     if (runner->checkpoint)
         NG_TRY(ng_taxman_records_from_json(solver->range.records,
@@ -138,7 +151,7 @@ static ng_status make_result(const solver_state *solver, uint32_t *moves, ng_tax
     const uint32_t n = solver->range.next;
     const uint32_t played = solver->range.job.after.count;
     const ng_taxman_record *const record = &solver->range.records[n];
-    const ng_taxman_board board = {n, solver->range.board.layers, solver->range.board.factors};
+    const ng_taxman_board board = ng_taxman_board_up_to(solver->range.board, n);
     if (played) memcpy(moves, solver->range.job.after.picks, played * sizeof *moves);
     ng_taxman_peeler peeler;
     const bool ready = ng_taxman_peeler_init(&peeler, &board);
@@ -152,7 +165,8 @@ static ng_status make_result(const solver_state *solver, uint32_t *moves, ng_tax
                                      (uint64_t)(record->upper_bound + solver->range.played_score),
                                  .nodes = record->nodes,
                                  .proven = ng_taxman_is_proven(record)};
-    const ng_status status = ng_taxman_replay(n, result->moves, NULL, &result->score, error);
+    const ng_status status = ng_taxman_replay_without(solver->range.removed, n, result->moves, NULL,
+                                                      &result->score, error);
     if (status == NG_NO_MEMORY) return status;
     if (status == NG_OK &&
         result->score == (uint64_t)(record->score + solver->range.played_score) &&
@@ -181,12 +195,15 @@ static ng_status solve_each(solver_state *solver, ng_taxman_visitor *visit, void
     return NG_OK;
 }
 
-ng_status ng_taxman_solve(const ng_taxman_job *job, const ng_run *run, ng_taxman_visitor *visit,
-                          void *context, ng_error *error) {
+ng_status ng_taxman_solve_with(const ng_taxman_setup *setup, const ng_taxman_job *job,
+                               const ng_run *run, ng_taxman_visitor *visit, void *context,
+                               ng_error *error) {
     NG_REQUIRE(job && visit, error);
     NG_TRY(check_job(job, error));
+    bool *removed = NULL;
+    NG_TRY(ng_taxman_mark_removed(setup, job->last, &removed, error));
     solver_state solver = {0};
-    ng_status status = set_up(&solver, job, run, error);
+    ng_status status = set_up(&solver, job, removed, run, error);
     if (status == NG_OK) status = solve_each(&solver, visit, context, error);
     if (status == NG_MISMATCH) {
         ng_taxman_retract_beaten(solver.range.records);
@@ -195,5 +212,11 @@ ng_status ng_taxman_solve(const ng_taxman_job *job, const ng_run *run, ng_taxman
     ng_taxman_end_shared_search(&solver.shared);
     status = ng_runner_finish(&solver.runner, status, error);
     ng_taxman_range_free(&solver.range);
+    free(removed);
     return status;
+}
+
+ng_status ng_taxman_solve(const ng_taxman_job *job, const ng_run *run, ng_taxman_visitor *visit,
+                          void *context, ng_error *error) {
+    return ng_taxman_solve_with(NULL, job, run, visit, context, error);
 }

@@ -19,7 +19,8 @@
 #define HOUSE_RULES                                                                                \
     (WITH(WRONG_PICK) | WITH(NAME_FACTORS) | WITH(MISSED_PENALTY) | WITH(WRONG_PENALTY) |          \
      WITH(STEAL))
-#define FACTOR_RULES (WITH(REMOVE) | WITH(COLUMN) | WITH(FREE_PICKS) | WITH(PASSES))
+#define REMOVAL (WITH(REMOVE) | WITH(COLUMN))
+#define FACTOR_RULES (REMOVAL | WITH(FREE_PICKS) | WITH(PASSES))
 
 static const game_names fs = {"fs", "factor-subtractor"};
 static const game_names sub = {"sub", "subtraction"};
@@ -70,21 +71,23 @@ const command commands[] = {
      SIZE_MAX, PLAYERS | WITH(COLUMN), false, run_sub_play, about_play},
     {&taxman, "solve", "N | A..B", "Prove Taxman's best score (OEIS A019312)",
      "1..100 --format bfile", 0, 1,
-     LONG_RUN | BFILE | WITH(START) | WITH(AFTER) | WITH(CERTIFICATE) | WITH(COLUMN), true,
+     LONG_RUN | BFILE | WITH(START) | WITH(AFTER) | WITH(CERTIFICATE) | REMOVAL, true,
      run_taxman_solve, NULL},
-    {&taxman, "check", "FILE", "Check a certificate of a best score", "2000.proof", 1, 1, 0, false,
-     run_taxman_check, "Make the file with: numgames taxman solve 2000 --certificate 2000.proof"},
+    {&taxman, "check", "FILE | DIR", "Check certificates of best scores", "2000.proof", 1, 1,
+     WITH(AGAINST) | WITH(COLUMN), false, run_taxman_check,
+     "Make the file with: numgames taxman solve 2000 --certificate 2000.proof\n"
+     "or a folder with: numgames taxman solve 1..500 --certificate proofs"},
     {&taxman, "strategy", "NAME N | A..B", "Play a strategy, such as greedy or local-search",
-     "one-tax 990..1000", 2, 2, WITH(SEED) | WITH(METHOD), true, run_taxman_strategy,
+     "one-tax 990..1000", 2, 2, WITH(SEED) | WITH(METHOD) | REMOVAL, true, run_taxman_strategy,
      "NAME is max-pick, max-turn, max-turn-plus, pure-one-tax, one-tax, born-free, greedy or\n"
      "local-search. A range is compared with the parity bound if it ends by 10000, else with "
      "matching."},
-    {&taxman, "bound", "N", "A score that no game beats", "10000", 1, 1, WITH(METHOD), false,
-     run_taxman_bound,
+    {&taxman, "bound", "N", "A score that no game beats", "10000", 1, 1, WITH(METHOD) | REMOVAL,
+     false, run_taxman_bound,
      "The default is the parity bound, which goes to 10^5. The matching bound goes to 10^6."},
     {&taxman, "replay", "N PICK...", "Check a game, given as picks or in a file", "10 7 9 6 10 8",
-     2, SIZE_MAX, WITH(COLUMN), false, run_taxman_replay, NULL},
-    {&taxman, "play", "[N]", "Play Taxman at the terminal", "20", 0, 1, ALONE, false,
+     2, SIZE_MAX, REMOVAL, false, run_taxman_replay, NULL},
+    {&taxman, "play", "[N]", "Play Taxman at the terminal", "20", 0, 1, ALONE | REMOVAL, false,
      run_taxman_play, about_play},
     {&factor_game, "solve", "N | A..B", "The Factor Game's exact margin and best openings",
      "30 --openings", 1, 1, SAVED | FACTOR_RULES | WITH(OPENINGS), true, run_factor_game_solve,

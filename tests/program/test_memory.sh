@@ -42,6 +42,7 @@ test_subtraction_games_survive_each_failed_allocation() {
 test_taxman_survives_each_failed_allocation() {
     survives_each_failure taxman solve 21 --format bfile --checkpoint run --certificate proof
     survives_each_failure taxman check proof
+    survives_each_failure taxman bound 9 --remove 3
     survives_each_failure taxman solve 130..131 --format bfile --double-check
     survives_each_failure taxman strategy greedy 12 --method matching
 }

@@ -33,7 +33,7 @@ test_every_command_stops_within_three_seconds() {
         "sub nim primes 1e9 --double-check" "sub nim members 1e9" "sub moves primes 1e9 1e9" "sub period 1,1e8,3e8 --limit 1e9" \
         "sub sweep --size 5 --max 1000" "sub sweep sets --limit 1e9" "sub sweep -" "sub count 3*n+1 3e8" \
         "sub pairing practical 1e14" "sub play squares 1e7 1e7" "taxman solve 10000" "taxman solve 1..10000" \
-        "taxman solve 2000 --certificate proof" "taxman check -" "taxman strategy greedy 1e6" \
+        "taxman solve 2000 --certificate proof" "taxman solve 1..3000 --certificate proofs" "taxman check -" "taxman strategy greedy 1e6" \
         "taxman strategy local-search 1e6" "taxman strategy local-search 1e5" "taxman strategy born-free 1..1e6" \
         "taxman bound 1e5" "taxman bound 1e6 --method matching" "taxman replay 1e7 game -o unread" "taxman play 1000" \
         "factor-game solve 127" "factor-game play 127 --engine-first" "verify --full" "verify b208980.txt" \

@@ -60,7 +60,7 @@ test_certificate_is_written_whole_or_not_at_all() {
     numgames taxman check - <proof | grep -q "^Board 500: score 78934, proven best"
     head -c -1 proof >short
     exits 1 "short is not a valid certificate: it is cut short" numgames taxman check short
-    exits 2 "one full board" numgames taxman solve 5..6 --certificate new
+    exits 2 "a full board" numgames taxman solve 6 --after 5 --certificate new
     exits 2 "cannot both" numgames taxman solve 5 --certificate new -o ./new
     exits 1 "No space left" numgames taxman solve 5 --certificate /dev/full
     exits 75 "time limit" numgames taxman solve 3500 --certificate new --time-limit 0.2s
@@ -85,4 +85,50 @@ test_strategies_show_their_shares() {
     exits 2 "choose from max-pick," numgames taxman strategy best 10
     exits 2 "up to 1000000" numgames taxman strategy greedy 1..1e12
     exits 2 "at least 1" numgames taxman strategy greedy 0
+}
+
+test_certificates_of_a_range_resume_and_check() {
+    numgames taxman solve 1..300 --format bfile >scores
+    exits 75 "time limit" numgames taxman solve 1..270 --certificate proofs --time-limit 0.05s
+    exits 1 "have no certificates" numgames taxman check proofs
+    numgames taxman solve 1..270 --certificate proofs --format bfile | cmp - <(head -270 scores)
+    exits 0 "270 of the 300 scores" numgames taxman check proofs --against scores --format csv
+    tail -n +2 stdout | cut -d, -f1,2 | tr , ' ' | cmp - <(head -270 scores)
+    sed 's/^21 144$/21 145/' scores >wrong
+    exits 1 "line 21: board 21 has 145, but its proven score is 144" numgames taxman check proofs --against wrong
+    exits 1 "first for board 7;" numgames taxman check proofs/7.proof --against <(tail -3 scores)
+    exits 1 "first for board 270; the other 269 agree" numgames taxman check proofs --against <(head -269 scores)
+    rm proofs/{1,100,101,270}.proof
+    cp proofs/8.proof proofs/9.proof
+    truncate -s -1 proofs/50.proof
+    exits 1 "fails on 6 of the boards 1..270, first on board 1" numgames taxman check proofs
+    local words
+    for words in "board 270 has no" "boards 100..101 have no" "9.proof is a certificate of board 8" "50.proof is not a valid"; do
+        grep -qF "$words" stderr || fail "it did not say $words"
+    done
+    exits 2 "need a folder" numgames taxman solve 1..3 --certificate scores
+    prints "n,score,splits,conflicts|3,3,1,0|4,7,1,0" taxman check "$FORMATS/taxman-certificates-1" --format csv
+}
+
+test_second_checker_accepts_board_1000() {
+    skip_if_sanitized
+    local checker=$FORMATS/../../drivers/referee/taxman_check.py
+    numgames taxman solve 1000 --certificate proof >/dev/null
+    same "$(zstd -dc proof | "$checker")" "Board 1000: score 315426, proven best."
+    same "$("$checker" "$FORMATS/taxman-certificate-1.txt")" "Board 10: score 40, proven best."
+    exits 1 "Unpack" "$checker" proof
+}
+
+test_taxman_takes_numbers_off_the_board() {
+    prints "3 3|4 4|5 5|6 5" taxman solve 3..6 --remove 2,6,2 --format bfile
+    numgames taxman replay 9 9 8 --remove 3,4 | grep -qx "Player 17, taxman 21 with what is left."
+    exits 2 "4 was removed before play" numgames taxman replay 9 9 4 --remove 3,4
+    exits 2 "9 has no proper factor left" numgames taxman replay 9 8 9 --remove 3,4
+    exits 2 "not on a board of 1 to 9" numgames taxman bound 9 --remove 10
+    prints 0 taxman bound 5 --remove 1,2
+    prints "4 4" taxman strategy max-pick 4 --remove 1 --format bfile
+    printf '4\n' | numgames taxman play 4 --remove 1 | grep -q "the rest, worth 3"
+    numgames taxman solve 30 --remove 5,7 --checkpoint run >/dev/null
+    prints "$(numgames taxman solve 200 --remove 7,5 --format bfile)" taxman solve 200 --remove 5,7 --checkpoint run --format bfile
+    exits 2 "holds a checkpoint of" numgames taxman solve 30 --checkpoint run
 }

@@ -1,6 +1,6 @@
 #include "base/bytes.h"
 #include "numgames/taxman.h"
-#include "tests/support.h"
+#include "tests/taxman/second_checker.h"
 
 #include <inttypes.h>
 #include <zstd.h>
@@ -67,6 +67,7 @@ static ng_status check_with(const char *text, const char *old, const char *line)
     ck_assert_int_gt(
         asprintf(&changed, "%.*s\n%s%s", (int)(at - text), text, line, strchr(at + 1, '\n')), 0);
     const ng_status status = check(changed, strlen(changed));
+    second_checker_agrees(changed, status == NG_OK);
     free(changed);
     return status;
 }
@@ -155,6 +156,7 @@ START_TEST(no_split_proves_a_worse_game_best) {
         fprintf(out, " 0 end");
         fclose(out);
         assert_fails(check(text, strlen(text)), NG_MISMATCH, "above the score");
+        second_checker_agrees(text, false);
     }
 }
 END_TEST

@@ -1,7 +1,7 @@
 /* For each rule in docs/certificates.md, a good certificate, and a forgery beside it that breaks
  * only that rule, by as little as it can. */
 #include "numgames/taxman.h"
-#include "tests/support.h"
+#include "tests/taxman/second_checker.h"
 
 #define BEST_3 "board 3 score 3 game 3 0 "
 #define WORSE_3 "board 3 score 2 game 2 0 "
@@ -92,6 +92,7 @@ static ng_status check(const char *body) {
     FILE *const stream = fmemopen(text, strlen(text), "r");
     const ng_status status = ng_taxman_check(stream, NULL, &(ng_taxman_verdict){0}, &last_error);
     fclose(stream);
+    second_checker_agrees(text, status == NG_OK);
     free(text);
     return status;
 }

@@ -1,4 +1,5 @@
 #include "core/runtime/checkpoint/checkpoint.h"
+#include "core/taxman/bound/duals.h"
 #include "core/taxman/search/search.h"
 #include "numgames/taxman.h"
 #include "tests/support.h"
@@ -72,6 +73,65 @@ START_TEST(brute_force_agrees_in_mid_game) {
         ck_assert_uint_eq(solve((ng_taxman_job){n, n, .after = after}, (ng_run){.threads = 1}),
                           score + brute_force(board));
     }
+}
+END_TEST
+
+static uint64_t score_of(const ng_taxman_setup *setup, ng_taxman_strategy strategy, uint32_t n) {
+    uint32_t picks[64];
+    ng_taxman_moves game = {picks, 0};
+    uint64_t score = 0;
+    assert_ok(ng_taxman_play_with(setup, strategy, n, 0, &(ng_run){.threads = 1}, picks,
+                                  &game.count, &last_error));
+    assert_ok(ng_taxman_replay_with(setup, n, game, NULL, &score, &last_error));
+    return score;
+}
+
+START_TEST(brute_force_agrees_with_numbers_removed) {
+    for (uint32_t round = 0; round < effort(200); round++) {
+        const uint32_t n = 2 + (uint32_t)random_below(39);
+        uint32_t removed[16];
+        const ng_taxman_setup setup = {sizeof setup, removed,
+                                       1 + (uint32_t)random_below(ng_min(n, 16))};
+        uint64_t board = full_board(n);
+        for (uint32_t i = 0; i < setup.removed_count; i++) {
+            removed[i] = 1 + (uint32_t)random_below(i % 3 ? n / 2 : n);
+            board &= ~(UINT64_C(1) << removed[i]);
+        }
+        uint64_t scores[41];
+        const ng_run run = {.threads = 1 + round % 2, .double_check = round % 3 == 0};
+        assert_ok(ng_taxman_solve_with(&setup, &(ng_taxman_job){.first = n - 1, .last = n}, &run,
+                                       note_score, scores, &last_error));
+        ck_assert_uint_eq(scores[n - 1], brute_force(board & full_board(n - 1)));
+        ck_assert_uint_eq(scores[n], brute_force(board));
+        uint64_t bound = 0;
+        assert_ok(ng_taxman_bound_with(&setup, n, (ng_taxman_method)(round % 2), NULL, &bound,
+                                       &last_error));
+        ck_assert_uint_ge(bound, scores[n]);
+        const ng_taxman_strategy strategy =
+            (ng_taxman_strategy)random_below(NG_TAXMAN_LOCAL_SEARCH + 1);
+        const uint64_t reached = score_of(&setup, strategy, n);
+        ck_assert(strategy == NG_TAXMAN_LOCAL_SEARCH ? reached == scores[n] : reached <= scores[n]);
+    }
+}
+END_TEST
+
+/* On board 4, the picks 3 and 4 pay 1 and 2. */
+START_TEST(a_dual_solution_proves_only_its_own_bound) {
+    ng_taxman_board board;
+    ng_runner runner;
+    assert_ok(ng_taxman_board_init(&board, 4, NULL, &last_error));
+    assert_ok(ng_runner_init(&runner, NULL, NULL, NULL, &last_error));
+    assert_ok(ng_taxman_check_potentials(&board, (uint32_t[]){0, 3, 4, 0, 0}, 7, &last_error));
+    assert_fails(ng_taxman_check_potentials(&board, (uint32_t[]){0, 3, 4, 0, 0}, 6, &last_error),
+                 NG_MISMATCH, "dual");
+    assert_fails(ng_taxman_check_potentials(&board, (uint32_t[]){0, 3, 3, 0, 0}, 6, &last_error),
+                 NG_MISMATCH, "dual");
+    assert_ok(ng_taxman_check_shares(&board, (int32_t[]){0, 0, 4}, 7, &runner, &last_error));
+    assert_fails(ng_taxman_check_shares(&board, (int32_t[]){0, 0, 4}, 6, &runner, &last_error),
+                 NG_MISMATCH, "dual");
+    assert_fails(ng_taxman_check_shares(&board, (int32_t[]){0, 0, 5}, 7, &runner, &last_error),
+                 NG_MISMATCH, "dual");
+    ng_taxman_board_free(&board);
 }
 END_TEST
 
@@ -163,6 +223,8 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, brute_force_agrees_up_to_40);
     tcase_add_test(tests, brute_force_agrees_in_mid_game);
+    tcase_add_test(tests, brute_force_agrees_with_numbers_removed);
+    tcase_add_test(tests, a_dual_solution_proves_only_its_own_bound);
     tcase_add_test(tests, shortcuts_agree_with_searches_that_take_none);
     tcase_add_test(tests, bounds_are_above_the_best_score);
     tcase_add_test(tests, pass_that_is_handed_over_again_and_again_finds_the_best_game);

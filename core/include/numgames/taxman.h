@@ -99,6 +99,26 @@ ng_status ng_taxman_bound(uint32_t n, ng_taxman_method method, const ng_run *run
 ng_status ng_taxman_replay(uint32_t n, ng_taxman_moves moves, uint32_t *taken_by, uint64_t *score,
                            ng_error *error);
 
+/* A board with some numbers taken off before play. Start it as all zero, and set `size` to its
+ * sizeof. Each number must be on the largest board of the call. */
+typedef struct {
+    size_t size;
+    const uint32_t *removed;
+    uint32_t removed_count;
+} ng_taxman_setup;
+
+/* The functions above, for such a board. A NULL setup is the full one. Since 0.2. */
+ng_status ng_taxman_solve_with(const ng_taxman_setup *setup, const ng_taxman_job *job,
+                               const ng_run *run, ng_taxman_visitor *visit, void *context,
+                               ng_error *error);
+ng_status ng_taxman_play_with(const ng_taxman_setup *setup, ng_taxman_strategy strategy, uint32_t n,
+                              uint64_t seed, const ng_run *run, uint32_t *picks, uint32_t *count,
+                              ng_error *error);
+ng_status ng_taxman_bound_with(const ng_taxman_setup *setup, uint32_t n, ng_taxman_method method,
+                               const ng_run *run, uint64_t *bound, ng_error *error);
+ng_status ng_taxman_replay_with(const ng_taxman_setup *setup, uint32_t n, ng_taxman_moves moves,
+                                uint32_t *taken_by, uint64_t *score, ng_error *error);
+
 NG_END_API
 
 #endif

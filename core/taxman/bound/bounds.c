@@ -1,6 +1,7 @@
 /* Upper bounds. Franklín and Moniot's is the heaviest matching of picks with maximal factors. */
 
 #include "core/runtime/runner.h"
+#include "core/taxman/bound/duals.h"
 #include "core/taxman/bound/parity.h"
 #include "numgames/taxman.h"
 
@@ -34,6 +35,12 @@ static void reach(matcher *m, uint32_t from, uint32_t distance, uint32_t to) {
     }
 }
 
+static bool can_pay(const ng_taxman_board *board, uint32_t pick, uint32_t factor) {
+    for (uint32_t i = 0; i < board->factors[pick].count; i++)
+        if (board->factors[pick].values[i] == factor) return true;
+    return false;
+}
+
 static void step_from(matcher *m, uint32_t even, uint32_t distance) {
     const uint32_t unmatched = distance + m->vertices[even].potential;
     if (unmatched < m->best) {
@@ -43,7 +50,8 @@ static void step_from(matcher *m, uint32_t even, uint32_t distance) {
     const ng_taxman_factors *const factors = &m->board->factors[even];
     for (uint32_t i = 0; i < factors->count; i++) reach(m, even, distance, factors->values[i]);
     for (const uint32_t *p = m->primes; *p <= m->board->n / even; p++)
-        reach(m, even, distance, even * *p);
+        if (!m->board->gone || can_pay(m->board, even * *p, even))
+            reach(m, even, distance, even * *p);
 }
 
 static void augment(matcher *m, uint32_t start) {
@@ -97,7 +105,9 @@ static ng_status match(matcher *m, ng_runner *runner, uint64_t *bound, ng_error 
     }
     for (uint32_t pick = 2; pick <= n; pick++)
         if (m->vertices[pick].mate && m->vertices[pick].mate < pick) *bound += pick;
-    return NG_OK;
+    uint32_t *const potentials = m->seen;
+    for (uint32_t i = 1; i <= n; i++) potentials[i] = m->vertices[i].potential;
+    return ng_taxman_check_potentials(m->board, potentials, *bound, error);
 }
 
 static ng_status matching_bound(const ng_taxman_board *board, ng_runner *runner, uint64_t *bound,
@@ -122,15 +132,21 @@ static ng_status matching_bound(const ng_taxman_board *board, ng_runner *runner,
 static ng_status parity_bound(const ng_taxman_board *board, ng_runner *runner, uint64_t *bound,
                               ng_error *error) {
     bool *const picked = calloc(board->n + 1, sizeof *picked);
-    const ng_status status =
-        picked ? ng_taxman_relaxed_picks(board, runner, picked, error) : NG_OUT_OF_MEMORY(error);
-    if (status == NG_OK) *bound = (uint64_t)ng_taxman_score(picked, board->n);
+    int32_t *const shares = calloc(board->n / 2 + 1, sizeof *shares);
+    ng_status status = picked && shares
+                           ? ng_taxman_relaxed_picks(board, runner, picked, shares, error)
+                           : NG_OUT_OF_MEMORY(error);
+    if (status == NG_OK) {
+        *bound = (uint64_t)ng_taxman_score(picked, board->n);
+        status = ng_taxman_check_shares(board, shares, *bound, runner, error);
+    }
+    free(shares);
     free(picked);
     return status;
 }
 
-ng_status ng_taxman_bound(uint32_t n, ng_taxman_method method, const ng_run *run, uint64_t *bound,
-                          ng_error *error) {
+ng_status ng_taxman_bound_with(const ng_taxman_setup *setup, uint32_t n, ng_taxman_method method,
+                               const ng_run *run, uint64_t *bound, ng_error *error) {
     NG_REQUIRE(bound, error);
     if (method != NG_TAXMAN_PARITY && method != NG_TAXMAN_MATCHING)
         return NG_FAIL(error, NG_BAD_INPUT, "there is no such method for a bound");
@@ -145,12 +161,20 @@ ng_status ng_taxman_bound(uint32_t n, ng_taxman_method method, const ng_run *run
     NG_TRY(ng_runner_init(&runner, run, NULL, NULL, error));
     NG_TRY(ng_runner_has_memory(
         &runner, parity ? ng_taxman_relaxation_bytes(n) : (uint64_t)n * MATCHING_BYTES, error));
+    bool *removed = NULL;
+    NG_TRY(ng_taxman_mark_removed(setup, n, &removed, error));
     ng_taxman_board board;
-    ng_status status = ng_taxman_board_init(&board, n, NULL, error);
+    ng_status status = ng_taxman_board_init(&board, n, removed, error);
     *bound = 0;
     if (status == NG_OK)
         status = parity ? parity_bound(&board, &runner, bound, error)
                         : matching_bound(&board, &runner, bound, error);
     ng_taxman_board_free(&board);
+    free(removed);
     return status;
+}
+
+ng_status ng_taxman_bound(uint32_t n, ng_taxman_method method, const ng_run *run, uint64_t *bound,
+                          ng_error *error) {
+    return ng_taxman_bound_with(NULL, n, method, run, bound, error);
 }

@@ -56,13 +56,16 @@ bool ng_taxman_relax(ng_taxman_relaxation *r, const ng_taxman_board *board, uint
 }
 
 ng_status ng_taxman_relaxed_picks(const ng_taxman_board *board, ng_runner *runner, bool *picked,
-                                  ng_error *error) {
+                                  int32_t *shares, ng_error *error) {
     ng_taxman_relaxation r = {0};
     ng_taxman_workspace work;
     const bool ready =
         ng_taxman_workspace_init(&work, board->n) && ng_taxman_relax(&r, board, 1, &work, runner);
-    for (uint32_t e = board->n / 2; ready && e < r.size; e++)
-        picked[r.numbers[e]] = ng_bit(r.picked, e);
+    for (uint32_t e = board->n / 2; ready && e < r.size; e++) {
+        const uint32_t m = r.numbers[e];
+        picked[m] = ng_bit(r.picked, e);
+        if (shares && 2 * m <= board->n) shares[m] = r.weights[board->layers[m] % 2][e];
+    }
     ng_taxman_relaxation_free(&r);
     ng_taxman_workspace_free(&work);
     if (!ready) NG_TRY(ng_runner_poll(runner, error));

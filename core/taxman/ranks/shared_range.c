@@ -7,7 +7,7 @@ static const double round_seconds = 0.5;
 
 bool ng_taxman_has_chains_for_all_ranks(const ng_taxman_range *range) {
     const ng_team *const team = range->runner->run.team;
-    if (!ng_team_is_free(team)) return false;
+    if (!ng_team_is_free(team) || range->gone) return false;
     ng_list chains = ng_taxman_open_chains(range);
     const bool has_enough = chains.count >= (uint64_t)range->threads * team->size;
     ng_list_free(&chains);
@@ -89,8 +89,8 @@ static ng_status work_for_leader(ng_taxman_range *range, ng_runner *runner, cons
     const uint32_t last = (uint32_t)json_integer_value(json_object_get(batch, "last"));
     run.double_check = json_is_true(json_object_get(batch, "double_check"));
     NG_TRY(ng_runner_init(runner, &run, NULL, NULL, error));
-    NG_TRY(
-        ng_taxman_range_init(range, &(ng_taxman_job){.first = last, .last = last}, runner, error));
+    NG_TRY(ng_taxman_range_init(range, &(ng_taxman_job){.first = last, .last = last}, NULL, runner,
+                                error));
     NG_TRY(ng_taxman_records_from_json(range->records, batch, error));
     return work_on_batch(range, batch, deadline, error);
 }

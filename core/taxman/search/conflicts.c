@@ -115,3 +115,37 @@ void ng_taxman_find_conflict(ng_taxman_finder *finder, const ng_taxman_view *vie
         ng_taxman_release(&finder->peeler, finder->core, core_size);
     }
 }
+
+/* Takes m out of the core, if a core remains without it. Returns the core's size. */
+static uint32_t shrink_by_all_factors(ng_taxman_finder *finder, uint32_t size, uint32_t m) {
+    uint32_t others = 0;
+    for (uint32_t i = 0; i < size; i++)
+        if (finder->core[i] != m) finder->trial[others++] = finder->core[i];
+    if (others == size) return size;
+    const uint32_t left = ng_taxman_peel_by_all_factors(&finder->peeler, finder->trial, others);
+    memcpy(finder->core, finder->trial, left * sizeof *finder->core);
+    return left ? left : size;
+}
+
+static uint32_t list_free_picks(const ng_taxman_view *view, const uint32_t *core, uint32_t size,
+                                uint32_t *members) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < size; i++)
+        if (view->roles[core[i]] == NG_TAXMAN_FREE) members[count++] = core[i];
+    return count;
+}
+
+bool ng_taxman_find_bridge_conflict(ng_taxman_finder *finder, const ng_taxman_view *view,
+                                    ng_taxman_conflict *found) {
+    uint32_t size = 0;
+    for (uint32_t m = 2; m <= finder->peeler.board->n; m++)
+        if (view->picked[m]) finder->core[size++] = m;
+    size = ng_taxman_peel_by_all_factors(&finder->peeler, finder->core, size);
+    if (!size) return false;
+    const uint32_t count = list_free_picks(view, finder->core, size, finder->members);
+    order_members(finder, view, count, false);
+    for (uint32_t i = 0; i < count; i++)
+        size = shrink_by_all_factors(finder, size, (uint32_t)finder->order[i]);
+    found->count = list_free_picks(view, finder->core, size, found->members);
+    return true;
+}

@@ -50,4 +50,9 @@ uint32_t ng_taxman_find_core(ng_taxman_finder *finder, const ng_taxman_view *vie
 void ng_taxman_find_conflict(ng_taxman_finder *finder, const ng_taxman_view *view,
                              uint32_t core_size, uint32_t attempts, ng_taxman_conflict *best);
 
+/* For picks that peel, on a board with bridges. Returns false if they are a game, and otherwise
+ * makes `found` a conflict among them. */
+bool ng_taxman_find_bridge_conflict(ng_taxman_finder *finder, const ng_taxman_view *view,
+                                    ng_taxman_conflict *found);
+
 #endif

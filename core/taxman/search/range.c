@@ -2,32 +2,34 @@
 
 #include "base/compiler.h"
 #include "core/taxman/reductions.h"
+#include "core/taxman/replay.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static ng_status play_opening(ng_taxman_range *range, ng_error *error) {
-    const uint32_t n = range->job.first;
+    const uint32_t n = range->job.last;
     uint32_t taken_by[NG_TAXMAN_SOLVE_LIMIT + 1];
     uint64_t score = 0;
-    NG_TRY(ng_taxman_replay(n, range->job.after, taken_by, &score, error));
+    NG_TRY(ng_taxman_replay_without(range->removed, n, range->job.after, taken_by, &score, error));
     range->played_score = (int64_t)score;
     range->gone = calloc(n + 1, sizeof *range->gone);
     if (!range->gone) return NG_OUT_OF_MEMORY(error);
-    for (uint32_t m = 1; m <= n; m++) range->gone[m] = taken_by[m];
+    for (uint32_t m = 1; m <= n; m++)
+        range->gone[m] = taken_by[m] || (range->removed && range->removed[m]);
     return NG_OK;
 }
 
 ng_status ng_taxman_range_init(ng_taxman_range *range, const ng_taxman_job *job,
-                               const ng_runner *runner, ng_error *error) {
-    *range = (ng_taxman_range){.job = *job, .runner = runner};
+                               const bool *removed, const ng_runner *runner, ng_error *error) {
+    *range = (ng_taxman_range){.job = *job, .runner = runner, .removed = removed};
     const uint64_t records = (uint64_t)(job->last - job->first + 1) * job->last * 2;
     const uint64_t alone = ng_taxman_search_bytes(job->last, 1);
     NG_TRY(ng_runner_has_memory(runner, records + alone, error));
     range->threads = (uint32_t)ng_min(runner->run.threads, (runner->run.memory - records) / alone);
     if (range->threads < runner->run.threads)
         ng_runner_notice(runner, "there is memory for only %" PRIu32 " threads", range->threads);
-    if (job->after.count) NG_TRY(play_opening(range, error));
+    if (job->after.count || removed) NG_TRY(play_opening(range, error));
     ng_taxman_board board;
     const ng_status status = ng_taxman_board_init(&board, job->last, range->gone, error);
     range->board = board;
@@ -54,7 +56,7 @@ ng_status ng_taxman_try_shortcut(const ng_taxman_range *range, uint32_t n, ng_er
         return NG_OK;
     bool picks[NG_TAXMAN_SOLVE_LIMIT + 1], extended = false;
     memcpy(picks, record[-1].picks, n);
-    const ng_taxman_board board = {n, range->board.layers, range->board.factors};
+    const ng_taxman_board board = ng_taxman_board_up_to(range->board, n);
     NG_TRY(ng_taxman_extend_best_game(&board, picks, &extended, error));
     return extended ? ng_taxman_keep_game(record, n, picks, ng_taxman_score(picks, n), error)
                     : NG_OK;

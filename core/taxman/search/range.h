@@ -13,7 +13,8 @@ typedef struct {
     ng_taxman_job job;
     const ng_runner *runner;
     uint32_t threads;
-    bool *gone; /* NULL unless moves have been played */
+    const bool *removed; /* before play; NULL if none are */
+    bool *gone;          /* those, and what moves have taken; NULL on a full board */
     int64_t played_score;
     ng_taxman_board board; /* the last; every other is a prefix of it */
     ng_taxman_record *records;
@@ -22,7 +23,7 @@ typedef struct {
 
 /* Free it even if this fails. */
 ng_status ng_taxman_range_init(ng_taxman_range *range, const ng_taxman_job *job,
-                               const ng_runner *runner, ng_error *error);
+                               const bool *removed, const ng_runner *runner, ng_error *error);
 void ng_taxman_range_free(ng_taxman_range *range);
 
 bool ng_taxman_is_finished(const ng_taxman_range *range, uint32_t n);

@@ -339,8 +339,10 @@ static ng_taxman_finding visit(ng_taxman_tree *tree) {
     if (attempts && best.count > 1) {
         const uint32_t core = ng_taxman_find_core(&tree->finder, &tree->view, level->candidates,
                                                   level->candidate_count);
-        if (!core) return NG_TAXMAN_FOUND_GAME;
-        ng_taxman_find_conflict(&tree->finder, &tree->view, core, attempts, &best);
+        if (core) ng_taxman_find_conflict(&tree->finder, &tree->view, core, attempts, &best);
+        else if (!tree->board->has_bridges ||
+                 !ng_taxman_find_bridge_conflict(&tree->finder, &tree->view, &best))
+            return NG_TAXMAN_FOUND_GAME;
     }
     if (best.count) push_node(tree, node, &best);
     else trace_conflict(tree, 0);

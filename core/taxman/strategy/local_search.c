@@ -40,10 +40,12 @@ ng_status ng_taxman_greedy(const ng_taxman_board *board, ng_runner *runner, bool
     return fill(board, NULL, 0, runner, picked, error);
 }
 
-static ng_status search_neighbourhoods(uint32_t n, uint64_t seed, ng_runner *runner, bool *picked,
-                                       ng_error *error) {
+static ng_status search_neighbourhoods(const ng_taxman_board *board, uint64_t seed,
+                                       ng_runner *runner, bool *picked, ng_error *error) {
+    const uint32_t n = board->n;
     const uint64_t most_threads = runner->run.memory / ng_taxman_search_bytes(n, 1);
     const ng_taxman_problem problem = {.n = n,
+                                       .gone = board->gone,
                                        .threads =
                                            (uint32_t)ng_min(runner->run.threads, most_threads),
                                        .seed = seed,
@@ -66,8 +68,9 @@ static ng_status follow_bound(const ng_taxman_board *board, uint64_t seed, uint6
     const uint32_t n = board->n;
     bool *const picked = calloc(n + 1, sizeof *picked), *const favoured =
                                                             calloc(n + 1, sizeof *favoured);
-    ng_status status = picked && favoured ? ng_taxman_relaxed_picks(board, runner, favoured, error)
-                                          : NG_OUT_OF_MEMORY(error);
+    ng_status status = picked && favoured
+                           ? ng_taxman_relaxed_picks(board, runner, favoured, NULL, error)
+                           : NG_OUT_OF_MEMORY(error);
     while (status == NG_OK && rounds--) {
         memset(picked, 0, n + 1);
         status = fill(board, favoured, n / 25 + (uint32_t)(ng_random(&seed) % (n / 6 + 1)), runner,
@@ -104,7 +107,7 @@ ng_status ng_taxman_local_search(const ng_taxman_board *board, uint64_t seed, ng
     if (n <= NG_TAXMAN_SOLVE_LIMIT) {
         NG_TRY(ng_runner_has_memory(runner, ng_taxman_search_bytes(n, 1), error));
         NG_TRY(follow_bound(board, seed, 8, runner, picked, error));
-        return search_neighbourhoods(n, seed, runner, picked, error);
+        return search_neighbourhoods(board, seed, runner, picked, error);
     }
     if (n <= NG_TAXMAN_PARITY_LIMIT &&
         ng_runner_has_memory(runner, ng_taxman_relaxation_bytes(n), NULL) == NG_OK)

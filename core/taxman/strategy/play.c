@@ -22,8 +22,27 @@ static ng_status choose_set(ng_taxman_strategy strategy, const ng_taxman_board *
     return status == NG_STOPPED && !asked_to_stop ? NG_OK : status;
 }
 
-ng_status ng_taxman_play(ng_taxman_strategy strategy, uint32_t n, uint64_t seed, const ng_run *run,
-                         uint32_t *picks, uint32_t *count, ng_error *error) {
+static ng_status play_a_set(ng_taxman_strategy strategy, uint32_t n, const bool *removed,
+                            uint64_t seed, ng_runner *runner, uint32_t *picks, uint32_t *count,
+                            ng_error *error) {
+    ng_taxman_board board;
+    ng_taxman_peeler peeler = {0};
+    bool *const picked = calloc(n + 1, sizeof *picked);
+    const bool ready = ng_taxman_board_init(&board, n, removed, error) == NG_OK && picked &&
+                       ng_taxman_peeler_init(&peeler, &board);
+    const ng_status status =
+        ready ? choose_set(strategy, &board, seed, runner, picked, error) : NG_OUT_OF_MEMORY(error);
+    if (status == NG_OK || (status == NG_STOPPED && strategy == NG_TAXMAN_LOCAL_SEARCH))
+        *count = ng_taxman_order(&peeler, picked, picks);
+    ng_taxman_peeler_free(&peeler);
+    ng_taxman_board_free(&board);
+    free(picked);
+    return status;
+}
+
+ng_status ng_taxman_play_with(const ng_taxman_setup *setup, ng_taxman_strategy strategy, uint32_t n,
+                              uint64_t seed, const ng_run *run, uint32_t *picks, uint32_t *count,
+                              ng_error *error) {
     NG_REQUIRE(picks && count, error);
     *count = 0;
     if (!ng_taxman_strategy_name(strategy))
@@ -33,19 +52,17 @@ ng_status ng_taxman_play(ng_taxman_strategy strategy, uint32_t n, uint64_t seed,
     NG_TRY(ng_runner_init(&runner, run, NULL, NULL, error));
     NG_TRY(ng_runner_has_memory(&runner, (uint64_t)n * BYTES_FOR_EACH_NUMBER, error));
     if (strategy != NG_TAXMAN_LOCAL_SEARCH) NG_TRY(ng_runner_poll(&runner, error));
-    if (strategy < NG_TAXMAN_BORN_FREE)
-        return ng_taxman_play_by_rule(strategy, n, &runner, picks, count, error);
-    ng_taxman_board board;
-    ng_taxman_peeler peeler = {0};
-    bool *const picked = calloc(n + 1, sizeof *picked);
-    const bool ready = ng_taxman_board_init(&board, n, NULL, error) == NG_OK && picked &&
-                       ng_taxman_peeler_init(&peeler, &board);
-    const ng_status status = ready ? choose_set(strategy, &board, seed, &runner, picked, error)
-                                   : NG_OUT_OF_MEMORY(error);
-    if (status == NG_OK || (status == NG_STOPPED && strategy == NG_TAXMAN_LOCAL_SEARCH))
-        *count = ng_taxman_order(&peeler, picked, picks);
-    ng_taxman_peeler_free(&peeler);
-    ng_taxman_board_free(&board);
-    free(picked);
+    bool *removed = NULL;
+    NG_TRY(ng_taxman_mark_removed(setup, n, &removed, error));
+    const ng_status status =
+        strategy < NG_TAXMAN_BORN_FREE
+            ? ng_taxman_play_by_rule(strategy, n, removed, &runner, picks, count, error)
+            : play_a_set(strategy, n, removed, seed, &runner, picks, count, error);
+    free(removed);
     return status;
+}
+
+ng_status ng_taxman_play(ng_taxman_strategy strategy, uint32_t n, uint64_t seed, const ng_run *run,
+                         uint32_t *picks, uint32_t *count, ng_error *error) {
+    return ng_taxman_play_with(NULL, strategy, n, seed, run, picks, count, error);
 }

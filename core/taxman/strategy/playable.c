@@ -56,7 +56,9 @@ static uint32_t peel_held(ng_taxman_playable *set, uint32_t count) {
     }
     for (uint32_t i = 0; i < ready; i++) {
         const struct ng_taxman_entry tax = set->entries[set->ready[i]];
-        if (tax.claims != 1 || set->picked[set->ready[i]]) continue;
+        if (tax.claims != 1 || set->picked[set->ready[i]] ||
+            ng_taxman_is_gone(set->board, set->ready[i]))
+            continue;
         *peeled++ = tax.claimers;
         *peeled++ = set->ready[i];
         const ng_taxman_factors *const factors = &set->board->factors[tax.claimers];

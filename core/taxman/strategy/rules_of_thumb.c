@@ -15,6 +15,7 @@ typedef struct {
     } * numbers;
     uint64_t *ranks; /* m's is at n + m, and each place below n holds the better of two */
     uint32_t *picks, count;
+    const bool *removed; /* before play; may be NULL */
 } game;
 
 /* Higher is better, ties go to the larger number, and 0 is never picked. */
@@ -107,6 +108,8 @@ static uint32_t largest_freebie(const game *g, uint32_t pick) {
 
 static ng_status play_out(game *g, bool with_freebies, ng_runner *runner, ng_error *error) {
     set_board(g);
+    for (uint32_t m = 1; g->removed && m <= g->n; m++)
+        if (g->removed[m]) take_off(g, m);
     for (uint32_t pick; (pick = best_pick(g));) {
         NG_TRY(ng_runner_poll(runner, error));
         for (uint32_t freebie; with_freebies && (freebie = largest_freebie(g, pick));)
@@ -116,10 +119,14 @@ static ng_status play_out(game *g, bool with_freebies, ng_runner *runner, ng_err
     return NG_OK;
 }
 
-ng_status ng_taxman_play_by_rule(ng_taxman_strategy rule, uint32_t n, ng_runner *runner,
-                                 uint32_t *picks, uint32_t *count, ng_error *error) {
-    game g = {rule, n, calloc(n + 1, sizeof *g.numbers), calloc(2 * (size_t)n + 2, sizeof *g.ranks),
-              NULL, 0};
+ng_status ng_taxman_play_by_rule(ng_taxman_strategy rule, uint32_t n, const bool *removed,
+                                 ng_runner *runner, uint32_t *picks, uint32_t *count,
+                                 ng_error *error) {
+    game g = {.rule = rule,
+              .n = n,
+              .numbers = calloc(n + 1, sizeof *g.numbers),
+              .ranks = calloc(2 * (size_t)n + 2, sizeof *g.ranks),
+              .removed = removed};
     g.picks = picks;
     ng_status status =
         g.numbers && g.ranks ? play_out(&g, false, runner, error) : NG_OUT_OF_MEMORY(error);
@@ -134,6 +141,7 @@ ng_status ng_taxman_play_by_rule(ng_taxman_strategy rule, uint32_t n, ng_runner 
 ng_status ng_taxman_born_free(const ng_taxman_board *board, bool *picked, ng_error *error) {
     bool *const used = calloc(board->n + 1, sizeof *used);
     if (!used) return NG_OUT_OF_MEMORY(error);
+    for (uint32_t m = 1; m <= board->n; m++) used[m] = ng_taxman_is_gone(board, m);
     for (uint32_t p = board->n; p >= 2; p--)
         for (uint32_t x = board->n / p; board->layers[p] == 1 && x >= 1; x--)
             if (!used[x] && !used[p * x]) used[x] = used[p * x] = picked[p * x] = true;

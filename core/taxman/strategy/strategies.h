@@ -7,8 +7,9 @@
 #include "numgames/taxman.h"
 
 /* The strategies that choose one move at a time, from max-pick to one-tax. */
-ng_status ng_taxman_play_by_rule(ng_taxman_strategy rule, uint32_t n, ng_runner *runner,
-                                 uint32_t *picks, uint32_t *count, ng_error *error);
+ng_status ng_taxman_play_by_rule(ng_taxman_strategy rule, uint32_t n, const bool *removed,
+                                 ng_runner *runner, uint32_t *picks, uint32_t *count,
+                                 ng_error *error);
 
 /* These choose a playable set, in `picked`, which starts empty. If they stop, it is still playable.
  */

@@ -2,7 +2,7 @@
 #include "numgames/factor_game.h"
 
 #include "drivers/cli/games/games.h"
-#include "drivers/cli/games/taxman_games.h"
+#include "drivers/cli/games/taxman/games.h"
 
 #include <stdlib.h>
 #include <string.h>

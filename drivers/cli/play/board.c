@@ -1,5 +1,8 @@
 #include "drivers/cli/play/board.h"
 
+#include "drivers/cli/games/taxman/games.h"
+#include <stdlib.h>
+
 static void show_scores(match *game, const play_board *board) {
     SAY(game, "%s %" PRId64 ", %s %" PRId64 ".", game->names[0], board->scores[0], game->names[1],
         board->scores[1]);
@@ -81,4 +84,16 @@ void declare_result(match *game, const play_board *board) {
         declare_winner(game, board->scores[1] > board->scores[0]);
     else SAY(game, "It is a draw.\n");
     game->turn = GAME_OVER;
+}
+
+ng_status remove_numbers(const request *asked, play_board *board, ng_error *error) {
+    pick_list removed = {0};
+    ng_status status = read_picks(asked, &removed, asked->values[OPTION_REMOVE], error);
+    for (uint32_t i = 0, m = 0; status == NG_OK && i < removed.count; i++) {
+        status =
+            read_pick(&(play_board){.n = board->n}, &(play_move){1, {removed.picks[i]}}, &m, error);
+        if (status == NG_OK) board->gone[m] = true;
+    }
+    free(removed.picks);
+    return blame_option(OPTION_REMOVE, status, error);
 }

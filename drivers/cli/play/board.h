@@ -33,4 +33,7 @@ uint32_t simple_pick(match *game, const play_board *board, bool needs_factor, bo
 /* Shows the scores, and ends the game. */
 void declare_result(match *game, const play_board *board);
 
+/* Takes the numbers of --remove off the board. */
+ng_status remove_numbers(const request *asked, play_board *board, ng_error *error);
+
 #endif

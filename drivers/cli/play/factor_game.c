@@ -1,7 +1,6 @@
 /* factor-game play, with its house rules. docs/factor-game.md describes them. */
 #include "numgames/factor_game.h"
 #include "base/compiler.h"
-#include "drivers/cli/games/taxman_games.h"
 #include "drivers/cli/play/board.h"
 #include "drivers/cli/play/play.h"
 
@@ -196,18 +195,6 @@ static ng_status read_house_rules(const request *asked, house_rules *house, ng_e
                          error));
     return option_number(asked, OPTION_WRONG_PENALTY, 0, LARGEST_PENALTY, &house->wrong_penalty,
                          error);
-}
-
-static ng_status remove_numbers(const request *asked, play_board *board, ng_error *error) {
-    pick_list removed = {0};
-    ng_status status = read_picks(asked, &removed, asked->values[OPTION_REMOVE], error);
-    for (uint32_t i = 0, m = 0; status == NG_OK && i < removed.count; i++) {
-        status =
-            read_pick(&(play_board){.n = board->n}, &(play_move){1, {removed.picks[i]}}, &m, error);
-        if (status == NG_OK) board->gone[m] = true;
-    }
-    free(removed.picks);
-    return blame_option(OPTION_REMOVE, status, error);
 }
 
 ng_status run_factor_game_play(request *asked, ng_error *error) {

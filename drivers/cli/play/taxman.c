@@ -6,13 +6,14 @@
 typedef struct {
     play_board board;
     uint32_t picks[LARGEST_BOARD / 2], count;
+    uint32_t removed[LARGEST_BOARD], removed_count;
 } position;
 
 static bool ends_if_stuck(match *game) {
     play_board *const board = &((position *)game->state)->board;
     if (has_legal_pick(board)) return false;
-    const int64_t left =
-        (int64_t)board->n * (board->n + 1) / 2 - board->scores[0] - board->scores[1];
+    int64_t left = 0;
+    for (uint32_t m = 1; m <= board->n; m++) left += board->gone[m] ? 0 : m;
     SAY(game, "No pick is left. The taxman takes the rest, worth %" PRId64 ".\n", left);
     board->scores[1] += left;
     declare_result(game, board);
@@ -60,7 +61,9 @@ static ng_status choose_best(match *game, const ng_run *run, play_move *move, ng
     *move = (play_move){1, {simple_pick(game, &at->board, true, false)}};
     if (game->is_easy) return NG_OK;
     const ng_taxman_job job = {at->board.n, at->board.n, .after = {at->picks, at->count}};
-    return ng_taxman_solve(&job, run, note_next_pick, &(advice){at->count, move}, error);
+    const ng_taxman_setup setup = {sizeof setup, at->removed, at->removed_count};
+    return ng_taxman_solve_with(&setup, &job, run, note_next_pick, &(advice){at->count, move},
+                                error);
 }
 
 ng_status run_taxman_play(request *asked, ng_error *error) {
@@ -76,5 +79,8 @@ ng_status run_taxman_play(request *asked, ng_error *error) {
     uint64_t n = 20;
     NG_TRY(read_play_size(asked, LARGEST_BOARD, &n, error));
     position at = {.board.n = (uint32_t)n};
+    NG_TRY(remove_numbers(asked, &at.board, error));
+    for (uint32_t m = 1; m <= n; m++)
+        if (at.board.gone[m]) at.removed[at.removed_count++] = m;
     return play_match(&(match){.rules = &rules, .asked = asked, .state = &at}, error);
 }

@@ -12,9 +12,19 @@ typedef struct {
 /* Appends the picks in a list, a file, or the JSON of one game. The caller frees them. */
 ng_status read_picks(const request *asked, pick_list *list, const char *text, ng_error *error);
 
+/* Reads --remove, for boards up to `largest`, in rising order and with no repeats. The caller frees
+ * them. */
+ng_status read_removed(const request *asked, uint64_t largest, pick_list *removed, ng_error *error);
+
+/* Those of them that board n has. */
+ng_taxman_setup setup_for(const pick_list *removed, uint32_t n);
+
+/* The sum of the numbers on board n. */
+uint64_t board_sum(const pick_list *removed, uint32_t n);
+
 /* Replays a game, with a row for each turn. `run`, unless it is NULL, can stop that. */
-ng_status print_turns(row_writer *rows, const ng_run *run, uint32_t n, ng_taxman_moves moves,
-                      uint64_t *score, ng_error *error);
+ng_status print_turns(row_writer *rows, const ng_run *run, const pick_list *removed, uint32_t n,
+                      ng_taxman_moves moves, uint64_t *score, ng_error *error);
 
 json_t *moves_to_json(ng_taxman_moves moves);
 

@@ -1,4 +1,4 @@
-#include "drivers/cli/games/taxman_games.h"
+#include "drivers/cli/games/taxman/games.h"
 
 #include "core/runtime/runner.h"
 #include "drivers/cli/input/sequence.h"
@@ -53,6 +53,41 @@ ng_status read_picks(const request *asked, pick_list *list, const char *text, ng
     return status;
 }
 
+ng_status read_removed(const request *asked, uint64_t largest, pick_list *removed,
+                       ng_error *error) {
+    NG_TRY(blame_option(OPTION_REMOVE,
+                        read_picks(asked, removed, asked->values[OPTION_REMOVE], error), error));
+    ng_list sorted = {0};
+    for (uint32_t i = 0; i < removed->count; i++) ng_list_add(&sorted, removed->picks[i]);
+    ng_list_sort(&sorted);
+    ng_status status = sorted.out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
+    for (removed->count = 0; status == NG_OK && removed->count < sorted.count;) {
+        const uint64_t m = sorted.items[removed->count];
+        removed->picks[removed->count++] = (uint32_t)m;
+        if (!m || m > largest)
+            status = NG_FAIL(error, NG_BAD_INPUT,
+                             "%" PRIu64
+                             " cannot be removed, since it is not on a board of 1 to %" PRIu64,
+                             m, largest);
+    }
+    ng_list_free(&sorted);
+    return status;
+}
+
+ng_taxman_setup setup_for(const pick_list *removed, uint32_t n) {
+    ng_taxman_setup setup = {sizeof setup, removed->picks, removed->count};
+    while (setup.removed_count && removed->picks[setup.removed_count - 1] > n)
+        setup.removed_count--;
+    return setup;
+}
+
+uint64_t board_sum(const pick_list *removed, uint32_t n) {
+    uint64_t sum = (uint64_t)n * (n + 1) / 2;
+    for (uint32_t i = 0; i < removed->count && removed->picks[i] <= n; i++)
+        sum -= removed->picks[i];
+    return sum;
+}
+
 /* Links the numbers that each move takes, in rising order: first[move], and then links[m]. */
 static void link_takings(uint32_t n, uint32_t *links, uint32_t *first) {
     for (uint32_t m = n; m >= 1; m--) {
@@ -79,13 +114,14 @@ static ng_status print_rows(row_writer *rows, const ng_run *run, ng_taxman_moves
     return NG_OK;
 }
 
-ng_status print_turns(row_writer *rows, const ng_run *run, uint32_t n, ng_taxman_moves moves,
-                      uint64_t *score, ng_error *error) {
+ng_status print_turns(row_writer *rows, const ng_run *run, const pick_list *removed, uint32_t n,
+                      ng_taxman_moves moves, uint64_t *score, ng_error *error) {
     if (n > NG_TAXMAN_REPLAY_LIMIT) return ng_taxman_replay(n, moves, NULL, score, error);
+    const ng_taxman_setup setup = setup_for(removed, n);
     uint32_t *const links = calloc((size_t)n + 1, sizeof *links);
     uint32_t *const first = calloc((size_t)moves.count + 1, sizeof *first);
-    ng_status status =
-        links && first ? ng_taxman_replay(n, moves, links, score, error) : NG_OUT_OF_MEMORY(error);
+    ng_status status = links && first ? ng_taxman_replay_with(&setup, n, moves, links, score, error)
+                                      : NG_OUT_OF_MEMORY(error);
     if (status == NG_OK) {
         link_takings(n, links, first);
         rows->text_width = snprintf(NULL, 0, "%" PRIu64, *score);
@@ -96,7 +132,7 @@ ng_status print_turns(row_writer *rows, const ng_run *run, uint32_t n, ng_taxman
     NG_TRY(status);
     if (rows->format == FORMAT_TEXT)
         output_print(&rows->out, "Player %" PRIu64 ", taxman %" PRIu64 " with what is left.\n",
-                     *score, (uint64_t)n * (n + 1) / 2 - *score);
+                     *score, board_sum(removed, n) - *score);
     return NG_OK;
 }
 

@@ -2,7 +2,7 @@
 #include "base/compiler.h"
 #include "core/runtime/runner.h"
 #include "drivers/cli/games/games.h"
-#include "drivers/cli/games/taxman_games.h"
+#include "drivers/cli/games/taxman/games.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +16,7 @@ typedef struct {
     bool one_board, with_bound;
     size_t method;
     uint64_t seed;
+    pick_list removed;
 } contest;
 
 static ng_status read_contest(const request *asked, contest *plan, ng_error *error) {
@@ -40,6 +41,7 @@ static ng_status read_contest(const request *asked, contest *plan, ng_error *err
         return NG_FAIL(error, NG_TOO_LARGE,
                        "that board is too large: %s takes boards up to %" PRIu64,
                        parity ? "the parity bound" : "a strategy", most);
+    NG_TRY(read_removed(asked, plan->boards.last, &plan->removed, error));
     return option_number(asked, OPTION_SEED, 0, UINT64_MAX, &plan->seed, error);
 }
 
@@ -51,15 +53,17 @@ static json_t *share(uint64_t part, uint64_t whole) {
 static ng_status print_game(row_writer *rows, const contest *plan, uint32_t n,
                             ng_taxman_moves moves, const uint64_t *bound, ng_error *error) {
     const bool text = rows->format == FORMAT_TEXT;
+    const ng_taxman_setup setup = setup_for(&plan->removed, n);
     uint64_t score = 0;
-    NG_TRY(text && plan->one_board ? print_turns(rows, NULL, n, moves, &score, error)
-                                   : ng_taxman_replay(n, moves, NULL, &score, error));
+    NG_TRY(text && plan->one_board
+               ? print_turns(rows, NULL, &plan->removed, n, moves, &score, error)
+               : ng_taxman_replay_with(&setup, n, moves, NULL, &score, error));
     if (rows->format == FORMAT_BFILE) {
         write_term(rows, n, score);
         return NG_OK;
     }
     json_t *const row = json_pack("{sososo}", "n", json_count(n), "score", json_count(score),
-                                  "share_of_board", share(score, (uint64_t)n * (n + 1) / 2));
+                                  "share_of_board", share(score, board_sum(&plan->removed, n)));
     if (bound)
         json_object_update_new(row, json_pack("{soso}", "upper_bound", json_count(*bound),
                                               "share_of_bound", share(score, *bound)));
@@ -75,9 +79,11 @@ static ng_status play_board(request *asked, const contest *plan, uint32_t n, uin
     ng_run run = asked->run;
     if (searches && run.time_limit > 0) run.time_limit += grace_seconds;
     NG_TRY(ng_runner_poll(&(ng_runner){.run = run}, error));
+    const ng_taxman_setup setup = setup_for(&plan->removed, n);
     uint64_t bound = 0;
     if (plan->with_bound)
-        NG_TRY(ng_taxman_bound(n, (ng_taxman_method)plan->method, &run, &bound, error));
+        NG_TRY(
+            ng_taxman_bound_with(&setup, n, (ng_taxman_method)plan->method, &run, &bound, error));
     if (searches) {
         /* The boards that are left share the time that is left. */
         run.started = ng_seconds();
@@ -87,7 +93,7 @@ static ng_status play_board(request *asked, const contest *plan, uint32_t n, uin
     }
     uint32_t count = 0;
     const ng_status status =
-        ng_taxman_play(plan->strategy, n, plan->seed, &run, picks, &count, error);
+        ng_taxman_play_with(&setup, plan->strategy, n, plan->seed, &run, picks, &count, error);
     if (status == NG_OK || count)
         NG_TRY(print_game(&asked->rows, plan, n, (ng_taxman_moves){picks, count},
                           plan->with_bound ? &bound : NULL, error));
@@ -96,12 +102,13 @@ static ng_status play_board(request *asked, const contest *plan, uint32_t n, uin
 
 ng_status run_taxman_strategy(request *asked, ng_error *error) {
     contest plan = {0};
-    NG_TRY(read_contest(asked, &plan, error));
-    uint32_t *const picks = calloc(plan.boards.last + 1, sizeof *picks);
-    ng_status status = picks ? NG_OK : NG_OUT_OF_MEMORY(error);
+    ng_status status = read_contest(asked, &plan, error);
+    uint32_t *const picks = status == NG_OK ? calloc(plan.boards.last + 1, sizeof *picks) : NULL;
+    if (status == NG_OK && !picks) status = NG_OUT_OF_MEMORY(error);
     for (uint64_t n = plan.boards.first;
          status == NG_OK && n <= plan.boards.last && output_ok(&asked->rows.out); n++)
         status = play_board(asked, &plan, (uint32_t)n, picks, error);
     free(picks);
+    free(plan.removed.picks);
     return status;
 }

@@ -1,0 +1,135 @@
+/* taxman solve, bound and replay. */
+#include "base/compiler.h"
+#include "drivers/cli/games/games.h"
+#include "drivers/cli/games/taxman/certify.h"
+#include "drivers/cli/games/taxman/games.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void print_game(row_writer *rows, const pick_list *removed, const ng_taxman_result *result) {
+    uint64_t score = 0;
+    if (print_turns(rows, NULL, removed, result->n, result->moves, &score, NULL) != NG_OK)
+        rows->out.failure = ENOMEM;
+    output_print(&rows->out, "Board %" PRIu32 ": score %" PRIu64 ", upper bound %" PRIu64 ", %s.\n",
+                 result->n, result->score, result->upper_bound,
+                 result->proven ? "proven best" : "not proven");
+}
+
+typedef struct {
+    row_writer *rows;
+    bool one_board;
+    int64_t offset; /* the b-file index of board 1 */
+    pick_list removed;
+} layout;
+
+static bool print_result(void *context, const ng_taxman_result *result) {
+    const layout *const how = context;
+    row_writer *const rows = how->rows;
+    if (rows->format == FORMAT_BFILE) {
+        if (result->proven) write_term(rows, how->offset + result->n - 1, result->score);
+    } else if (rows->format == FORMAT_TEXT && how->one_board) {
+        print_game(rows, &how->removed, result);
+    } else {
+        rows->text_width = rows->format == FORMAT_TEXT ? 8 : 0;
+        write_row(rows,
+                  json_pack("{sosososbsoso}", "n", json_count(result->n), "score",
+                            json_count(result->score), "upper_bound",
+                            json_count(result->upper_bound), "proven", result->proven, "nodes",
+                            json_count(result->nodes), "moves", moves_to_json(result->moves)));
+    }
+    return output_ok(&rows->out);
+}
+
+static ng_status read_option_game(const request *asked, option_id id, const pick_list *removed,
+                                  uint32_t n, pick_list *list, ng_error *error) {
+    NG_TRY(blame_option(id, read_picks(asked, list, asked->values[id], error), error));
+    if (!list->count) return NG_OK;
+    const ng_taxman_setup setup = setup_for(removed, n);
+    const ng_taxman_moves moves = {list->picks, list->count};
+    uint64_t score = 0;
+    return blame_option(id, ng_taxman_replay_with(&setup, n, moves, NULL, &score, error), error);
+}
+
+static ng_status read_boards(const request *asked, range *boards, layout *how, ng_error *error) {
+    if (asked->values[OPTION_AFTER] && asked->rows.format == FORMAT_BFILE)
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "a b-file holds the scores of full boards, so it cannot go with --after");
+    if (!asked->argument_count == !asked->values[OPTION_TERMS])
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "taxman solve needs one of a board N, a range A..B, or --terms K");
+    NG_TRY(option_offset(asked, &how->offset, error));
+    if (!asked->argument_count)
+        return option_number(asked, OPTION_TERMS, 1, NG_TAXMAN_SOLVE_LIMIT, &boards->last, error);
+    how->one_board = !strstr(asked->arguments[0], "..");
+    return parse_range(asked->arguments[0], boards, error);
+}
+
+ng_status run_taxman_solve(request *asked, ng_error *error) {
+    range boards = {1, 1};
+    layout how = {.rows = &asked->rows, .offset = 1};
+    NG_TRY(read_boards(asked, &boards, &how, error));
+    if (asked->values[OPTION_AFTER] && boards.first != boards.last)
+        return NG_FAIL(error, NG_BAD_INPUT, "--after needs a single board, not a range");
+    pick_list start = {0};
+    pick_list after = {0};
+    const uint32_t first = clamp_to_32_bits(boards.first);
+    ng_status status = read_removed(asked, boards.last, &how.removed, error);
+    if (status == NG_OK)
+        status = read_option_game(asked, OPTION_START, &how.removed, first, &start, error);
+    if (status == NG_OK)
+        status = read_option_game(asked, OPTION_AFTER, &how.removed, first, &after, error);
+    const ng_taxman_job job = {first,
+                               clamp_to_32_bits(boards.last),
+                               {start.picks, start.count},
+                               {after.picks, after.count}};
+    const ng_taxman_setup setup = setup_for(&how.removed, job.last);
+    if (status == NG_OK)
+        status = asked->values[OPTION_CERTIFICATE]
+                     ? solve_and_certify(asked, &job, print_result, &how, error)
+                     : ng_taxman_solve_with(&setup, &job, &asked->run, print_result, &how, error);
+    free(start.picks);
+    free(after.picks);
+    free(how.removed.picks);
+    return status;
+}
+
+ng_status run_taxman_bound(request *asked, ng_error *error) {
+    size_t method = NG_TAXMAN_PARITY;
+    uint64_t n = 0;
+    uint64_t bound = 0;
+    NG_TRY(option_choice(asked, OPTION_METHOD, bound_methods, NG_LENGTH(bound_methods), &method,
+                         error));
+    NG_TRY(parse_number(asked->arguments[0], &n, error));
+    pick_list removed = {0};
+    ng_status status = read_removed(asked, n, &removed, error);
+    const ng_taxman_setup setup = setup_for(&removed, clamp_to_32_bits(n));
+    if (status == NG_OK)
+        status = ng_taxman_bound_with(&setup, clamp_to_32_bits(n), (ng_taxman_method)method,
+                                      &asked->run, &bound, error);
+    free(removed.picks);
+    NG_TRY(status);
+    if (asked->rows.format == FORMAT_TEXT) output_print(&asked->rows.out, "%" PRIu64 "\n", bound);
+    else
+        write_row(&asked->rows, json_pack("{sossso}", "n", json_count(n), "method",
+                                          bound_methods[method], "upper_bound", json_count(bound)));
+    return NG_OK;
+}
+
+ng_status run_taxman_replay(request *asked, ng_error *error) {
+    uint64_t n = 0;
+    uint64_t score = 0;
+    ng_status status = parse_number(asked->arguments[0], &n, error);
+    pick_list removed = {0};
+    if (status == NG_OK) status = read_removed(asked, n, &removed, error);
+    pick_list list = {0};
+    for (size_t i = 1; status == NG_OK && i < asked->argument_count; i++)
+        status = read_picks(asked, &list, asked->arguments[i], error);
+    if (status == NG_OK)
+        status = print_turns(&asked->rows, &asked->run, &removed, clamp_to_32_bits(n),
+                             (ng_taxman_moves){list.picks, list.count}, &score, error);
+    free(list.picks);
+    free(removed.picks);
+    return status;
+}
