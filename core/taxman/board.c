@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 ng_status ng_taxman_mark_removed(const ng_taxman_setup *setup, uint32_t n, bool **removed,
                                  ng_error *error) {
@@ -66,10 +67,11 @@ ng_status ng_taxman_board_init(ng_taxman_board *board, uint32_t n, const bool *g
     *board = (ng_taxman_board){.n = n,
                                .layers = calloc(n + 1, sizeof *board->layers),
                                .factors = calloc(n + 1, sizeof *board->factors),
-                               .gone = gone};
+                               .gone = gone ? malloc(n + 1) : NULL};
+    if (gone && board->gone) memcpy(board->gone, gone, n + 1);
     uint64_t *const entries = calloc(n + 1, sizeof *entries);
     ng_primes primes = {0};
-    const bool ready = board->layers && board->factors && entries &&
+    const bool ready = board->layers && board->factors && (board->gone || !gone) && entries &&
                        ng_primes_init(&primes, (uint32_t)ng_isqrt(n) + 1);
     if (ready) {
         ng_factor_table_fill(entries, &primes, 1, 1, n);
@@ -83,6 +85,7 @@ ng_status ng_taxman_board_init(ng_taxman_board *board, uint32_t n, const bool *g
 void ng_taxman_board_free(ng_taxman_board *board) {
     free(board->layers);
     free(board->factors);
+    free(board->gone);
     *board = (ng_taxman_board){0};
 }
 

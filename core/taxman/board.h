@@ -25,7 +25,7 @@ typedef struct {
     uint8_t *layers;
     /* Those still on the board, and bridges. A number that is gone has none. */
     ng_taxman_factors *factors;
-    const bool *gone;
+    bool *gone; /* NULL for a full board */
     bool has_bridges;
 } ng_taxman_board;
 
@@ -43,7 +43,7 @@ static inline ng_taxman_board ng_taxman_board_up_to(ng_taxman_board board, uint3
 ng_status ng_taxman_mark_removed(const ng_taxman_setup *setup, uint32_t n, bool **removed,
                                  ng_error *error);
 
-/* `gone` marks the numbers off the board, and is NULL for a full one. It must outlast the board.
+/* `gone` marks the numbers off the board, and is NULL for a full one. The board copies it.
  * Free the board even if this fails. */
 ng_status ng_taxman_board_init(ng_taxman_board *board, uint32_t n, const bool *gone,
                                ng_error *error);
