@@ -30,7 +30,7 @@ static inline void ng_list_add(ng_list *list, uint64_t item) {
 }
 
 static inline void ng_list_add_all(ng_list *list, const void *items, size_t count) {
-    if (!count || !ng_list_reserve(list, count)) return;
+    if (!items || !count || !ng_list_reserve(list, count)) return;
     memcpy(list->items + list->count, items, count * sizeof *list->items);
     list->count += count;
 }

@@ -34,7 +34,7 @@ static inline uint32_t ng_sub_share(const ng_sub_partners *partners) {
 }
 
 static inline uint32_t ng_sub_shares(const ng_sub_partners *partners) {
-    return partners ? partners->shares : 1;
+    return partners && partners->shares > 1 ? partners->shares : 1;
 }
 
 /* The count of threads that steps are planned for, among them all. */

@@ -39,7 +39,8 @@ NG_CLONED_FOR(NG_X86_V3)
 static void note_full_tiles(canvas *strip) {
     for (uint64_t left = strip->unfilled; left;) {
         const uint64_t tile = ng_take_lowest(&left, 0);
-        if (is_full(strip->hot + tile * NG_SUB_TILE_WORDS)) ng_clear_bit(&strip->unfilled, tile);
+        if (is_full(strip->hot + tile * NG_SUB_TILE_WORDS))
+            strip->unfilled &= ~(UINT64_C(1) << tile);
     }
 }
 

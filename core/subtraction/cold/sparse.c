@@ -46,7 +46,7 @@ static void learn(void *state, const ng_list *cold, uint64_t end) {
     const uint64_t planes = s->blocks.planes.count;
     for (size_t i = 0; i < cold->count && cold->items[i] / s->scale <= s->limit; i++) {
         const uint64_t heap = cold->items[i] / s->scale;
-        learn_rows_below(s, heap / row_heaps(s));
+        learn_rows_below(s, heap / planes / NG_SUB_TILE);
         const uint64_t bit = heap % planes * NG_SUB_TILE + heap / planes % NG_SUB_TILE;
         s->learnt[heap % planes] += ng_bit(s->blocks.hot, bit);
         ng_clear_bit(s->blocks.hot, bit);
@@ -73,6 +73,7 @@ static uint64_t rows_for_block(const sparse *s) {
 }
 
 static void keep_between(ng_list *list, uint64_t first, uint64_t end) {
+    if (!list->items) return;
     const size_t before = ng_list_below(list, first);
     list->count = ng_list_below(list, end) - before;
     if (before) memmove(list->items, list->items + before, list->count * sizeof *list->items);
@@ -135,6 +136,7 @@ static ng_status open_with_moves(void **state, const ng_sub_task *task, const ng
         ng_min(most_tiles(task, runner->run.threads) / planes, blocks->planes.last_row / 2 + 1),
         s->fixed_rows);
     blocks->hot = ng_pages_alloc(s->most_rows * row_heaps(s) / 8);
+    // NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): there is at least one row.
     blocks->row_ends = calloc(s->most_rows, sizeof *blocks->row_ends);
     if (!blocks->hot || !blocks->row_ends || !ng_sub_classify_moves(&blocks->moves, moves))
         return NG_OUT_OF_MEMORY(error);

@@ -72,12 +72,17 @@ static void mark_near_ends(const ng_sub_by_move *method, uint64_t group, size_t 
     }
 }
 
+static uint32_t threads_for(const ng_sub_by_move *method, uint64_t marks) {
+    return marks >= WORTH_THREADS ? method->threads : 1;
+}
+
 static void mark_groups(const ng_sub_by_move *method, size_t run_count, uint64_t first,
                         uint64_t end, bool is_fresh) {
     const size_t first_new = ng_list_below(&method->moves, method->done + 1);
-    const uint32_t threads = first_new * method->bands / 2 >= WORTH_THREADS ? method->threads : 1;
-#pragma omp parallel for schedule(dynamic, threads > 1 ? GROUPS_FOR_A_THREAD / 2 : end)            \
-    num_threads(threads)
+    const uint32_t threads = threads_for(method, first_new * method->bands / 2);
+    // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): it overlooks the pragma.
+    const uint64_t chunk = threads > 1 ? GROUPS_FOR_A_THREAD / 2 : end;
+#pragma omp parallel for schedule(dynamic, chunk) num_threads(threads)
     for (uint64_t group = first; group < end; group++) {
         ng_sub_band *const seen = method->seen + group * method->bands;
         if (is_fresh) {
@@ -130,9 +135,7 @@ static ng_sub_band *marks_of(const ng_sub_by_move *method, uint64_t group, size_
 }
 
 static void mark_from_earlier_parts(const ng_sub_by_move *method, uint64_t first, uint64_t end) {
-    const uint32_t threads =
-        method->within[first] * method->bands >= WORTH_THREADS ? method->threads : 1;
-#pragma omp parallel for num_threads(threads)
+#pragma omp parallel for num_threads(threads_for(method, method->within[first] * method->bands))
     for (uint64_t group = first; group < end; group++) {
         const ng_sub_move_run run =
             recent_run(method, method->within[group - first], method->within[group]);

@@ -83,13 +83,15 @@ static ng_status add_page(ng_sub_value_store *store, const uint16_t *before, uin
     return NG_OK;
 }
 
+static bool has_room(const ng_sub_value_page *page, uint32_t largest) {
+    return page->end < page->first + page->room && bits_for(largest) <= page->bits;
+}
+
 ng_status ng_sub_store_add(ng_sub_value_store *store, const uint16_t *values, uint32_t largest,
                            ng_error *error) {
-    ng_sub_value_page *page = store->page_count ? &store->pages[store->page_count - 1] : NULL;
-    if (!page || page->end == page->first + page->room || bits_for(largest) > page->bits) {
+    if (!store->page_count || !has_room(&store->pages[store->page_count - 1], largest))
         NG_TRY(add_page(store, values - store->block, largest, error));
-        page = &store->pages[store->page_count - 1];
-    }
+    ng_sub_value_page *const page = &store->pages[store->page_count - 1];
     page->end += store->block;
     if (page->values)
         pack(page->values + (page->end - page->first) * page->bits / 8, page->bits, values,

@@ -33,14 +33,15 @@ typedef struct {
     ng_bytes borders;
 } workspace;
 
+static bool grow(ng_sub_pattern *pattern, uint64_t length) {
+    uint16_t *const grown = realloc(pattern->values, length * sizeof *grown);
+    if (grown) pattern->values = grown;
+    return grown;
+}
+
 static bool make_room(workspace *space, uint64_t length) {
     if (length <= space->room) return true;
-    ng_sub_pattern *const patterns[] = {&space->nim_values, &space->outcomes};
-    for (size_t i = 0; i < NG_LENGTH(patterns); i++) {
-        uint16_t *const grown = realloc(patterns[i]->values, length * sizeof *grown);
-        if (!grown) return false;
-        patterns[i]->values = grown;
-    }
+    if (!grow(&space->nim_values, length) || !grow(&space->outcomes, length)) return false;
     space->room = length;
     return true;
 }
@@ -49,6 +50,7 @@ static bool make_room(workspace *space, uint64_t length) {
 static inline uint32_t least_unseen(const uint16_t *heap, const uint64_t *moves, size_t count) {
     if (count < 64) {
         uint64_t seen = 0;
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): earlier heaps are set.
         for (size_t i = 0; i < count; i++) seen |= UINT64_C(1) << *(heap - moves[i]);
         return (uint32_t)__builtin_ctzll(~seen);
     }

@@ -22,6 +22,7 @@ typedef struct {
 struct ng_sub_evaluator {
     const ng_sub_formula *formula;
     uint64_t most_primes;
+    mpq_srcptr stack[NG_SUB_FORMULA_LENGTH];
     step_state states[];
 };
 
@@ -159,7 +160,7 @@ static ng_status apply(ng_sub_evaluator *evaluator, size_t index, mpq_srcptr con
 
 static ng_status run_steps(ng_sub_evaluator *evaluator, uint64_t n, mpz_t term, ng_error *error) {
     const ng_sub_formula *const formula = evaluator->formula;
-    mpq_srcptr stack[NG_SUB_FORMULA_LENGTH];
+    mpq_srcptr *const stack = evaluator->stack;
     size_t height = 0;
     for (size_t i = 0; i < formula->count; i++) {
         const ng_sub_operation operation = formula->steps[i].operation;
