@@ -87,7 +87,7 @@ static bool fill_ring(dense *d, uint64_t end) {
     uint64_t piece = ng_min(PIECE, d->mask + 1);
     while (d->threads > 1 && piece > SMALLEST_PIECE && piece * d->threads > end - first) piece /= 2;
     bool whole = true;
-#pragma omp parallel for schedule(dynamic) num_threads(d->threads) reduction(&& : whole)
+#pragma omp parallel for schedule(static) num_threads(d->threads) reduction(&& : whole)
     for (uint64_t at = first / piece * piece; at < end; at += piece)
         whole =
             fill_piece(d, ng_max(at, first), ng_min(at + piece, end) - ng_max(at, first)) && whole;
@@ -175,7 +175,9 @@ static bool sift_filled(const dense *d, uint64_t first, uint64_t end, ng_list *s
     const uint64_t count = (end - first + at_once - 1) / at_once;
     ng_list *const found = calloc(count, sizeof *found);
     if (!found) return false;
-#pragma omp parallel for schedule(dynamic) num_threads(d->threads)
+        /* Static, as in fill_ring(), so that a thread sifts the part of the ring that is in its
+         * cache. */
+#pragma omp parallel for schedule(static) num_threads(d->threads)
     for (uint64_t i = 0; i < count; i++)
         sift(d, first + i * at_once, ng_min(first + (i + 1) * at_once, end), &found[i]);
     for (uint64_t i = 0; i < count; i++) {
