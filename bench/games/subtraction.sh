@@ -68,11 +68,11 @@ bench_sub_sets() {
 }
 
 bench_sub_busy() {
-    on_busy_cpus 3 sub count squares 2^28
-    on_busy_cpus 3 sub count practical 3e9
-    on_busy_cpus 3 sub count cubes 3e8
-    on_busy_cpus 3 sub nim squares 2^21 --records
-    on_busy_cpus 3 sub nim primes 1e8 --records
-    on_busy_cpus 3 sub nim fibonacci 3e7 --records
-    on_busy_cpus 3 sub sweep --size 3 --max 80 --records
+    on_busy_cpus 7 sub count squares 2^28
+    on_busy_cpus 7 sub count practical 3e9
+    on_busy_cpus 7 sub count cubes 3e8
+    on_busy_cpus 7 sub nim squares 2^21 --records
+    on_busy_cpus 7 sub nim primes 1e8 --records
+    on_busy_cpus 7 sub nim fibonacci 3e7 --records
+    on_busy_cpus 7 sub sweep --size 3 --max 80 --records
 }

@@ -7,7 +7,7 @@
 enum {
     PARTS_OF_A_BLOCK = 4,
     STRIPS_FOR_A_THREAD = 8,    /* most of which fill at once, in a set with many planes */
-    WORTH_THREADS = 6000,       /* moves times tiles */
+    WORTH_THREADS = 24000,      /* moves times tiles */
     TILES_WORTH_THREADS = 1024, /* to clear or to list */
 };
 
