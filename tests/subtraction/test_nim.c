@@ -1,4 +1,5 @@
 #include "core/subtraction/check/nim_check.h"
+#include "core/subtraction/nim/kernel/marks.h"
 #include "tests/subtraction/literal.h"
 
 static void compare_values(ng_sub_set *set, uint64_t limit) {
@@ -43,6 +44,48 @@ START_TEST(dense_sets_follow_the_rule) {
         ng_list_free(&members);
     }
     compare_values(primes, LIMIT);
+}
+END_TEST
+
+enum { RUN_HEAPS = 1000, RUN_MOVES = 600, TESTED_BANDS = 70 };
+
+typedef struct {
+    uint16_t packed[RUN_HEAPS + NG_SUB_GROUP + 4];
+    uint64_t moves[RUN_MOVES];
+} run_space;
+
+/* Also adds what the run reaches to `expected`. */
+static ng_sub_move_run random_move_run(run_space *space, uint32_t bits, size_t bands,
+                                       ng_sub_band *expected) {
+    uint16_t values[RUN_HEAPS + NG_SUB_GROUP];
+    memset(space->packed, 0, sizeof space->packed);
+    for (size_t n = 0; n < NG_LENGTH(values); n++) {
+        values[n] = (uint16_t)random_below(ng_min(bands * NG_SUB_BAND, UINT64_C(1) << bits));
+        space->packed[n * bits / 16] |= (uint16_t)(values[n] << n * bits % 16);
+    }
+    const size_t count = 1 + random_below(RUN_MOVES >> random_below(8));
+    for (size_t move = 0; move < count; move++) {
+        space->moves[move] = random_below(RUN_HEAPS);
+        for (size_t heap = 0; heap < NG_SUB_GROUP; heap++) {
+            const uint16_t value = values[RUN_HEAPS + heap - space->moves[move]];
+            expected[value / NG_SUB_BAND].heaps[heap] |= (uint16_t)(1U << value % NG_SUB_BAND);
+        }
+    }
+    return (ng_sub_move_run){(const uint8_t *)space->packed, bits, RUN_HEAPS - NG_SUB_GROUP,
+                             space->moves, count};
+}
+
+START_TEST(the_kernel_marks_values_of_every_width) {
+    for (size_t bands = 2; bands <= TESTED_BANDS; bands += 2) {
+        ng_sub_band expected[TESTED_BANDS] = {0};
+        ng_sub_band seen[TESTED_BANDS] = {0};
+        run_space spaces[3];
+        ng_sub_move_run runs[3];
+        for (uint32_t i = 0; i < 3; i++)
+            runs[i] = random_move_run(&spaces[i], 16 >> i, bands, expected);
+        ng_sub_mark_kernel_for(kernel_under_test)(seen, bands, runs, 3, NG_SUB_GROUP);
+        require(memcmp(seen, expected, sizeof seen) == 0, "the marks differ");
+    }
 }
 END_TEST
 
@@ -111,6 +154,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, nim_values_follow_the_rule);
     tcase_add_test(tests, few_moves_follow_the_rule_across_pages);
     tcase_add_test(tests, dense_sets_follow_the_rule);
+    tcase_add_test(tests, the_kernel_marks_values_of_every_width);
     tcase_add_test(tests, double_check_finds_a_value_too_high_or_too_low);
     tcase_add_test(tests, winning_moves_are_those_to_a_sum_of_zero);
 }

@@ -268,11 +268,7 @@ ng_status ng_sub_by_move_open(ng_sub_by_move **opened, const ng_sub_nim_task *ta
     method->partners = task->partners;
     method->threads = runner->run.threads;
     method->limit = task->limit;
-    method->mark = ng_sub_mark_portable;
-#ifdef __x86_64__
-    if (ng_runner_kernel_without_vbmi2(runner) == NG_KERNEL_AVX512)
-        method->mark = ng_sub_mark_avx512;
-#endif
+    method->mark = ng_sub_mark_kernel_for(ng_runner_kernel_without_vbmi2(runner));
     const uint64_t threads = ng_sub_all_threads(task->partners, method->threads);
     const uint64_t fewest = FEWEST_GROUPS * ng_min(ng_sub_shares(task->partners), 2);
     method->groups = ng_min(ng_max(threads * GROUPS_FOR_A_THREAD, fewest), MOST_GROUPS);

@@ -2,6 +2,8 @@
 #ifndef NG_SUB_MARKS_H
 #define NG_SUB_MARKS_H
 
+#include "numgames/run.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -26,6 +28,16 @@ typedef struct {
 typedef void ng_sub_mark_kernel(ng_sub_band *seen, size_t bands, const ng_sub_move_run *runs,
                                 size_t run_count, uint64_t offset);
 
-ng_sub_mark_kernel ng_sub_mark_portable, ng_sub_mark_avx512;
+ng_sub_mark_kernel ng_sub_mark_portable, ng_sub_mark_avx2, ng_sub_mark_avx512;
+
+static inline ng_sub_mark_kernel *ng_sub_mark_kernel_for(ng_kernel kernel) {
+    switch (kernel) {
+#ifdef __x86_64__
+    case NG_KERNEL_AVX2: return ng_sub_mark_avx2;
+    case NG_KERNEL_AVX512: return ng_sub_mark_avx512;
+#endif
+    default: return ng_sub_mark_portable;
+    }
+}
 
 #endif
