@@ -97,6 +97,9 @@ NG_INLINE void put_in_buckets(ng_fs_block *block, ng_fs_pairs pairs, uint32_t *f
         *(vector *)(filed + i) = hs << H_SHIFT | flags | nears % 64;
         wins += append_lanes(winners + wins, winning, offsets);
     }
+    /* A long block's buckets outgrow the caches, and stores that miss wait one behind another. */
+#pragma GCC unroll 4
+    for (size_t i = 0; i < pairs.count; i++) __builtin_prefetch(slots + ends[words[i]], 1);
 #pragma GCC unroll 2
     for (size_t i = 0; i < pairs.count; i++) {
         uint32_t slot = ends[words[i]];
