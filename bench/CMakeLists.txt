@@ -3,6 +3,9 @@ add_library(span MODULE span.c)
 target_compile_definitions(span PRIVATE _GNU_SOURCE)
 target_link_libraries(span PRIVATE OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 
+add_executable(subpract_list subpract_list.c)
+target_compile_definitions(subpract_list PRIVATE _GNU_SOURCE)
+
 # The plain programs that every ratio is measured against. Their algorithms and flags are fixed.
 set_directory_properties(PROPERTIES COMPILE_OPTIONS "-O3;-march=native")
 foreach(name factor_subtractor squares subpract periods sum_from_product first_heaps)
