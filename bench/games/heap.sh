@@ -9,3 +9,13 @@ bench_heap() {
 }
 
 bench_heap_predicted() { predicted_speed_up 16 heap count sum-from-product 1e9; }
+
+# What a second thread gains depends on the rule.
+bench_heap_rules() {
+    local numbers=3e7 rule
+    for rule in sum-from-product prime-factors proper-divisors factor-subtractor three-factors; do
+        baseline "heap count $rule $numbers -t 1" "$numgames" -q heap count "$rule" $numbers -t 1
+        measure 1 "$numgames" -q heap count "$rule" $numbers -t 2
+        row "  with -t 2"
+    done
+}
