@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     ng_memo_bucket *buckets;
     size_t count;
+    size_t unmoved; /* buckets that are still laid out for a smaller count */
 } ng_memo;
 
 static const ng_bounds ng_unbounded = {-NG_BEYOND_ANY_VALUE, NG_BEYOND_ANY_VALUE, 0};
@@ -88,5 +89,10 @@ static inline void ng_memo_put(const ng_memo *memo, ng_position position, ng_bou
     NG_POKE(bucket->bounds[chosen], ng_pack_bounds(bounds));
     atomic_store_explicit(&bucket->version, version + 2, memory_order_release);
 }
+
+/* Lays out some more buckets for a count that has doubled or more; nothing else may use the table
+ * until none is left. A position's bucket only ever moves up, so going from the top needs no second
+ * table. */
+void ng_memo_spread(ng_memo *memo, uint32_t threads);
 
 #endif

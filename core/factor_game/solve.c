@@ -8,7 +8,7 @@
 #include "core/runtime/journal.h"
 #include "core/runtime/machine.h"
 
-enum { SMALLEST_MEMO = 1 << 20, UNSAVED_ROOM = 1 << 20 };
+enum { SMALLEST_MEMO = 1 << 20, FIRST_MEMO_FOR_A_THREAD = 16 << 20, UNSAVED_ROOM = 1 << 20 };
 static const double audit_seconds = 0.1;
 static const double slice = 0.25; /* seconds */
 
@@ -18,6 +18,8 @@ typedef struct {
     ng_journal journal;
     ng_minimax minimax;
     double deadline;
+    size_t most_buckets; /* that the memo may grow to */
+    uint64_t positions;  /* that it has been given, or more */
 
     ng_factor_game_result result;
     ng_position board, end_of_line;
@@ -104,6 +106,7 @@ static ng_status restore(void *state, ng_error *error) {
     for (ng_cursor from = {s->journal.bytes, s->journal.length, false};
          next_result(&from, &position, &bounds);)
         ng_memo_put(&s->minimax.memo, position, bounds);
+    s->positions += s->journal.length / (3 * sizeof(uint64_t));
     return NG_OK;
 }
 
@@ -116,7 +119,7 @@ static ng_status audit(void *state, ng_error *error) {
     ng_status status = fresh && buckets ? NG_OK : NG_OUT_OF_MEMORY(error);
     if (status == NG_OK) {
         fresh->game = s->minimax.game;
-        fresh->memo = (ng_memo){buckets, SMALLEST_MEMO / sizeof *buckets};
+        fresh->memo = (ng_memo){.buckets = buckets, .count = SMALLEST_MEMO / sizeof *buckets};
         fresh->threads = 1;
     }
     const double deadline = ng_seconds() + audit_seconds;
@@ -149,19 +152,37 @@ static ng_status go_on_unsaved(solver *s, ng_error *error) {
 static ng_status extend(void *state, ng_error *error) {
     solver *const s = state;
     s->deadline = ng_seconds() + slice;
+    const uint64_t nodes_before = s->minimax.nodes;
     if (find_value(s, s->board, s->guess, &s->margin)) {
         s->result.margin = s->margin.lower;
         if (!s->result.line.count) s->value_at_end = s->margin.lower;
         s->solved = judge_openings(s) && extend_line(s);
     }
+    s->positions += s->minimax.nodes - nodes_before;
     if (!s->solved && s->runner.checkpoint && !s->minimax.saves_results)
         return go_on_unsaved(s, error);
     return s->minimax.unsaved.size > UNSAVED_ROOM ? write_results(s, error) : NG_OK;
 }
 
+/* It leaves room to double, or none. */
+static size_t next_count(const solver *s, size_t wanted) {
+    return 2 * wanted > s->most_buckets ? s->most_buckets : wanted;
+}
+
+/* Memory costs time when it is first touched, so the memo keeps about a bucket for each position.
+ */
 static ng_status advance(void *state, ng_error *error) {
+    enum { GROWTH = 4 };
     static const ng_journal_user user = {restore, audit, extend};
-    return ng_journal_advance(&((solver *)state)->journal, &user, state, error);
+    solver *const s = state;
+    ng_memo *const memo = &s->minimax.memo;
+    if (!memo->unmoved && s->positions > memo->count && memo->count < s->most_buckets) {
+        memo->unmoved = memo->count;
+        memo->count = next_count(s, GROWTH * memo->count);
+    }
+    if (!memo->unmoved) return ng_journal_advance(&s->journal, &user, s, error);
+    ng_memo_spread(memo, s->minimax.threads);
+    return NG_OK;
 }
 
 static bool is_ready(const void *state) { return ((const solver *)state)->solved; }
@@ -213,7 +234,7 @@ static ng_status check_job(const ng_factor_game_job *job, ng_error *error) {
     return NG_OK;
 }
 
-/* A table far larger than its search only takes time to clear. */
+/* The most that the memo may grow to. */
 static uint64_t memo_bytes(const ng_factor_game_job *job, const ng_runner *runner) {
     const ng_factor_game_rules rules = job->rules;
     const uint32_t size = ng_position_size(starting_position(job, job->last));
@@ -232,7 +253,11 @@ static ng_status set_up(solver *s, const ng_run *run, ng_error *error) {
     ng_factor_game_init(&s->minimax.game, rules);
     s->minimax.threads = s->runner.run.threads;
     const uint64_t bytes = memo_bytes(s->job, &s->runner);
-    s->minimax.memo = (ng_memo){ng_pages_alloc(bytes), bytes / sizeof(ng_memo_bucket)};
+    const size_t first_count =
+        FIRST_MEMO_FOR_A_THREAD / sizeof(ng_memo_bucket) * s->minimax.threads;
+    s->most_buckets = bytes / sizeof(ng_memo_bucket);
+    s->minimax.memo =
+        (ng_memo){.buckets = ng_pages_alloc(bytes), .count = next_count(s, first_count)};
     if (!s->minimax.memo.buckets) return NG_OUT_OF_MEMORY(error);
     char name[80];
     snprintf(name, sizeof name, "factor-game%s%s%s", rules.free_picks ? " free-picks" : "",
@@ -270,6 +295,7 @@ ng_status ng_factor_game_estimate(const ng_factor_game_job *job, const ng_run *r
     NG_TRY(check_job(job, error));
     ng_runner runner;
     NG_TRY(ng_estimate_begin(estimate, &runner, run, error));
+    estimate->ranks = 1;
     estimate->memory_bytes += memo_bytes(job, &runner) + 4 * (uint64_t)UNSAVED_ROOM;
     return NG_OK;
 }

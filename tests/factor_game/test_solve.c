@@ -1,3 +1,4 @@
+#include "core/factor_game/memo.h"
 #include "numgames/factor_game.h"
 #include "tests/support.h"
 
@@ -128,7 +129,26 @@ START_TEST(threads_and_resumes_change_nothing) {
 }
 END_TEST
 
+START_TEST(a_memo_that_grows_keeps_its_positions) {
+    enum { MOST_BUCKETS = 40000, POSITIONS = 600 };
+    ng_memo memo = {.buckets = allocate(MOST_BUCKETS, sizeof(ng_memo_bucket)), .count = 4001};
+    ng_position positions[POSITIONS];
+    for (int32_t i = 0; i < POSITIONS; i++) {
+        positions[i] = (ng_position)random_word() << 63 | random_word();
+        ng_memo_put(&memo, positions[i], (ng_bounds){-i, i, 1});
+    }
+    for (size_t count = 2 * memo.count; count <= MOST_BUCKETS; count = 2 * count + 77) {
+        for (memo.unmoved = memo.count, memo.count = count; memo.unmoved;) ng_memo_spread(&memo, 3);
+        uint32_t kept = 0;
+        for (int32_t i = 0; i < POSITIONS; i++) kept += ng_memo_get(&memo, positions[i]).upper == i;
+        ck_assert_uint_ge(kept, POSITIONS - 5); /* a full bucket forgets one */
+    }
+    free(memo.buckets);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_memo_that_grows_keeps_its_positions);
     tcase_add_loop_test(tests, plain_minimax_agrees, 0, NG_LENGTH(rule_sets));
     tcase_add_test(tests, threads_and_resumes_change_nothing);
 }
