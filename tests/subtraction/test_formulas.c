@@ -1,5 +1,6 @@
 /* Random formulas are built as trees, written out with as few brackets as will do, and compared
  * with their terms in plain integers. */
+#include "core/subtraction/sets/rising.h"
 #include "tests/subtraction/literal.h"
 
 enum { TERMS = 40, LARGEST = 1000000000, SUM = 0, PRODUCT, POWER, ATOM };
@@ -131,15 +132,152 @@ START_TEST(games_on_formulas_follow_the_rule) {
 }
 END_TEST
 
+START_TEST(usual_formulas_are_proven_to_rise) {
+    static const char *const formulas[] = {"(n+1)^3-n^3",
+                                           "n^2-n+41",
+                                           "(n-9)^2",
+                                           "n^100-n",
+                                           "2^n-n^2",
+                                           "3^n-2^n",
+                                           "(3^n-1)/2",
+                                           "2^(n+1)-2^n",
+                                           "(2^n-(-1)^n)/3",
+                                           "(6*n-3-(-1)^n)/4",
+                                           "n*2^n-1",
+                                           "(6*n^2+6*n+1-(2*n+1)*(-1)^n)/16",
+                                           "2^(n-1)*(2^n-1)",
+                                           "2^(2^n)+1",
+                                           "2^(n^2)",
+                                           "n^n",
+                                           "n^n-n",
+                                           "n!+1",
+                                           "n!-2^n",
+                                           "n*n!",
+                                           "(n!)!",
+                                           "(2*n)!/n!",
+                                           "(2*n)!/(2^n*n!)",
+                                           "(2*n)!/(n!*(n+1)!)",
+                                           "binomial(2*n,n)/(n+1)",
+                                           "binomial(n+3,4)",
+                                           "binomial(n^2,n)",
+                                           "binomial(prime(n),2)",
+                                           "fibonacci(2*n)-1",
+                                           "fibonacci(n)^2",
+                                           "fibonacci(n-1)+fibonacci(n+1)",
+                                           "fibonacci(n+2)-n",
+                                           "fibonacci(n)*fibonacci(n+1)",
+                                           "fibonacci(prime(n))",
+                                           "prime(n)-n",
+                                           "prime(n)^2-1",
+                                           "prime(n)^2-n",
+                                           "prime(n)*prime(n+1)",
+                                           "prime(n)+prime(n+1)",
+                                           "prime(prime(n))",
+                                           "prime(n^2)",
+                                           "prime(2^n)",
+                                           "2^prime(n)-1",
+                                           "(prime(n+1)-1)/2",
+                                           "2^n-prime(n)",
+                                           "n+60000!-60000!"};
+    for (size_t i = 0; i < NG_LENGTH(formulas); i++) {
+        ng_sub_set *set = NULL;
+        ck_assert_msg(ng_sub_set_formula(&set, formulas[i], &last_error) == NG_OK, "%s: %s",
+                      formulas[i], last_error.message);
+        ng_sub_set_free(set);
+    }
+}
+END_TEST
+
+// NOLINTNEXTLINE(misc-no-recursion): the depth falls.
+static void write_any_formula(FILE *text, uint32_t depth) {
+    static const char *const leaves[] = {"n",
+                                         "n",
+                                         "n",
+                                         "2",
+                                         "3",
+                                         "40",
+                                         "(n-30)",
+                                         "(2*n+9)",
+                                         "(-1)^n",
+                                         "2^n",
+                                         "3^n",
+                                         "n!",
+                                         "(n+5)!",
+                                         "prime(n)",
+                                         "fibonacci(n)",
+                                         "n^3",
+                                         "binomial(2*n,n)",
+                                         "binomial(n+40,n)",
+                                         "(1/2)^n",
+                                         "10^9",
+                                         "n^n"};
+    if (!depth) {
+        fputs(leaves[random_below(NG_LENGTH(leaves))], text);
+        return;
+    }
+    fputc('(', text);
+    write_any_formula(text, depth - 1);
+    fputc("+--**/"[random_below(6)], text);
+    write_any_formula(text, (uint32_t)random_below(depth));
+    fputs(random_below(8) ? ")" : ")^2", text);
+}
+
+static void expect_no_fall(const ng_sub_formula *formula, ng_sub_evaluator *evaluator, uint64_t k) {
+    mpz_t term;
+    mpq_t before;
+    mpz_init(term);
+    mpq_init(before);
+    for (uint64_t n = k;
+         n < k + 150 && ng_sub_evaluate(evaluator, n, NG_SUB_MOST_PRIMES, term, NULL) == NG_OK;
+         n++) {
+        mpq_srcptr const value = ng_sub_step_value(evaluator, formula->count - 1);
+        require(n == k || mpq_cmp(value, before) >= 0, "%s falls at %" PRIu64, formula->text, n);
+        mpq_set(before, value);
+    }
+    mpz_clear(term);
+    mpq_clear(before);
+}
+
+START_TEST(a_formula_that_is_proven_to_rise_does) {
+    static ng_sub_formula formula;
+    size_t proofs = 0;
+    for (uint32_t round = 0; round < effort(3000); round++) {
+        char text[NG_SUB_FORMULA_LENGTH] = "";
+        FILE *const stream = fmemopen(text, sizeof text, "w");
+        write_any_formula(stream, 1 + round % 3);
+        fclose(stream);
+        if (ng_sub_formula_parse(&formula, text, NULL) != NG_OK) continue;
+        ng_sub_evaluator *const evaluator = ng_sub_evaluator_new(&formula);
+        const uint64_t k = 1 + random_below(40);
+        bool is_proven = false;
+        ng_sub_prove_rising(&formula, evaluator, k, &is_proven, &last_error);
+        if (is_proven) expect_no_fall(&formula, evaluator, k);
+        proofs += is_proven;
+        ng_sub_evaluator_free(evaluator);
+    }
+    ck_assert_uint_gt(proofs, effort(3000) / 5);
+}
+END_TEST
+
 START_TEST(a_faulty_formula_is_refused_with_its_cause) {
-    static const char *const faults[][2] = {{"n*(n+1)/4", "at n = 1 the formula gives 1/2"},
-                                            {"n+0/(n-7)", "at n = 7 the formula divides by 0"},
-                                            {"n*(1000-n)", "at n = 501 the formula does not rise"},
-                                            {"n*(2000000-n)", "does not rise"},
-                                            {"prime(n-1)", "at n = 1"},
-                                            {"2n", "operator"},
-                                            {"(n", ")"},
-                                            {"sqrt(n)", "sqrt"}};
+    static const char *const faults[][2] = {
+        {"n*(n+1)/4", "at n = 1 the formula gives 1/2"},
+        {"n+0/(n-7)", "at n = 7 the formula divides by 0"},
+        {"n*(1000-n)", "at n = 501 the formula does not rise"},
+        {"n*(2000000-n)", "cannot prove"},
+        {"binomial(300,n)", "at n = 151 the formula does not rise"},
+        {"10^20*n+n^2*(-1)^n", "cannot prove"},
+        {"binomial(10^6,n)", "cannot prove"},
+        {"n*(10^30-n)+1", "cannot prove"},
+        {"n^8*(n-1234567)^2+5", "cannot prove"},
+        {"2^n*(n-10^9)^2+1", "cannot prove"},
+        {"10^9*2^n*n-2^n*n^2", "cannot prove"},
+        {"10^9*n-n*prime(n)", "cannot prove"},
+        {"1000000^n*2000!/n!", "cannot prove"},
+        {"prime(n-1)", "at n = 1"},
+        {"2n", "operator"},
+        {"(n", ")"},
+        {"sqrt(n)", "sqrt"}};
     ng_sub_set *set = NULL;
     for (size_t i = 0; i < NG_LENGTH(faults); i++)
         assert_fails(ng_sub_set_formula(&set, faults[i][0], &last_error), NG_BAD_INPUT,
@@ -156,5 +294,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, random_formulas_give_the_plain_terms);
     tcase_add_test(tests, operators_bind_as_in_algebra);
     tcase_add_test(tests, games_on_formulas_follow_the_rule);
+    tcase_add_test(tests, usual_formulas_are_proven_to_rise);
+    tcase_add_test(tests, a_formula_that_is_proven_to_rise_does);
     tcase_add_test(tests, a_faulty_formula_is_refused_with_its_cause);
 }

@@ -11,18 +11,22 @@
 /* GMP aborts if it runs out of memory, so each result's size is estimated first. */
 enum { MOST_BITS = 1 << 20 };
 
+/* Over all the steps of one term, since a run cannot stop in the middle of one. */
+enum { MOST_BITS_IN_ALL = 1 << 23 };
+
 /* Each step keeps its own result. A prime's step also keeps its place among the primes, since the
  * next one that it is asked for is seldom far off. */
 typedef struct {
     mpq_t value;
     primesieve_iterator primes;
     uint64_t index, prime;
+    bool is_settled; /* it has been worked out, and does not depend on n */
 } step_state;
 
 struct ng_sub_evaluator {
     const ng_sub_formula *formula;
-    uint64_t most_primes;
-    mpq_srcptr stack[NG_SUB_FORMULA_LENGTH];
+    uint64_t most_primes, work;
+    const step_state *stack[NG_SUB_FORMULA_LENGTH];
     step_state states[];
 };
 
@@ -158,15 +162,34 @@ static ng_status apply(ng_sub_evaluator *evaluator, size_t index, mpq_srcptr con
     }
 }
 
+static ng_status run_step(ng_sub_evaluator *evaluator, size_t index,
+                          const step_state *const *operands, uint64_t n, ng_error *error) {
+    step_state *const state = &evaluator->states[index];
+    const ng_sub_operation operation = evaluator->formula->steps[index].operation;
+    mpq_srcptr arguments[2] = {state->value, state->value};
+    bool is_constant = operation != NG_SUB_PUSH_N;
+    for (size_t i = 0; i < ng_sub_operand_count(operation); i++) {
+        arguments[i] = operands[i]->value;
+        is_constant &= operands[i]->is_settled;
+    }
+    NG_TRY(apply(evaluator, index, arguments, n, error));
+    state->is_settled = is_constant;
+    evaluator->work +=
+        GMP_LIMB_BITS * (mpz_size(mpq_numref(state->value)) + mpz_size(mpq_denref(state->value)));
+    return NG_OK;
+}
+
 static ng_status run_steps(ng_sub_evaluator *evaluator, uint64_t n, mpz_t term, ng_error *error) {
     const ng_sub_formula *const formula = evaluator->formula;
-    mpq_srcptr *const stack = evaluator->stack;
+    const uint64_t most_work = evaluator->work + MOST_BITS_IN_ALL;
     size_t height = 0;
     for (size_t i = 0; i < formula->count; i++) {
-        const ng_sub_operation operation = formula->steps[i].operation;
-        height -= operation >= NG_SUB_ADD ? 2 : operation >= NG_SUB_NEGATE;
-        NG_TRY(apply(evaluator, i, stack + height, n, error));
-        stack[height++] = evaluator->states[i].value;
+        height -= ng_sub_operand_count(formula->steps[i].operation);
+        if (!evaluator->states[i].is_settled)
+            NG_TRY(run_step(evaluator, i, evaluator->stack + height, n, error));
+        if (evaluator->work > most_work)
+            return NG_FAIL(error, NG_TOO_LARGE, "needs over 2^23 bits in all");
+        evaluator->stack[height++] = &evaluator->states[i];
     }
     mpq_srcptr const result = evaluator->states[formula->count - 1].value;
     mpz_set(term, mpq_numref(result));
@@ -185,3 +208,9 @@ ng_status ng_sub_evaluate(ng_sub_evaluator *evaluator, uint64_t n, uint64_t most
     if (status == NG_NO_MEMORY) return NG_OUT_OF_MEMORY(error);
     return NG_FAIL(error, status, "at n = %" PRIu64 " the formula %s", n, cause.message);
 }
+
+mpq_srcptr ng_sub_step_value(const ng_sub_evaluator *evaluator, size_t step) {
+    return evaluator->states[step].value;
+}
+
+uint64_t ng_sub_evaluator_work(const ng_sub_evaluator *evaluator) { return evaluator->work; }

@@ -31,6 +31,11 @@ typedef struct {
     size_t count;
 } ng_sub_formula;
 
+static inline size_t ng_sub_operand_count(ng_sub_operation operation) {
+    if (operation >= NG_SUB_ADD) return 2;
+    return operation >= NG_SUB_NEGATE ? 1 : 0;
+}
+
 ng_status ng_sub_formula_parse(ng_sub_formula *formula, const char *text, ng_error *error);
 
 /* Whether it is prime(n) + shift, for a shift of -1, 0 or 1. A sieve makes those. */

@@ -212,25 +212,27 @@ typedef struct {
     uint64_t limit;
     const ng_runner *runner;
     ng_list *members;
+    uint64_t between_polls;
 } collection;
 
 static bool collect(void *context, const mpz_t term) {
-    enum { BETWEEN_POLLS = 1 << 10 };
     const collection *const so_far = context;
     if (mpz_cmp_ui(term, so_far->limit) > 0) return false;
     ng_list_add(so_far->members, mpz_get_ui(term));
-    const bool polls = so_far->runner && so_far->members->count % BETWEEN_POLLS == 0;
+    const bool polls = so_far->runner && so_far->members->count % so_far->between_polls == 0;
     return !so_far->members->out_of_memory && !(polls && ng_runner_should_stop(so_far->runner));
 }
 
 ng_status ng_sub_list_members(const ng_sub_set *set, uint64_t limit, ng_runner *runner,
                               ng_list *members, ng_error *error) {
     *members = (ng_list){0};
+    /* One term of a formula can take a tenth of a second. */
+    collection so_far = {limit, runner, members, .between_polls = set->formula ? 8 : 1 << 10};
     if (runner && !ng_sub_is_finite(set))
         NG_TRY(ng_runner_has_memory(runner, 8 * ng_sub_estimate_members(set, limit), error));
     if (ng_sub_is_finite(set))
         ng_list_add_all(members, set->finite.items, ng_list_below(&set->finite, limit + 1));
-    else NG_TRY(ng_sub_visit_members(set, collect, &(collection){limit, runner, members}, error));
+    else NG_TRY(ng_sub_visit_members(set, collect, &so_far, error));
     if (members->out_of_memory) return NG_OUT_OF_MEMORY(error);
     return runner ? ng_runner_poll(runner, error) : NG_OK;
 }

@@ -1,15 +1,15 @@
 #include "core/subtraction/sets/terms.h"
 
-#include "core/subtraction/sets/evaluator.h"
+#include "core/subtraction/sets/rising.h"
 
 #include <inttypes.h>
 
 enum {
     UNORDERED = 20,          /* terms at the start, which need not rise */
-    PROBED = 1000,           /* terms in a row */
-    PROBED_BITS = 256,       /* of a term, past which probing ends */
+    PROBED = 1000,           /* terms that are tried at once */
+    MOST_PROBED = 1 << 16,   /* while there is no proof that the rest rise */
+    PROBED_WORK = 1 << 25,   /* bits, past which probing ends */
     PROBED_PRIMES = 1 << 16, /* likewise */
-    MOST_PRIMES = 100000000,
 };
 
 typedef struct {
@@ -30,12 +30,12 @@ static void keep_early(walk *at) {
 
 /* Goes past the unordered terms. A formula that soon outgrows all room has fewer of them. */
 static ng_status begin(walk *at, const ng_sub_formula *formula, ng_error *error) {
-    *at = (walk){.evaluator = ng_sub_evaluator_new(formula), .most_primes = MOST_PRIMES};
+    *at = (walk){.evaluator = ng_sub_evaluator_new(formula), .most_primes = NG_SUB_MOST_PRIMES};
     mpz_inits(at->term, at->next, NULL);
     if (!at->evaluator) return NG_OUT_OF_MEMORY(error);
     for (bool has_risen = false; at->n < UNORDERED; at->n++) {
         const ng_status status =
-            ng_sub_evaluate(at->evaluator, at->n + 1, MOST_PRIMES, at->next, error);
+            ng_sub_evaluate(at->evaluator, at->n + 1, NG_SUB_MOST_PRIMES, at->next, error);
         if (status == NG_TOO_LARGE && has_risen) break;
         NG_TRY(status);
         has_risen = at->n && mpz_cmp(at->next, at->term) > 0;
@@ -51,42 +51,47 @@ static void end(walk *at) {
     ng_sub_evaluator_free(at->evaluator);
 }
 
-/* If the term there is no higher, a bisection finds two neighbours that do not rise. */
 static ng_status move_to(walk *at, uint64_t n, ng_error *error) {
-    for (uint64_t fallen = 0; fallen != at->n + 1;) {
-        const uint64_t trial = fallen ? at->n + (fallen - at->n) / 2 : n;
-        NG_TRY(ng_sub_evaluate(at->evaluator, trial, at->most_primes, at->next, error));
-        if (mpz_cmp(at->next, at->term) <= 0) {
-            fallen = trial;
-            continue;
-        }
-        mpz_swap(at->term, at->next);
-        at->n = trial;
-        if (!fallen) return NG_OK;
-    }
-    return NG_FAIL(error, NG_BAD_INPUT,
-                   "at n = %" PRIu64 " the formula does not rise. After its first %d terms, each "
-                   "must be above the one before",
-                   at->n + 1, UNORDERED);
+    NG_TRY(ng_sub_evaluate(at->evaluator, n, at->most_primes, at->next, error));
+    if (mpz_cmp(at->next, at->term) <= 0)
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "at n = %" PRIu64
+                       " the formula does not rise. After its first %d terms, each "
+                       "must be above the one before",
+                       n, UNORDERED);
+    mpz_swap(at->term, at->next);
+    at->n = n;
+    return NG_OK;
 }
 
-static ng_status probe(walk *at, ng_error *error) {
+static ng_status probe(walk *at, const ng_sub_formula *formula, ng_error *error) {
     at->most_primes = PROBED_PRIMES;
-    while (at->n < NG_SUB_LIMIT && mpz_sizeinbase(at->term, 2) < PROBED_BITS) {
-        if (at->n == PROBED && mpz_sgn(at->term) <= 0) break;
-        const ng_status status = move_to(at, at->n < PROBED ? at->n + 1 : 2 * at->n, error);
+    bool is_proven = false;
+    for (uint64_t k = 2;;) {
+        for (; !is_proven && k <= at->n; k *= 2)
+            NG_TRY(ng_sub_prove_rising(formula, at->evaluator, k, &is_proven, error));
+        if (at->n >= (is_proven ? PROBED : MOST_PROBED) ||
+            ng_sub_evaluator_work(at->evaluator) > PROBED_WORK)
+            break;
+        const ng_status status = move_to(at, at->n + 1, error);
         if (status == NG_TOO_LARGE) break;
         NG_TRY(status);
     }
-    if (mpz_sgn(at->term) > 0) return NG_OK;
-    return NG_FAIL(error, NG_BAD_INPUT, "at n = %" PRIu64 " the formula is still not positive",
+    if (mpz_sgn(at->term) <= 0)
+        return NG_FAIL(error, NG_BAD_INPUT, "at n = %" PRIu64 " the formula is still not positive",
+                       at->n);
+    if (is_proven) return NG_OK;
+    return NG_FAIL(error, NG_BAD_INPUT,
+                   "the formula rises as far as n = %" PRIu64
+                   ", but numgames cannot prove that it never falls again.\n"
+                   "Write it so that no large parts cancel, or give its members in a file.",
                    at->n);
 }
 
 ng_status ng_sub_terms_probe(const ng_sub_formula *formula, ng_error *error) {
     walk at;
     ng_status status = begin(&at, formula, error);
-    if (status == NG_OK) status = probe(&at, error);
+    if (status == NG_OK) status = probe(&at, formula, error);
     end(&at);
     return status;
 }

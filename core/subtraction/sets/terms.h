@@ -7,7 +7,7 @@
 #include "core/subtraction/sets/formula.h"
 #include "core/subtraction/sets/generators.h"
 
-/* Tries the first terms and some far ones, so that most faults show before any work is done. */
+/* Tries the first terms, and proves that the rest never fall. */
 ng_status ng_sub_terms_probe(const ng_sub_formula *formula, ng_error *error);
 
 /* Visits the members in order, until the visitor has had enough. */
