@@ -59,10 +59,6 @@ ng_status ng_runner_attach(ng_runner *runner, const char *job, ng_error *error) 
     runner->run.checkpoint = opened->folder;
     if (*opened->damage.message)
         ng_runner_notice(runner, "%s; using its copy", opened->damage.message);
-    if (opened->lock.is_owner_file)
-        ng_runner_notice(runner,
-                         "warning: this file system has no locks, so %s keeps other runs out",
-                         opened->lock.file.path);
     return NG_OK;
 }
 
@@ -133,7 +129,8 @@ static void report(ng_runner *runner) {
     if (!runner->run.progress && !is_noted) return;
     ng_progress progress = {0};
     runner->engine->describe(runner->state, &progress);
-    if (is_noted) ng_progress_write(&runner->note, runner->checkpoint->folder, &progress);
+    if (is_noted && ng_lock_confirm(&runner->checkpoint->lock, NULL) == NG_OK)
+        ng_progress_write(&runner->note, runner->checkpoint->folder, &progress);
     if (runner->run.progress) runner->run.progress(runner->run.context, &progress);
 }
 

@@ -50,7 +50,7 @@ static void read_files(const uint8_t *data, size_t size) {
     if (!codec.plane) {
         if (!ng_fs_codec_init(&codec)) abort();
         ng_fs_archive_open(
-            &archive, &(ng_checkpoint){.folder = "/dev/null", .lock.file.descriptor = -1}, NULL);
+            &archive, &(ng_checkpoint){.folder = "/dev/null", .lock.owner.descriptor = -1}, NULL);
         archive.index.descriptor = memfd_create("index", 0);
         archive.segments.descriptor = memfd_create("segments", 0);
     }

@@ -85,6 +85,7 @@ START_TEST(writer_whose_lock_is_removed_saves_no_more) {
     const char *const folder = fresh_folder();
     ng_checkpoint *const first = open_for(folder, "a job");
     ng_file_remove(folder, NG_LOCK_NAME);
+    ng_file_remove(folder, NG_OWNER_NAME);
     ng_checkpoint *const second = open_for(folder, "a job");
     assert_fails(ng_checkpoint_commit(first, json_object(), &last_error), NG_IO_ERROR, "removed");
     assert_ok(ng_checkpoint_commit(second, json_object(), &last_error));

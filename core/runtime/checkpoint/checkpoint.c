@@ -84,10 +84,11 @@ bool ng_is_checkpoint(const char *folder) {
     return found;
 }
 
-/* The last is the draft of an output file, which a run opens first. */
+/* The last three are drafts of an output file, which a run opens first. */
 static bool may_precede_manifest(const char *name) {
-    const char *const patterns[] = {".",          "..",          "lost+found",   draft_name,
-                                    NG_LOCK_NAME, NG_OWNER_NAME, "*.[0-9]*.part"};
+    const char *const patterns[] = {".",        "..",         "lost+found",
+                                    draft_name, NG_LOCK_NAME, NG_OWNER_NAME,
+                                    "*.part",   ".nfs*",      ".fuse_hidden*"};
     return matches_any(name, patterns, NG_LENGTH(patterns));
 }
 
@@ -156,7 +157,7 @@ ng_status ng_checkpoint_open(ng_checkpoint **checkpoint, const char *folder, con
                        *folder ? "too long" : "empty");
     ng_checkpoint *const opened = calloc(1, sizeof *opened);
     if (!opened) return NG_OUT_OF_MEMORY(error);
-    opened->lock.file.descriptor = -1;
+    opened->lock.owner.descriptor = -1;
     memcpy(opened->folder, folder, strlen(folder) + 1);
     const ng_status status = claim(opened, job, error);
     if (status == NG_OK) *checkpoint = opened;
