@@ -50,6 +50,7 @@ ng_status ng_heap_list(const ng_heap_listing *listing, const ng_run *run, ng_ter
     const ng_heap_listing *const asked = &list.asked;
     NG_TRY(ng_copy_sized(&list.asked, sizeof list.asked, listing, error));
     NG_REQUIRE(asked->game, error);
+    if (asked->counts_heap_0) list.next = 0;
     ng_run timed;
     NG_TRY(ng_terms_begin(&list.stream, asked->terms, asked->last, run, &timed, error));
     if (asked->last != NG_NO_LIMIT) return list_to(&list, asked->last, &timed, error);

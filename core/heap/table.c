@@ -40,45 +40,93 @@ static ng_status extend(void *state, ng_error *error) {
     return ng_heap_decide_window(&table->window, table->limit, error);
 }
 
-static ng_status append(ng_heap_table *table, uint64_t least_bytes, ng_error *error) {
-    const uint64_t first = table->journal.at.end;
-    if (table->checked <= first || !table->runner.checkpoint) return NG_OK;
-    const uint64_t bytes = bytes_between(&table->own.game, first, table->checked);
-    if (bytes < least_bytes) return NG_OK;
-    return ng_journal_append(&table->journal, table->checked, bytes_at(table, first), bytes, error);
+/* The heaps below this are ready to be saved. */
+static uint64_t finished_end(const ng_heap_table *table) {
+    return table->has_fingerprint ? ng_min(table->checked, table->fingerprint.end) : table->checked;
 }
 
+static ng_status append(ng_heap_table *table, uint64_t least_bytes, ng_error *error) {
+    const uint64_t first = table->journal.at.end;
+    const uint64_t end = finished_end(table);
+    if (end <= first || !table->runner.checkpoint) return NG_OK;
+    const uint64_t bytes = bytes_between(&table->own.game, first, end);
+    if (bytes < least_bytes) return NG_OK;
+    return ng_journal_append(&table->journal, end, bytes_at(table, first), bytes, error);
+}
+
+static ng_status refuse_changed_rule(const ng_heap_table *table, ng_error *error) {
+    return NG_FAIL(error, NG_BAD_INPUT,
+                   "%s holds the results of a rule that is also called %s, but has other "
+                   "moves.\nUse another folder.",
+                   table->runner.checkpoint->folder, table->own.name);
+}
+
+/* Saved heaps that no fingerprint covers are all derived again, since their rule may be another. */
 static ng_status check_more(ng_heap_table *table, ng_error *error) {
     const ng_heap_window *const window = &table->window;
     const uint64_t first = table->checked;
+    const bool is_restored = first < table->journal.at.end;
+    const bool is_unvouched =
+        is_restored && table->has_fingerprint && table->journal.at.end > table->saved_end;
     const uint64_t double_checked = table->journal.checked;
-    const bool all = table->runner.run.double_check && first >= double_checked;
+    const bool checks_again = table->runner.run.double_check && first >= double_checked;
+    const bool all = checks_again || is_unvouched;
     uint64_t end = window->decided.end;
     if (all) end = ng_min(end, first + (uint64_t)window->block_size * window->block_count * 4);
     else if (table->runner.run.double_check) end = ng_min(end, double_checked);
-    NG_TRY(ng_heap_check(window, first, end, all, error));
+    const ng_status status = ng_heap_check(window, first, end, all, error);
+    if (status == NG_MISMATCH && is_unvouched) return refuse_changed_rule(table, error);
+    if (status == NG_MISMATCH && is_restored) ng_journal_reject(&table->journal);
+    NG_TRY(status);
     table->checked = end;
-    if (all) table->journal.checked = end;
+    if (checks_again) table->journal.checked = end;
     return NG_OK;
+}
+
+static bool is_known_rule(const ng_heap_table *table) {
+    return table->fingerprint.end > table->saved_end ||
+           (table->fingerprint.end == table->saved_end &&
+            table->fingerprint.digest == table->saved_digest);
+}
+
+static ng_status recognize_rule(ng_heap_table *table, ng_error *error) {
+    NG_TRY(
+        ng_heap_fingerprint_extend(&table->fingerprint, &table->window, table->saved_end, error));
+    if (table->fingerprint.end < table->saved_end || is_known_rule(table)) return NG_OK;
+    return refuse_changed_rule(table, error);
 }
 
 static ng_status advance(void *state, ng_error *error) {
     static const ng_journal_user user = {restore, NULL, extend};
     ng_heap_table *const table = state;
-    if (table->checked == table->window.decided.end)
+    if (!is_known_rule(table)) return recognize_rule(table, error);
+    if (finished_end(table) == table->window.decided.end)
         NG_TRY(ng_journal_advance(&table->journal, &user, table, error));
-    NG_TRY(check_more(table, error));
+    if (table->checked < table->window.decided.end) NG_TRY(check_more(table, error));
+    if (finished_end(table) < table->checked)
+        NG_TRY(
+            ng_heap_fingerprint_extend(&table->fingerprint, &table->window, table->checked, error));
     return append(table, ENTRY_BYTES, error);
 }
 
 static bool is_ready(const void *state) {
     const ng_heap_table *const table = state;
-    return table->checked > table->wanted;
+    return finished_end(table) > table->wanted;
 }
 
 static ng_status save(void *state, ng_error *error) {
     ng_heap_table *const table = state;
     NG_TRY(append(table, 0, error));
+    const ng_heap_fingerprint *const print = &table->fingerprint;
+    if (print->end > table->saved_end && print->end >= table->journal.last.end) {
+        if (json_object_set_new(table->runner.checkpoint->manifest, "rule",
+                                json_pack("{soso}", "digest", json_digest(print->digest), "below",
+                                          json_count(print->end))))
+            return NG_OUT_OF_MEMORY(error);
+        table->saved_digest = print->digest;
+        table->saved_end = print->end;
+        table->journal.has_changed = true;
+    }
     return ng_journal_commit(&table->journal, error);
 }
 
@@ -88,12 +136,32 @@ static void describe(const void *state, ng_progress *progress) {
     progress->total = table->limit + 1;
 }
 
+static ng_status read_fingerprint(ng_heap_table *table, ng_error *error) {
+    const json_t *const saved = json_object_get(table->runner.checkpoint->manifest, "rule");
+    const char *const digest = json_string_value(json_object_get(saved, "digest"));
+    table->saved_digest = digest ? strtoull(digest, NULL, 16) : 0;
+    table->saved_end = (uint64_t)json_integer_value(json_object_get(saved, "below"));
+    if (table->saved_end > NG_HEAP_LIMIT + 1 || (table->saved_digest && !table->saved_end))
+        return NG_FAIL(error, NG_DAMAGED, "the manifest in %s makes no sense",
+                       table->runner.checkpoint->folder);
+    table->has_fingerprint = true;
+    for (size_t i = 0; !saved && ng_heap_built_in(i); i++)
+        table->has_fingerprint &= table->own.rule.offer_moves != ng_heap_built_in(i)->offer_moves ||
+                                  strcmp(table->own.name, ng_heap_built_in(i)->name) != 0;
+    if (!table->has_fingerprint ||
+        ng_heap_fingerprint_init(&table->fingerprint, ng_max(table->limit, table->saved_end)))
+        return NG_OK;
+    return NG_OUT_OF_MEMORY(error);
+}
+
 static ng_status attach(ng_heap_table *table, ng_error *error) {
     const ng_heap_game *const game = &table->own.game;
     NG_TRY(ng_runner_attach(&table->runner, table->own.job, error));
     NG_TRY(ng_journal_open(&table->journal, &table->runner, "heap.journal", error));
     const uint64_t saved = table->journal.last.end;
-    if (!table->runner.checkpoint || saved > table->limit) return NG_OK;
+    if (!table->runner.checkpoint) return NG_OK;
+    NG_TRY(read_fingerprint(table, error));
+    if (saved > table->limit) return NG_OK;
     /* Outcomes hardly shrink when they are compressed, but nim-values are small. */
     const uint64_t more = table->limit + 1 - saved;
     return ng_checkpoint_has_room(table->runner.checkpoint, game->nim_values ? more : more / 8,
@@ -123,6 +191,7 @@ static ng_status finish(ng_heap_table *table, ng_status status, ng_error *error)
     status = ng_runner_finish(&table->runner, status, error);
     ng_journal_close(&table->journal);
     ng_heap_window_free(&table->window);
+    ng_heap_fingerprint_free(&table->fingerprint);
     free(table->own.start);
     free(table);
     return status;

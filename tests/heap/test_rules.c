@@ -1,5 +1,6 @@
 /* The heap engine, against twins that read each rule literally. */
 #include "core/heap/window/factorize.h"
+#include "core/heap/window/moves.h"
 #include "numgames/heap.h"
 #include "tests/support.h"
 
@@ -156,16 +157,80 @@ START_TEST(a_move_that_does_not_go_down_names_the_first_such_heap) {
 }
 END_TEST
 
-START_TEST(a_checkpoint_refuses_another_rule_and_notices_a_changed_one) {
-    uint64_t most = 1;
-    ng_heap_rule rule = {sizeof rule, "take", take_up_to, .context = &most};
-    ng_run run = {.checkpoint = fresh_folder()};
+typedef struct {
+    uint64_t first, last; /* the heaps that have a second move */
+    uint64_t amount;
+} exception;
+
+static void take_1_or_more(void *context, const ng_heap *heap, ng_heap_moves *moves) {
+    const exception *const also = context;
+    if (heap->n >= also->first && heap->n <= also->last)
+        ng_heap_offer(moves, heap->n - also->amount);
+    ng_heap_offer(moves, heap->n - 1);
+}
+
+START_TEST(a_checkpoint_knows_a_rule_by_its_moves) {
+    exception also = {0};
+    const ng_heap_rule rule = {sizeof rule, "take", take_1_or_more, .context = &also};
+    const ng_run run = {.checkpoint = fresh_folder()};
+    assert_ok(count_to(&rule, 500, run));
     assert_ok(count_to(&rule, 999999, run));
     assert_fails(count_to(ng_heap_built_in(0), 10, run), NG_BAD_INPUT, "heap take: outcomes");
-    most = 2;
-    assert_fails(count_to(&rule, 999999, run), NG_MISMATCH, "does not follow from the rule take");
+    /* Taking 3 changes no outcome. */
+    const exception edits[] = {{99998, 99998, 2}, {777, 777, 3}, {900000, 910000, 2}};
+    for (size_t i = 0; i < NG_LENGTH(edits); i++) {
+        also = edits[i];
+        assert_fails(count_to(&rule, i ? 999999 : 10, run), NG_BAD_INPUT, "has other moves");
+    }
+    also = (exception){1, 5000, 1};
+    assert_ok(count_to(&rule, 1200000, run));
+}
+END_TEST
+
+START_TEST(a_failed_double_check_cuts_the_table_back) {
+    /* One large heap is wrong, as after a fault in the hardware. */
+    exception also = {299998, 299998, 2};
+    const ng_heap_rule rule = {sizeof rule, "take", take_1_or_more, .context = &also};
+    ng_run run = {.checkpoint = fresh_folder()};
+    assert_ok(count_to(&rule, 300000, run));
+    also = (exception){0};
     run.double_check = true;
-    assert_fails(count_to(&rule, 2, run), NG_MISMATCH, "heap 2 ");
+    assert_fails(count_to(&rule, 300000, run), NG_MISMATCH, "heap 299998 ");
+    ng_heap_table *table = NULL;
+    run.double_check = false;
+    assert_ok(ng_heap_open(&table, &(ng_heap_game){sizeof(ng_heap_game), .rule = &rule}, 300000,
+                           &run, &last_error));
+    assert_ok(ng_heap_values(table, 299998, 1, found, &last_error));
+    ck_assert_uint_eq(found[0], 0);
+    assert_ok(ng_heap_close(table, &last_error));
+}
+END_TEST
+
+/* Such heaps are far past any table that a test can fill, so the rule is asked directly. */
+START_TEST(heaps_with_many_divisors_have_every_sum_as_a_move) {
+    static const uint64_t heaps[] = {4324320, 8648640, 36756720, 735134400, UINT64_C(963761198400)};
+    static ng_heap_moves moves;
+    const ng_heap_game game = {sizeof game, .rule = ng_heap_built_in(SUM_FROM_PRODUCT)};
+    ng_primes primes;
+    ck_assert(ng_primes_init(&primes, 1000000));
+    for (size_t i = 0; i < NG_LENGTH(heaps); i++) {
+        const uint64_t n = heaps[i];
+        ng_factors factors;
+        ng_factor_alone(&factors, &primes, n);
+        const ng_heap heap = ng_heap_with_factors(n, &factors);
+        ng_list listed = {0};
+        ng_heap_moves_begin(&moves, &game, &(ng_heap_decided){0}, &listed);
+        ng_heap_list_moves(&moves, &heap);
+        ng_list_sort(&listed); /* which leaves one 1, of the counts before the moves */
+        size_t count = 1;
+        for (uint64_t a = 2; a * a <= n; a++) {
+            count += n % a == 0;
+            require(n % a || ng_list_has(&listed, n - a - n / a), "%" PRIu64 " lacks a move", n);
+        }
+        ck_assert_uint_eq(listed.count, count);
+        ng_list_free(&listed);
+    }
+    ng_primes_free(&primes);
 }
 END_TEST
 
@@ -175,5 +240,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_batch_is_factored_as_by_trial_division);
     tcase_add_test(tests, a_users_rule_with_many_near_moves_has_its_known_values);
     tcase_add_test(tests, a_move_that_does_not_go_down_names_the_first_such_heap);
-    tcase_add_test(tests, a_checkpoint_refuses_another_rule_and_notices_a_changed_one);
+    tcase_add_test(tests, a_checkpoint_knows_a_rule_by_its_moves);
+    tcase_add_test(tests, a_failed_double_check_cuts_the_table_back);
+    tcase_add_test(tests, heaps_with_many_divisors_have_every_sum_as_a_move);
 }

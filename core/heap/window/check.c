@@ -8,8 +8,8 @@
 
 enum { STRETCH = 1 << 14 /* heaps, of which one is sampled */ };
 
-static ng_status list_moves(const ng_heap_window *window, ng_heap_worker *worker, uint64_t n,
-                            const ng_factors *factors, ng_error *error) {
+ng_status ng_heap_list_all_moves(const ng_heap_window *window, ng_heap_worker *worker, uint64_t n,
+                                 const ng_factors *factors, ng_error *error) {
     const ng_heap heap = ng_heap_with_factors(n, factors);
     ng_heap_moves *const moves = &worker->moves;
     ng_heap_moves_begin(moves, window->game, &window->decided, &worker->listed);
@@ -22,7 +22,7 @@ ng_status ng_heap_moves_from(const ng_heap_window *window, ng_heap_worker *worke
                              ng_error *error) {
     ng_factors factors = {0};
     if (n) ng_factor_alone(&factors, &window->primes, n);
-    return list_moves(window, worker, n, &factors, error);
+    return ng_heap_list_all_moves(window, worker, n, &factors, error);
 }
 
 static bool has_move_to(const ng_heap_decided *decided, const ng_list *moves, uint32_t value) {
@@ -59,7 +59,7 @@ static ng_status check_stretch(const ng_heap_window *window, uint64_t first, uin
     for (uint64_t n = first; n < end; n++) {
         ng_factors factors;
         ng_factor(&factors, &window->primes, n, worker->entries[n - first]);
-        NG_TRY(list_moves(window, worker, n, &factors, error));
+        NG_TRY(ng_heap_list_all_moves(window, worker, n, &factors, error));
         NG_TRY(compare(window, &worker->listed, n, error));
     }
     return NG_OK;

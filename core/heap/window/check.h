@@ -13,4 +13,8 @@ ng_status ng_heap_moves_from(const ng_heap_window *window, ng_heap_worker *worke
 ng_status ng_heap_check(const ng_heap_window *window, uint64_t first, uint64_t end, bool all,
                         ng_error *error);
 
+/* As ng_heap_moves_from, given the heap's factors. */
+ng_status ng_heap_list_all_moves(const ng_heap_window *window, ng_heap_worker *worker, uint64_t n,
+                                 const ng_factors *factors, ng_error *error);
+
 #endif

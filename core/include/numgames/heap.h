@@ -50,7 +50,7 @@ void ng_heap_fail(ng_heap_moves *moves, const char *reason);
 /* Start it as all zero, and set `size` to its sizeof. */
 typedef struct {
     size_t size;
-    const char *name; /* in printable ASCII; a checkpoint knows the rule by this alone */
+    const char *name; /* in printable ASCII; a checkpoint knows it by this and its moves */
     ng_heap_rule_function *offer_moves;
     void *context;
     bool has_choices;        /* then it has no nim-values, and no misère play */
@@ -114,9 +114,10 @@ typedef struct {
     bool records;             /* of nim-values, only each heap with a new largest */
     uint64_t first, last;     /* `last` may be NG_NO_LIMIT if `terms` is set */
     uint64_t terms;           /* the most to visit; 0 for all */
+    bool counts_heap_0;       /* so that the sequence begins there, and not at heap 1 */
 } ng_heap_listing;
 
-/* Visits a stretch of the sequence from heap 1 on, with a table of its own. */
+/* Visits a stretch of the sequence, with a table of its own. */
 ng_status ng_heap_list(const ng_heap_listing *listing, const ng_run *run, ng_term_visitor *visit,
                        void *context, ng_error *error);
 
