@@ -22,7 +22,8 @@ ng_status ng_fs_estimate(uint64_t limit, const ng_run *run, ng_estimate *estimat
     /* A number costs about twice as much at 10^11 as at 10^8. */
     const ng_sampled_job job = {run_sample, NULL, "factor-subtractor", limit, 1.08, 1.08, true, 0};
     NG_TRY(ng_estimate_by_samples(estimate, &job, &runner, NULL, error));
-    estimate->memory_bytes = ng_fs_planned_bytes(limit, &runner.run, estimate->ranks);
+    estimate->memory_bytes =
+        ng_fs_planned_bytes(limit, &runner.run, runner.asked.memory, estimate->ranks);
     if (!runner.run.checkpoint) return NG_OK;
     uint64_t saved = 0;
     NG_TRY(ng_checkpoint_peek(runner.run.checkpoint, job.job, "decided_below", &saved, error));

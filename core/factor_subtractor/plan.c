@@ -124,7 +124,8 @@ ng_status ng_fs_plan_whole(ng_fs_plan *plan, const ng_run *run, ng_error *error)
                    ng_format_size(bytes).text, ng_format_size(run->memory).text);
 }
 
-uint64_t ng_fs_planned_bytes(uint64_t limit, const ng_run *run, uint32_t ranks) {
+uint64_t ng_fs_planned_bytes(uint64_t limit, const ng_run *run, bool is_limit_given,
+                             uint32_t ranks) {
     ng_run shared = *run;
     ng_team team = {.size = ranks};
     shared.team = ranks > 1 ? &team : NULL;
@@ -132,7 +133,7 @@ uint64_t ng_fs_planned_bytes(uint64_t limit, const ng_run *run, uint32_t ranks) 
     const uint64_t least = least_bytes(limit, &shared, run->threads, compresses);
     ng_fs_plan plan;
     return ng_fs_make_plan(&plan, limit, &shared, compresses, NULL) == NG_OK
-               ? ng_max(least, bytes_for(plan, compresses))
+               ? ng_max(is_limit_given ? 0 : least, bytes_for(plan, compresses))
                : least;
 }
 

@@ -20,8 +20,10 @@ ng_status ng_fs_make_plan(ng_fs_plan *plan, uint64_t limit, const ng_run *run, b
 /* Gives every segment of a plan with no archive a slot, so that none is forgotten. */
 ng_status ng_fs_plan_whole(ng_fs_plan *plan, const ng_run *run, ng_error *error);
 
-/* The peak memory of that plan, or if it would drop threads or be refused, of one that fits. */
-uint64_t ng_fs_planned_bytes(uint64_t limit, const ng_run *run, uint32_t ranks);
+/* The peak memory of that plan, or if it would be refused, of one that fits. It keeps all threads,
+ * unless the user has limited the memory. */
+uint64_t ng_fs_planned_bytes(uint64_t limit, const ng_run *run, bool is_limit_given,
+                             uint32_t ranks);
 
 /* What an archive takes at most. Segments compress to a little under half. */
 static inline uint64_t ng_fs_archive_bytes(uint64_t segments) {

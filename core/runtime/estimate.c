@@ -4,6 +4,7 @@
 #include "core/runtime/machine.h"
 
 #include <math.h>
+#include <time.h>
 
 enum { FIRST_LIMIT = 256, MANIFEST_BYTES = 1 << 14 /* with the folder's other small files */ };
 
@@ -11,8 +12,14 @@ static const double all_samples = 4;    /* seconds */
 static const double long_sample = 0.35; /* the least that a time is predicted from */
 static const double last_sample = 1.8;
 static const double disk_margin = 1.2;
-/* Speed as a power of the cores that could not be tried. It fits bench/span.c's predictions. */
+/* Speed as a power of the cores. It fits bench/span.c's predictions. */
 static const double core_exponent = 0.7;
+
+double ng_cpu_seconds(void) {
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
+}
 
 ng_status ng_estimate_begin(ng_estimate *estimate, ng_runner *runner, const ng_run *run,
                             ng_error *error) {
@@ -39,9 +46,9 @@ static ng_status take_samples(const ng_sampled_job *job, const ng_run *run, bool
                               ng_sample samples[2], ng_error *error) {
     for (uint64_t limit = ng_min(FIRST_LIMIT, job->limit);; limit = next_limit(job, &samples[1])) {
         ng_sample sample = {.limit = limit, .wants_disk = wants_disk};
-        const double started = ng_seconds();
+        const double started = ng_cpu_seconds();
         const ng_status status = job->run(job->context, &sample, run, error);
-        sample.seconds = ng_seconds() - started;
+        sample.seconds = ng_cpu_seconds() - started;
         const bool is_cut_short = status == NG_STOPPED && !(run->stop && *run->stop);
         if (samples[0].limit && (is_cut_short || status == NG_TOO_LARGE)) return NG_OK;
         NG_TRY(status);
@@ -81,7 +88,8 @@ ng_status ng_estimate_by_samples(ng_estimate *estimate, const ng_sampled_job *jo
         NG_TRY(ng_checkpoint_peek(asked->checkpoint, job->job,
                                   asked->double_check ? "double_checked_below" : "decided_below",
                                   &saved, error));
-    const ng_run run = {.threads = (uint32_t)ng_min(asked->threads, ng_default_threads()),
+    /* Threads that wait for each other use CPU time too, and on a busy machine a great deal. */
+    const ng_run run = {.threads = 1,
                         .kernel = runner->asked.kernel,
                         .time_limit = all_samples,
                         .started = ng_seconds(),
@@ -90,11 +98,12 @@ ng_status ng_estimate_by_samples(ng_estimate *estimate, const ng_sampled_job *jo
     ng_sample samples[2] = {0};
     NG_TRY(take_samples(job, &run, asked->checkpoint, samples, error));
     const ng_sample *const last = &samples[1];
-    const double cores = (double)asked->threads * (job->uses_ranks ? fmax(estimate->ranks, 1) : 1);
+    if (!job->uses_ranks) estimate->ranks = 1;
+    const double cores = (double)asked->threads * fmax(estimate->ranks, 1);
     const double time_exponent = exponent_of(samples[0].seconds, last->seconds, samples,
                                              job->least_exponent, job->most_exponent);
-    estimate->seconds = growth(last->seconds, time_exponent, last, saved, job->limit) /
-                        pow(cores / run.threads, core_exponent);
+    estimate->seconds =
+        growth(last->seconds, time_exponent, last, saved, job->limit) / pow(cores, core_exponent);
     estimate->seconds *= cache_slowdown(job, job->limit) / cache_slowdown(job, last->limit);
     const double bytes = (double)last->disk_bytes;
     const double disk_exponent =

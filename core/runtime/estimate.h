@@ -23,6 +23,9 @@ typedef struct {
     uint64_t cached_limit; /* past which its table outgrows the caches and slows it; 0 for none */
 } ng_sampled_job;
 
+/* The CPU time of this thread, which other work on the machine hardly changes. */
+double ng_cpu_seconds(void);
+
 /* Checks the caller's struct, and fills it in as unknown. `runner` gets the job's settings. */
 ng_status ng_estimate_begin(ng_estimate *estimate, ng_runner *runner, const ng_run *run,
                             ng_error *error);

@@ -54,7 +54,6 @@ static ng_status plan_memory(const ng_sub_listing *asked, ng_runner *runner, uin
     const bool checks = runner->run.double_check;
     uint64_t bytes = 0;
     if (asked->sequence == NG_SUB_LIST_COLD) {
-        task.expected_cold = largest;
         const uint64_t listed = checks ? largest + ng_sub_estimate_members(set, task.limit) : 0;
         bytes = ng_sub_engine_for(set)->bytes(&task, runner->run.threads) + 8 * listed;
     } else {
@@ -82,10 +81,10 @@ static double least_exponent(const ng_sub_listing *asked) {
 static ng_status try_period(const ng_sub_listing *asked, ng_estimate *estimate, ng_run run,
                             ng_error *error) {
     if (asked->sequence != NG_SUB_LIST_COLD || asked->game.no_theorems) return NG_OK;
-    const double started = ng_seconds();
+    const double started = ng_cpu_seconds();
     const bool may_use_theorem =
         !asked->game.misere && asked->limit > NG_SUB_QUICK && !run.double_check;
-    run = (ng_run){.stop = run.stop};
+    run = (ng_run){.threads = 1, .stop = run.stop};
     ng_sub_pattern pattern;
     const ng_status status = ng_sub_try_period(&pattern, asked->game.set,
                                                asked->game.misere ? NG_SUB_MISERE : NG_SUB_NORMAL,
@@ -93,9 +92,10 @@ static ng_status try_period(const ng_sub_listing *asked, ng_estimate *estimate, 
     free(pattern.values);
     if (!pattern.found.period && !(may_use_theorem && ng_sub_cools_multiples_of_3(asked->game.set)))
         return status;
-    estimate->seconds = ng_seconds() - started;
+    estimate->seconds = ng_cpu_seconds() - started;
     estimate->memory_bytes += 4 * pattern.length;
     estimate->disk_bytes = 0;
+    estimate->ranks = 1;
     return status;
 }
 

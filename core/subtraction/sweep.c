@@ -20,7 +20,7 @@ typedef struct {
     size_t wanted;            /* in the next batch */
     uint64_t visited, solved; /* sets, of all the family */
     uint64_t longest;         /* outcome period so far */
-    uint64_t unranked;        /* sets that might be records, had they a period */
+    uint64_t unranked;        /* the largest move of a set that might be a record, or 0 */
 } sweep;
 
 static ng_status fill_batch(sweep *run, size_t wanted, ng_error *error) {
@@ -150,7 +150,6 @@ static ng_status set_up(sweep *run, const ng_run *settings, ng_error *error) {
 }
 
 static bool is_record(sweep *run, ng_sub_period outcomes) {
-    run->unranked += !outcomes.period;
     if (outcomes.period <= run->longest) return false;
     run->longest = outcomes.period;
     return true;
@@ -165,7 +164,10 @@ static bool visit_batch(sweep *run, ng_sub_sweep_visitor *visit, void *context) 
         const ng_list set = ng_sub_set_at(sets, i);
         const ng_sub_both_periods found = run->batch.periods[i];
         if (run->visited + i >= run->solved) ng_sub_sets_add(&left, set);
-        else if (!run->task.records || is_record(run, found.outcomes))
+        else if (run->task.records && !found.outcomes.period) {
+            run->unranked = set.count ? set.items[set.count - 1] : 1;
+            more = false;
+        } else if (!run->task.records || is_record(run, found.outcomes))
             more = visit(context, set.items, set.count, found.outcomes, found.nim_values);
     }
     ng_sub_sets_free(sets);
@@ -184,12 +186,13 @@ ng_status ng_sub_sweep(const ng_sub_sweep_task *task, const ng_run *settings,
         status = ng_runner_drive(&run.runner, error);
         if (status == NG_OK) more = visit_batch(&run, visit, context);
     }
-    if (run.unranked)
-        ng_runner_notice(&run.runner,
-                         "warning: no outcome period was found up to heap %" PRIu64 " for %" PRIu64
-                         " of the sets, so a record may be missing",
-                         run.task.limit, run.unranked);
     status = ng_runner_finish(&run.runner, status, error);
+    if (status == NG_OK && run.unranked)
+        status = NG_FAIL(error, NG_TOO_LARGE,
+                         "a set whose largest move is %" PRIu64
+                         " has no outcome period up to heap %" PRIu64
+                         ", so it may be the next record.\nRaise the limit to go on.",
+                         run.unranked, run.task.limit);
     ng_team_release(run.team);
     ng_journal_close(&run.journal);
     ng_sub_family_free(&run.family);

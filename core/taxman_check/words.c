@@ -61,6 +61,11 @@ ng_status ng_words_open(ng_words *words, FILE *stream, ng_check_limits limits, n
     if (starts_with(words, "\xef\xbb\xbf")) words->input.pos = 3;
     if (starts_with(words, "\xff\xfe") || starts_with(words, "\xfe\xff"))
         return FAIL(words, NG_BAD_INPUT, "it is UTF-16 text; save it as UTF-8");
+    if (starts_with(words, "\x1f\x8b") || starts_with(words, "\xfd\x37zXZ") ||
+        starts_with(words, "BZh") || starts_with(words, "PK\3\4"))
+        return FAIL(
+            words, NG_BAD_INPUT,
+            "it is compressed in a way that numgames does not read; unpack it, or use zstd");
     if (!starts_with(words, "\x28\xb5\x2f\xfd")) return NG_OK;
     words->decoder = ZSTD_createDStream();
     return words->decoder ? NG_OK : FAIL(words, NG_NO_MEMORY, "out of memory");

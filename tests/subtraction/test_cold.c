@@ -1,5 +1,6 @@
 #include "core/subtraction/check/cold_check.h"
 #include "core/subtraction/cold.h"
+#include "core/subtraction/cold/kernel/tile.h"
 #include "tests/subtraction/literal.h"
 
 static void compare_cold(ng_sub_task task) {
@@ -28,6 +29,23 @@ START_TEST(built_in_sets_follow_the_rule_with_and_without_pairing) {
                                        round % 3 == 2 && ng_sub_pairs_up(set), 1 + round % 6,
                                        .block_rows = round});
         }
+        ng_sub_set_free(set);
+    }
+}
+END_TEST
+
+/* With pieces of one tile, the ring holds 2^18 numbers and not 2^30. */
+START_TEST(sieved_sets_follow_the_rule_as_their_ring_wraps) {
+    static const char *const names[] = {"practical", "primes-minus-1", "primes"};
+    for (uint32_t round = 0; round < effort(9); round++) {
+        ng_sub_set *set = NULL;
+        assert_ok(ng_sub_set_named(&set, names[round % 3], &last_error));
+        const uint64_t least = round % 3 == 2 ? 280000 : 1200000;
+        compare_cold((ng_sub_task){.set = set,
+                                   .limit = least + random_near_edge(least / 8),
+                                   .misere = round / 3 % 3 == 1,
+                                   .paired = round / 3 % 3 == 2 && ng_sub_pairs_up(set),
+                                   .piece_bits = NG_SUB_TILE});
         ng_sub_set_free(set);
     }
 }
@@ -65,6 +83,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, random_sets_follow_the_rule_for_any_planes);
     tcase_add_test(tests, built_in_sets_follow_the_rule_with_and_without_pairing);
+    tcase_add_test(tests, sieved_sets_follow_the_rule_as_their_ring_wraps);
     tcase_add_test(tests, sets_that_meet_the_condition_pair_up);
     tcase_add_test(tests, double_check_names_a_missing_cold_position);
 }

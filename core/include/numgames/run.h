@@ -66,7 +66,7 @@ typedef bool ng_term_visitor(void *context, uint64_t before, const uint64_t *ter
  * threads that is too large for this machine. Since 0.2. */
 typedef struct {
     size_t size;
-    uint32_t ranks;        /* set by the caller; 0 is the same as 1 */
+    uint32_t ranks;        /* set by the caller, and made 1 for a job that ranks do not share */
     uint64_t memory_bytes; /* at the peak, for each rank */
     uint64_t disk_bytes;   /* that the checkpoint will grow by; UINT64_MAX if it cannot be known */
     double seconds;        /* less what the checkpoint holds; negative if it cannot be known */

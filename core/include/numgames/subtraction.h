@@ -40,8 +40,8 @@ ng_status ng_sub_set_of(ng_sub_set **set, const uint64_t *members, size_t count,
 #define NG_SUB_FORMULA_NESTING 50
 
 /* The positive terms of a formula such as "n*(3*n-1)/2", for n = 1, 2, 3 and so on. After the first
- * 20 they must rise. A fault that lies far out is found by the call that needs that term.
- * docs/subtraction.md has the grammar. Since 0.2. */
+ * 20 they must rise, and a formula is refused unless that can be proven. Any other fault that lies
+ * far out is found by the call that needs that term. docs/subtraction.md has the grammar. */
 ng_status ng_sub_set_formula(ng_sub_set **set, const char *formula, ng_error *error);
 
 void ng_sub_set_free(ng_sub_set *set);
@@ -167,7 +167,7 @@ typedef struct {
     size_t set_count;
     uint64_t limit; /* the largest heap to look at, as for ng_sub_periods */
     /* Takes the sets by their largest move, and visits only those with a new longest outcome
-     * period. */
+     * period. A set whose period is not found then ends the sweep, with NG_TOO_LARGE. */
     bool records;
 } ng_sub_sweep_task;
 

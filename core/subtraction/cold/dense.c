@@ -10,13 +10,13 @@
 
 #include <string.h>
 
-#define PIECE (UINT64_C(1) << 24) /* bits that a thread fills at once */
+#define USUAL_PIECE (UINT64_C(1) << 24) /* bits that a thread fills at once */
 #define SMALLEST_PIECE (UINT64_C(1) << 18)
 
 enum {
-    SEED_REACH = 32,      /* times the square root of the heaps: more seeds leave fewer survivors */
-    SHIFTED = 64,         /* cold positions tried on whole tiles */
-    USUAL_RING = 1 << 29, /* bits; it is larger for many threads */
+    SEED_REACH = 32,  /* times the square root of the heaps: more seeds leave fewer survivors */
+    SHIFTED = 64,     /* cold positions tried on whole tiles */
+    RING_PIECES = 32, /* or more, for many threads */
     PIECES_FOR_A_THREAD = 2, /* in one filling of the ring */
     MOST_PIECES = 512,
     SIFTED_AT_ONCE = 256, /* tiles */
@@ -43,8 +43,12 @@ static uint64_t pieces_for(uint32_t threads) {
     return ng_min((uint64_t)threads * PIECES_FOR_A_THREAD, MOST_PIECES);
 }
 
+static uint64_t piece_of(const ng_sub_task *task) {
+    return task->piece_bits ? task->piece_bits : USUAL_PIECE;
+}
+
 static uint64_t ring_bits(const ng_sub_task *task, uint32_t threads) {
-    const uint64_t useful = ng_max(USUAL_RING, (pieces_for(threads) + 1) * PIECE);
+    const uint64_t useful = ng_max(RING_PIECES, pieces_for(threads) + 1) * piece_of(task);
     uint64_t bits = 4 * (uint64_t)NG_SUB_TILE;
     while (bits < useful && bits < task->limit / 2 + 4 * (uint64_t)NG_SUB_TILE) bits *= 2;
     return bits;
@@ -81,10 +85,10 @@ static bool fill_piece(const dense *d, uint64_t first, uint64_t count) {
 static bool fill_ring(dense *d, uint64_t end) {
     if (d->task.set->kind == NG_SUB_PRACTICAL && d->seeds.top < 2 * end &&
         !ng_practical_seeds_find(&d->seeds, &d->task.set->primes, 2 * end + end / 2,
-                                 (uint32_t)ng_min(SEED_REACH * ng_isqrt(2 * end), 4 * PIECE)))
+                                 (uint32_t)ng_min(SEED_REACH * ng_isqrt(2 * end), 4 * USUAL_PIECE)))
         return false;
     const uint64_t first = d->filled;
-    uint64_t piece = ng_min(PIECE, d->mask + 1);
+    uint64_t piece = ng_min(piece_of(&d->task), d->mask + 1);
     while (d->threads > 1 && piece > SMALLEST_PIECE && piece * d->threads > end - first) piece /= 2;
     bool whole = true;
 #pragma omp parallel for schedule(static) num_threads(d->threads) reduction(&& : whole)
@@ -191,9 +195,10 @@ static bool sift_filled(const dense *d, uint64_t first, uint64_t end, ng_list *s
 
 /* Adds to `survivors` those of the heaps from 2 * first to before 2 * end. */
 static bool sift_stretch(dense *d, uint64_t first, uint64_t end, ng_list *survivors) {
-    if (d->filled < first) d->oldest = d->filled = first - ng_min(first, PIECE);
+    const uint64_t piece = piece_of(&d->task);
+    if (d->filled < first) d->oldest = d->filled = first - ng_min(first, piece);
     while (first < end) {
-        const uint64_t next = ng_min(end, first / PIECE * PIECE + pieces_for(d->threads) * PIECE);
+        const uint64_t next = ng_min(end, first / piece * piece + pieces_for(d->threads) * piece);
         if (!fill_ring(d, next) || !sift_filled(d, first, next, survivors)) return false;
         first = next;
     }
@@ -209,7 +214,7 @@ static ng_status step(void *state, uint64_t *done, ng_list *cold, ng_error *erro
     const uint64_t first = *done / 2 / NG_SUB_TILE * NG_SUB_TILE;
     const uint64_t pieces = partners ? shares * ng_max(SHARE_PIECES, pieces_for(partners->threads))
                                      : pieces_for(d->threads);
-    const uint64_t piece = d->dropped[0] || d->dropped[1] ? PIECE / 32 : PIECE;
+    const uint64_t piece = piece_of(&d->task) / (d->dropped[0] || d->dropped[1] ? 32 : 1);
     const uint64_t most = ng_min(pieces * piece - first % piece,
                                  d->task.limit / 2 - ng_min(first, d->task.limit / 2));
     const uint64_t tiles = ng_min(first / 2, most - !!most) / NG_SUB_TILE + 1;

@@ -13,7 +13,7 @@ typedef struct {
     uint32_t modulus;                /* of the sparse engine's planes; 0 to choose it */
     const ng_sub_partners *partners; /* NULL if the engine works alone */
     uint32_t block_rows;             /* that it decides at once; 0 to choose them */
-    uint64_t expected_cold;          /* for `bytes`; 0 to plan for any number */
+    uint64_t piece_bits;             /* of a sieved set's ring: a power of 2, for tests; or 0 */
 } ng_sub_task;
 
 typedef struct {

@@ -197,7 +197,6 @@ static ng_status choose_modulus(ng_sub_task *task, const ng_list *moves, uint64_
 
 /* A table of bits bounds the planes, since a list is kept only where it is smaller. */
 static uint64_t bytes(const ng_sub_task *task, uint32_t threads) {
-    enum { BYTES_FOR_A_COLD = 10 /* 4 in a list, and up to 15 in a bitmap */ };
     enum { BYTES_FOR_A_MOVE = 32, SPARE = 4 << 20 };
     const ng_list *const finite = &task->set->finite;
     const uint64_t heaps = task->limit >> task->paired;
@@ -209,9 +208,7 @@ static uint64_t bytes(const ng_sub_task *task, uint32_t threads) {
     const uint64_t block = ng_min(most_tiles(task, threads) * NG_SUB_TILE, heaps / 2);
     const uint64_t listed =
         ng_min(block, most_tiles(task, threads) / TILES_FOR_A_THREAD * COLD_FOR_A_THREAD);
-    const uint64_t as_lists =
-        kept / NG_SUB_BUCKET * sizeof(uint32_t) + task->expected_cold / shares * BYTES_FOR_A_COLD;
-    return (task->expected_cold ? ng_min(kept / 8, as_lists) : kept / 8) + block / 8 + 32 * listed +
+    return kept / 8 + block / 8 + 32 * listed +
            BYTES_FOR_A_MOVE * ng_sub_estimate_members(task->set, task->limit) + SPARE;
 }
 
