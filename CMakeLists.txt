@@ -25,6 +25,7 @@ find_package(OpenMP REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CORE_LIBS REQUIRED IMPORTED_TARGET primesieve>=11 libxxhash libzstd jansson>=2.14 gmp)
 pkg_check_modules(CLI_LIBS REQUIRED IMPORTED_TARGET libmd)
+include(cmake/text_libraries.cmake)
 
 set(core_libraries PkgConfig::CORE_LIBS OpenMP::OpenMP_C m)
 set(cli_libraries PkgConfig::CLI_LIBS)
@@ -58,10 +59,14 @@ add_custom_target(commit BYPRODUCTS ${commit_file}
           -P ${PROJECT_SOURCE_DIR}/cmake/commit.cmake)
 add_library(numgames_cli STATIC ${cli_sources} ${commit_file})
 add_dependencies(numgames_cli commit)
-target_link_libraries(numgames_cli PUBLIC libnumgames ${cli_libraries})
+target_link_libraries(numgames_cli PUBLIC libnumgames ${cli_libraries} text_libraries)
 
 add_executable(numgames drivers/cli/main.c)
 target_link_libraries(numgames PRIVATE numgames_cli)
+if(NG_STATIC)
+  # The map names the libraries whose licences must go with the program.
+  target_link_options(numgames PRIVATE LINKER:-Map=${PROJECT_BINARY_DIR}/numgames.map)
+endif()
 
 set(programs numgames)
 if(NG_MPI)

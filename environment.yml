@@ -10,6 +10,8 @@ dependencies:
   - gmp
   - jansson >=2.14
   - libmd
+  - libunistring
+  - git # to fetch libcsv, which conda-forge lacks
   - primesieve >=11
   - xxhash
   - zstd

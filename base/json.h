@@ -10,9 +10,10 @@ static inline json_t *json_digest(uint64_t digest) { return json_sprintf("%016" 
 
 /* The caller frees it. json_dumps will not do: short of memory, it can leave out a key. */
 static inline char *json_text(const json_t *json) {
-    const size_t length = json_dumpb(json, NULL, 0, JSON_COMPACT);
+    const size_t length = json_dumpb(json, NULL, 0, JSON_COMPACT | JSON_ENCODE_ANY);
     char *const text = length ? calloc(length + 1, 1) : NULL;
-    if (text && json_dumpb(json, text, length, JSON_COMPACT) == length) return text;
+    if (text && json_dumpb(json, text, length, JSON_COMPACT | JSON_ENCODE_ANY) == length)
+        return text;
     free(text);
     return NULL;
 }

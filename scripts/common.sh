@@ -10,7 +10,7 @@ is_installed() {
 # Installs the Debian packages that a build needs, and those named.
 need_packages() {
     local wanted=(gcc libc6-dev make cmake pkg-config libgmp-dev libprimesieve-dev libxxhash-dev
-        libzstd-dev libjansson-dev libmd-dev "$@")
+        libzstd-dev libjansson-dev libmd-dev libcsv-dev libunistring-dev "$@")
     local package missing=() as_root=()
     if ! command -v apt-get >/dev/null; then
         advice="Install your system's versions of these Debian packages: ${wanted[*]}"
@@ -31,8 +31,8 @@ need_packages() {
 # Debian lacks these Python tools, so they come from conda-forge. This puts them first on the PATH.
 need_python_tools() {
     local tools=$root/build-python-tools
-    [ -e "$tools/bin/pytest" ] || micromamba create -q -y -p "$tools" -c conda-forge \
-        python=3.12 auditwheel cython mypy numpy patchelf pip pytest ruff scikit-build-core >/dev/null
+    [ -e "$tools/bin/wheel" ] || micromamba create -q -y -p "$tools" -c conda-forge \
+        python=3.12 auditwheel cython mypy numpy patchelf pip pytest ruff scikit-build-core wheel >/dev/null
     PATH=$tools/bin:$PATH
 }
 

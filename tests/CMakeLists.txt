@@ -44,7 +44,7 @@ foreach(script ${scripts})
                                   $<TARGET_FILE:numgames> ${script} test_${name})
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
                                             ENVIRONMENT NG_SANITIZED=$<BOOL:${NG_SANITIZE}>)
-    if(script MATCHES "test_mpi")
+    if(script MATCHES "test_mpi" OR name MATCHES "several_nodes")
       # Ranks that wait for each other crawl beside a busy test.
       set_tests_properties(${name} PROPERTIES PROCESSORS 2)
     endif()

@@ -96,6 +96,17 @@ static void print_time(double started) {
             ng_format_size((uint64_t)usage.ru_maxrss * 1024).text);
 }
 
+static launcher launcher_of(const ng_run *run) {
+    launcher start = {"numgames"};
+    if (!run->team) return start;
+    if (getenv("SLURM_STEP_ID") && !getenv("OMPI_COMM_WORLD_SIZE") && !getenv("MPI_LOCALNRANKS"))
+        return slurm_launcher(run->team->size,
+                              run->threads ? run->threads : ng_share_of_threads(run->team->cpus));
+    snprintf(start.text, sizeof start.text, "mpirun -n %" PRIu32 " --bind-to none numgames-mpi",
+             run->team->size);
+    return start;
+}
+
 static void say_how_to_go_on(const request *asked) {
     const ng_progress *const reached = &asked->progress;
     if (reached->total)
@@ -104,7 +115,7 @@ static void say_how_to_go_on(const request *asked) {
                 100 * (double)reached->done / (double)reached->total);
     if (*reached->detail) fprintf(stderr, "numgames: it was at %s\n", reached->detail);
     if (!takes_option(asked->command, OPTION_CHECKPOINT)) return;
-    char *const text = command_text(asked, asked->run.team ? "numgames-mpi" : "numgames", 0);
+    char *const text = command_text(asked, launcher_of(&asked->run).text, 0, FOR_ANY_SHELL);
     if (!asked->run.checkpoint)
         console_message("with --checkpoint DIR, a stopped run can be resumed");
     else if (text) fprintf(stderr, "numgames: to go on: %s\n", text);

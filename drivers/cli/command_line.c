@@ -3,6 +3,7 @@
 #include "base/compiler.h"
 #include "core/runtime/team/team.h"
 #include "drivers/cli/commands.h"
+#include "drivers/cli/games/taxman/folder.h"
 #include "drivers/cli/input/suggest.h"
 #include "numgames/subtraction.h"
 
@@ -42,20 +43,27 @@ static option_id find_option(int code) {
     return id;
 }
 
-static ng_status misused_option(int code, const char *word, ng_error *error) {
-    const option_id id = find_option(optopt);
+typedef struct {
+    int code, option; /* from getopt, and its optopt */
+    const char *word; /* NULL if no option was misused */
+} misuse;
+
+/* `chosen` may be NULL. */
+static ng_status misused_option(misuse fault, const command *chosen, ng_error *error) {
+    const option_id id = find_option(fault.option);
     if (id < OPTION_COUNT)
         return NG_FAIL(error, NG_BAD_INPUT, "--%s %s", options[id].name,
-                       code == ':' ? "needs a value" : "takes no value");
-    if (optopt)
-        return NG_FAIL(error, NG_BAD_INPUT, "there is no option -%c; see numgames --help", optopt);
-    suggestion nearest = {.word = word};
-    for (size_t i = 0; i < OPTION_COUNT; i++) {
+                       fault.code == ':' ? "needs a value" : "takes no value");
+    if (fault.option)
+        return NG_FAIL(error, NG_BAD_INPUT, "there is no option -%c; see numgames --help",
+                       fault.option);
+    suggestion nearest = {.word = fault.word};
+    for (option_id i = 0; i < OPTION_COUNT; i++) {
         char name[32];
         snprintf(name, sizeof name, "--%s", options[i].name);
-        suggest(&nearest, name, name);
+        if (takes_option(chosen, i)) suggest(&nearest, name, name);
     }
-    return NG_FAIL(error, NG_BAD_INPUT, "there is no option %s; see numgames --help.%s", word,
+    return NG_FAIL(error, NG_BAD_INPUT, "there is no option %s; see numgames --help.%s", fault.word,
                    nearest.text);
 }
 
@@ -64,12 +72,13 @@ ng_status request_read(request *asked, int argc, char **argv, ng_error *error) {
     char letters[sizeof letters_start + 2 * (size_t)OPTION_COUNT] = {0};
     describe_to_getopt(longs, letters);
     optind = 0;
+    misuse fault = {0};
     for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
         const option_id id = find_option(code);
         if (id < OPTION_COUNT) asked->values[id] = optarg ? optarg : "";
         else if (code == WORD || (code >= '0' && code <= '9'))
             asked->words[asked->word_count++] = argv[optind - 1];
-        else return misused_option(code, argv[optind - 1], error);
+        else if (!fault.word) fault = (misuse){code, optopt, argv[optind - 1]};
     }
     while (optind < argc) asked->words[asked->word_count++] = argv[optind++];
     if (asked->word_count && !strcmp(asked->words[0], "help")) {
@@ -80,7 +89,7 @@ ng_status request_read(request *asked, int argc, char **argv, ng_error *error) {
     const size_t name_length = !asked->command ? 0 : asked->command->game ? 2 : 1;
     asked->arguments = asked->words + name_length;
     asked->argument_count = asked->word_count - name_length;
-    return NG_OK;
+    return fault.word ? misused_option(fault, asked->command, error) : NG_OK;
 }
 
 static ng_status option_duration(const request *asked, option_id option, double *seconds,
@@ -104,7 +113,7 @@ static ng_status read_run(request *asked, ng_error *error) {
                             parse_size(asked->values[OPTION_MEMORY], &run->memory, error), error));
     run->checkpoint = asked->values[OPTION_CHECKPOINT];
     run->double_check = asked->values[OPTION_DOUBLE_CHECK];
-    if (asked->values[OPTION_CHECKPOINT_EVERY] && !run->checkpoint)
+    if (asked->values[OPTION_CHECKPOINT_EVERY] && !run->checkpoint && !certifies_to_folder(asked))
         return NG_FAIL(error, NG_BAD_INPUT,
                        "--checkpoint-every needs --checkpoint DIR, to say where to save");
     NG_TRY(option_duration(asked, OPTION_CHECKPOINT_EVERY, &run->checkpoint_every, error));
@@ -118,21 +127,30 @@ static bool may_name_a_file(const command *chosen, const char *argument) {
            parse_range(argument, &(range){0}, NULL) != NG_OK;
 }
 
+static bool is_read_from(const char *out, const char *input) {
+    return is_same_file(out, input && !strcmp(input, "-") ? "/dev/stdin" : input);
+}
+
 /* Only a game may replace the game that it started from. */
 static ng_status protect_inputs(const request *asked, ng_error *error) {
     const char *const *const given = asked->values;
     const char *const out = given[OPTION_OUTPUT];
     bool clash =
-        is_same_file(out, given[OPTION_REMOVE]) || is_same_file(out, given[OPTION_AFTER]) ||
-        is_same_file(given[OPTION_CERTIFICATE], given[OPTION_START]) ||
-        (is_same_file(out, given[OPTION_START]) &&
+        is_read_from(out, given[OPTION_REMOVE]) || is_read_from(out, given[OPTION_AFTER]) ||
+        is_read_from(out, given[OPTION_AGAINST]) ||
+        is_read_from(given[OPTION_CERTIFICATE], given[OPTION_START]) ||
+        (is_read_from(out, given[OPTION_START]) &&
          (asked->rows.format != FORMAT_JSON || !takes_option(asked->command, OPTION_AFTER)));
     for (size_t i = 0; i < asked->argument_count; i++)
-        clash |= is_same_file(out, asked->arguments[i]) &&
+        clash |= is_read_from(out, asked->arguments[i]) &&
                  may_name_a_file(asked->command, asked->arguments[i]);
-    return clash ? NG_FAIL(error, NG_BAD_INPUT,
-                           "the output would replace a file that this command reads; name another")
-                 : NG_OK;
+    if (clash)
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "the output would replace a file that this command reads; name another");
+    if (!out || !is_certificates_name(out)) return NG_OK;
+    return NG_FAIL(error, NG_BAD_INPUT,
+                   "%s would be taken for part of a folder of certificates; name another file",
+                   out);
 }
 
 static ng_status read_format(request *asked, ng_error *error) {

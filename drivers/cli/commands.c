@@ -12,7 +12,8 @@
 #define BFILE (WITH(TERMS) | WITH(OFFSET))
 #define SAVED (WITH(CHECKPOINT) | WITH(CHECKPOINT_EVERY))
 #define LONG_RUN (SAVED | WITH(DOUBLE_CHECK))
-#define OF_A_SET (LONG_RUN | WITH(COLUMN))
+#define SET_FILE (WITH(COLUMN) | WITH(FINITE))
+#define OF_A_SET (LONG_RUN | SET_FILE)
 #define ALONE (WITH(LEVEL) | WITH(SEED))
 #define PLAYERS (ALONE | WITH(OPPONENT) | WITH(ENGINE_FIRST))
 #define HOUSE_RULES                                                                                \
@@ -57,13 +58,14 @@ const command commands[] = {
     {&fs, "density", "N", "Count and density at each power of ten, and at N", "1e9 --modulus 6", 1,
      1, LONG_RUN | PLANNED | ROWS, false, run_fs_density, "M may be up to 10000."},
     {&fs, "moves", "N... | A..B | -", "Whether each number wins, and by which moves", "96..100", 1,
-     SIZE_MAX, LONG_RUN | PLANNED | WITH(SUMMARY) | WITH(WHY), false, run_fs_moves, NULL},
+     SIZE_MAX, LONG_RUN | PLANNED | WITH(SUMMARY) | WITH(WHY) | WITH(COLUMN), false, run_fs_moves,
+     NULL},
     {&fs, "play", "[N]", "Play Factor Subtractor at the terminal", "100", 0, 1, PLAYERS, false,
      run_fs_play, about_play},
     {&sub, "sets", "", "List the built-in sets for subtraction games", "--format csv", 0, 0, 0,
      false, run_sub_sets, NULL},
     {&sub, "members", "SET N | A..B", "List a set: a name, 1,4,10, a file or 'n^2+1'",
-     "practical 100", 1, 2, BFILE | WITH(COLUMN), true, run_sub_members, NULL},
+     "practical 100", 1, 2, BFILE | SET_FILE, true, run_sub_members, NULL},
     {&sub, "cold", "SET N | A..B", "List the cold positions as a b-file", "practical 1e6", 1, 2,
      OF_A_SET | PLANNED | BFILE | WITH(MISERE), true, run_sub_cold, NULL},
     {&sub, "count", "SET N | A..B", "Count the cold positions", "squares 2^24", 2, 2,
@@ -77,16 +79,17 @@ const command commands[] = {
      2, SIZE_MAX, OF_A_SET | WITH(WHY), false, run_sub_moves,
      "With a range A..B, each heap is a position by itself."},
     {&sub, "period", "SET", "Prove the periods of a finite set", "1,4,10", 1, 1,
-     WITH(LIMIT) | WITH(COLUMN) | WITH(DOUBLE_CHECK), false, run_sub_period, NULL},
+     WITH(LIMIT) | SET_FILE | WITH(DOUBLE_CHECK), false, run_sub_period, NULL},
     {&sub, "sweep", "[FILE]", "Prove the periods of many finite sets",
      "--size 3 --max 20 --records", 0, 1,
-     LONG_RUN | WITH(SIZE) | WITH(MAX) | WITH(RECORDS) | WITH(LIMIT), false, run_sub_sweep,
+     LONG_RUN | WITH(SIZE) | WITH(MAX) | WITH(RECORDS) | WITH(LIMIT) | WITH(COLUMN), false,
+     run_sub_sweep,
      "Give a FILE with a set on each line, or --size and --max. A period that is not found\nwithin "
      "--limit is left blank."},
     {&sub, "pairing", "SET N", "Whether cold positions pair up three apart", "practical 1e6", 2, 2,
      OF_A_SET, false, run_sub_pairing, NULL},
     {&sub, "play", "SET HEAP...", "Play a subtraction game at the terminal", "squares 20 33", 2,
-     SIZE_MAX, PLAYERS | WITH(COLUMN), false, run_sub_play, about_play},
+     SIZE_MAX, PLAYERS | SET_FILE, false, run_sub_play, about_play},
     {&heap, "rules", "", "List the rules for games on a heap's factors", "--format csv", 0, 0, 0,
      false, run_heap_rules, NULL},
     {&heap, "cold", "RULE N | A..B", "List the cold heaps as a b-file", "sum-from-product 100", 1,
@@ -132,7 +135,7 @@ const command commands[] = {
     {NULL, "plot", "KIND SOURCE...", "Draw densities, cold positions, nim-values or scores",
      "cold squares cubes 1e7 -o cold.pdf", 1, SIZE_MAX,
      SAVED | WITH(PER_DECADE) | WITH(START) | WITH(FIT) | WITH(MODULUS) | WITH(MISERE) |
-         WITH(TITLE) | WITH(COLUMN),
+         WITH(TITLE) | SET_FILE,
      false, run_plot,
      "KIND is fs-density, fs-residues, cold, nim, heap-density, heap-residues or taxman. It "
      "needs\n-o FILE.svg, .png or .pdf. For residues, M may be up to 12 (default: 6)."},

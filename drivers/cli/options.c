@@ -40,6 +40,7 @@ const option_facts options[OPTION_COUNT] = {
     [OPTION_TITLE] = {"title", 0, "TEXT", "The plot's title"},
     [OPTION_FIT] = {"fit", 0, NULL, "Also a fitted power law, with its exponent"},
     [OPTION_COLUMN] = {"column", 0, "NAME", "Read this column of a file, by name or number from 1"},
+    [OPTION_FINITE] = {"finite", 0, NULL, "A b-file's terms are the whole set, and not its start"},
     [OPTION_TERMS] = {"terms", 0, "K", "Stop after K terms; N may then be left out"},
     [OPTION_OFFSET] = {"offset", 0, "K", "The index of the sequence's first term"},
     [OPTION_CHECKPOINT] = {"checkpoint", 0, "DIR", "Save there; the same command again resumes"},

@@ -95,9 +95,12 @@ START_TEST(a_printed_set_is_read_as_itself_or_refused) {
         uint64_t members[MOST_MEMBERS];
         const size_t count = random_set(members);
         char *const text = write_set(style, members, count);
-        sequence terms = {0};
-        ng_status status = text_file_decode(&terms.file, "it", (uint8_t *)text, strlen(text), NULL);
-        if (status == NG_OK) status = sequence_parse(&terms, style->column, &last_error);
+        sequence terms = {.sheet.file.name = "it"};
+        ng_status status = text_file_decode(&terms.sheet.file, text, strlen(text), NULL);
+        if (status == NG_OK) status = sheet_split(&terms.sheet, &last_error);
+        if (status == NG_OK)
+            status = sequence_from_sheet(&terms, &(sequence_wanted){.column = style->column},
+                                         &last_error);
         require(status == NG_OK || style->may_be_refused, "%s\n%s", text, last_error.message);
         require(status != NG_OK || (terms.values.count == count &&
                                     !memcmp(terms.values.items, members, count * sizeof *members)),

@@ -1,16 +1,22 @@
 #include "drivers/cli/input/sequence.h"
+#include "drivers/cli/input/sets.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const char *const columns[] = {NULL, "2", "n"};
     for (size_t i = 0; i < sizeof columns / sizeof *columns; i++) {
-        sequence terms = {0};
+        sequence terms = {.sheet.file.name = "it"};
+        set_list sets = {0};
         ng_error error;
-        if (text_file_decode(&terms.file, "it", data, size, &error) == NG_OK &&
-            sequence_parse(&terms, columns[i], &error) == NG_OK) {
-            if (!terms.values.count || !*term_text(&terms, terms.values.count - 1).start) abort();
-            sequence_require_natural(&terms, &error);
+        if (text_file_decode(&terms.sheet.file, data, size, &error) == NG_OK &&
+            sheet_split(&terms.sheet, &error) == NG_OK) {
+            sets_from_sheet(&sets, &terms.sheet, columns[i], &error);
+            if (sequence_from_sheet(&terms, &(sequence_wanted){.column = columns[i]}, &error) ==
+                    NG_OK &&
+                (!terms.values.count || !*cell_text(&terms.sheet, terms.values.count - 1)))
+                abort();
         }
+        sets_free(&sets);
         sequence_free(&terms);
     }
     return 0;

@@ -12,7 +12,31 @@ fail() {
     exit 1
 }
 
-same() { [ "$1" = "$2" ] || fail "got '$1', not '$2'"; }
+# A command that fails inside $(...) leaves nothing, so nothing is never the same.
+same() { [[ -n $1 && $1 = "$2" ]] || fail "got '$1', not '$2'"; }
+
+is_empty() { [[ -e $1 && ! -s $1 ]] || fail "$1 is not empty: $(cat "$1")"; }
+
+# agree COMMAND... -- COMMAND... wants both to succeed, and to print the same, which is not nothing.
+agree() {
+    local first=()
+    while [ "$1" != -- ]; do first+=("$1") && shift; done
+    shift
+    "${first[@]}" >first.out || fail "${first[*]} exited with $?"
+    "$@" >second.out || fail "$* exited with $?"
+    [ -s first.out ] || fail "${first[*]} printed nothing"
+    cmp first.out second.out || fail "${first[*]} and $* differ"
+}
+
+# silently COMMAND... fails if it says anything on standard error.
+silently() { "$@" 2>said && is_empty said; }
+
+# each "ARGUMENT..." ... runs numgames with each in turn.
+each() {
+    local words
+    # shellcheck disable=SC2086 # each is several words
+    for words; do numgames $words || return; done
+}
 
 # prints EXPECTED ARGUMENT... where a | in EXPECTED stands for a line's end.
 prints() {

@@ -8,7 +8,7 @@ within() { (($1 >= $2 && $1 <= $3)) || fail "$1 is not from $2 to $3"; }
 test_a_dry_run_writes_nothing_and_knows_what_is_saved() {
     local job=(heap count prime-factors 2e6 --checkpoint run) disk
     disk=$(numgames "${job[@]}" --dry-run --format json -o out | field disk_bytes)
-    same "$(ls)" ""
+    [ -z "$(ls)" ] || fail "a dry run wrote $(ls)"
     numgames "${job[@]}" >/dev/null
     within "$disk" "$(cat run/* | wc -c)" $(($(cat run/* | wc -c) * 3 / 2))
     numgames "${job[@]}" --dry-run --format json | grep -qF '"disk_bytes":0,"seconds":0.0,'
@@ -24,9 +24,9 @@ test_a_dry_run_writes_nothing_and_knows_what_is_saved() {
 
 test_a_dry_run_plans_for_a_larger_machine() {
     numgames fs count 1e13 --dry-run -t 64 --ranks 4 --checkpoint 'my run' >plan
-    grep -qE "^sbatch --nodes=4 --cpus-per-task=64 --mem=[0-9]{6}M --time=.* numgames.sbatch fs count 1e13 --checkpoint 'my run'$" plan ||
+    grep -qE "^sbatch --nodes=4 --cpus-per-task=64 --mem=[0-9]{6}M --time=.* .*/numgames.sbatch.* fs count 1e13 --checkpoint 'my run' --threads 64$" plan ||
         fail "$(cat plan)"
-    numgames sub count 1,4,10 1e18 --dry-run | grep -qF -- "--wrap 'numgames sub count 1,4,10 1e18'"
+    numgames sub count 1,4,10 1e18 --dry-run | grep -qF -- "--wrap 'exec numgames sub count 1,4,10 1e18'"
     # Half a byte for each of the last 13! heaps, and for the first 10^11 - 14!.
     within "$(numgames sub nim factorials 1e11 --dry-run --format json | field memory_bytes)" 9524000000 10000000000
 }
@@ -46,7 +46,8 @@ test_a_running_job_shows_its_progress_and_rows() {
     same $code 75
     grep -qE 'it reached [0-9]+ of 10000000000001' log
     grep -qF 'to go on: numgames sub density practical 1e13 --checkpoint run ' log
-    same "$(saved run total)" ""
+    numgames inspect run >facts
+    if grep -q total facts; then fail "a run that has ended shows its progress"; fi
 }
 
 test_rows_can_be_spaced_for_fitting() {
@@ -69,7 +70,7 @@ test_ranges_join_into_the_whole() {
     done
     for game in "sub cold squares" "sub nim primes" "sub members cubes" "heap cold three-factors" "heap nim prime-factors"; do
         # shellcheck disable=SC2086
-        same "$(numgames $game 999 && numgames $game 1000..3000)" "$(numgames $game 3000)"
+        agree each "$game 999" "$game 1000..3000" -- numgames $game 3000
     done
     prints "2 loses|3 wins: 1|4 wins: 4" sub moves squares 2..4
 }
@@ -77,7 +78,7 @@ test_ranges_join_into_the_whole() {
 test_reasons_follow_the_rules() {
     prints "64 loses|  2x32 leaves 62 or 32. Reply: take 2, and move from the winner 62.|  4x16 leaves 60 or 48. Reply: take 16, and move from the winner 48.|  8x8 leaves 56 or 56. Reply: take 8, and move from the winner 56." \
         fs moves 64 --why
-    same "$(numgames fs moves 100 64 --why)" "$(numgames fs moves 100 --why && numgames fs moves 64 --why)"
+    agree numgames fs moves 100 64 --why -- each "fs moves 100 --why" "fs moves 64 --why"
     python3 "$FORMATS/../program/reasons.py"
 }
 
@@ -94,7 +95,7 @@ test_a_headers_command_gives_the_same_bytes() {
     same "$(head -1 out | field digest)" "$(tail -1 out | field digest)"
     head -1 out | field checked | grep -q "every outcome"
     exits 2 "the rule" numgames heap cold nothing 5 --header
-    same "$(cat stdout)" ""
+    is_empty stdout
 }
 
 test_our_readers_accept_a_header() {
@@ -137,6 +138,6 @@ test_a_plot_takes_several_sources_and_a_fit() {
 
 test_new_options_leave_old_abbreviations_alone() {
     prints 366 fs count 1000 --d
-    same "$(numgames --he)" "$(numgames --help)"
-    same "$(numgames factor-game solve 9 --p)" "$(numgames factor-game solve 9 --passes)"
+    agree numgames --he -- numgames --help
+    agree numgames factor-game solve 9 --p -- numgames factor-game solve 9 --passes
 }

@@ -20,7 +20,7 @@ test_killed_runs_advance_to_the_digest_of_an_unbroken_one() {
     done
     echo "$kills kills, $advances advances, up to $reached"
     [ "$kills" -gt 0 ] || fail "no run was killed"
-    same "$(cat stderr)" ""
+    is_empty stderr
     prints "$(numgames -q fs count "$limit" --format json)" -q fs count "$limit" --checkpoint run --format json
 }
 
@@ -57,7 +57,7 @@ test_saved_table_answers_without_being_written() {
     before=$(cat run/* | sha256sum)
     for question in "count 3e7..4e7" "list 33554400..33554500" "density 2e7 --modulus 5" "moves 36000000 96" "moves 2e7..2.01e7 --summary"; do
         # shellcheck disable=SC2086 # a question is several words
-        same "$(numgames fs $question --checkpoint run)" "$(numgames fs $question)"
+        agree numgames fs $question --checkpoint run -- numgames fs $question
     done
     same "$(cat run/* | sha256sum)" "$before"
 }
@@ -110,7 +110,7 @@ test_table_larger_than_memory_lives_on_disk() {
 test_checkpoint_format_1_opens_and_extends() {
     cp -r "$FORMATS/fs-checkpoint-1" run
     numgames fs count 2e7 --checkpoint run --format json >stdout 2>stderr
-    same "$(cat stderr)" ""
-    same "$(cat stdout)" "$(numgames fs count 2e7 --format json)"
+    is_empty stderr
+    agree cat stdout -- numgames fs count 2e7 --format json
     cmp -n "$(stat -c %s "$FORMATS/fs-checkpoint-1/fs.index")" run/fs.index "$FORMATS/fs-checkpoint-1/fs.index"
 }

@@ -10,14 +10,14 @@ test_verify_confirms_every_figure() {
 
 test_fs_list_is_the_oeis_bfile() {
     same "$(numgames fs list 200000 | sha256sum)" "a022f8de83fa523c20deaafd28d63e19a9c787de067eed05bc82711a464928ad  -"
-    same "$(numgames fs list --terms 85667 | sha256sum)" "$(numgames fs list 200000 | sha256sum)"
+    agree numgames fs list --terms 85667 -- numgames fs list 200000
 }
 
 test_fs_lists_of_adjoining_ranges_join() {
     local filter
     for filter in "" --losers "--residue 5/6" "--losers --residue 0/7" --squares "--squares --losers"; do
         # shellcheck disable=SC2086 # a filter is several words
-        same "$(numgames fs list 0..4096 $filter && numgames fs list 4097..9999 $filter)" "$(numgames fs list 9999 $filter)"
+        agree each "fs list 0..4096 $filter" "fs list 4097..9999 $filter" -- numgames fs list 9999 $filter
     done
 }
 
@@ -83,7 +83,7 @@ test_every_command_has_help_with_an_example() {
 
 test_closed_pipe_is_quiet_and_full_disk_is_not() {
     same "$(numgames fs list 1e9 2>stderr | head -1)" "1 4"
-    same "$(cat stderr)" ""
+    is_empty stderr
     exits 1 "No space left" bash -c 'numgames fs count 100 >/dev/full'
 }
 
@@ -96,4 +96,10 @@ test_output_file_appears_whole_or_not_at_all() {
     numgames fs count 100 -o result
     same "$(cat result)" 36
     same "$(echo ./*)" "./result ./stderr ./stdout"
+}
+
+test_only_options_that_the_command_takes_are_suggested() {
+    exits 2 "Did you mean '--misere'?" numgames --miser3 sub count squares 9
+    exits 2 "no option --miser3" numgames fs count 9 --miser3
+    if grep -q "Did you mean" stderr; then fail "$(cat stderr)"; fi
 }

@@ -108,3 +108,13 @@ test_mistyped_names_get_the_nearest() {
     exits 2 "no command" numgames xylophone
     if grep -q "Did you mean" stderr; then fail "a far name was suggested"; fi
 }
+
+test_a_plot_draws_the_game_that_was_asked_for_or_refuses() {
+    numgames sub density squares 1e4 --checkpoint run --format csv -o counts.csv
+    exits 2 "holds normal play" numgames plot cold run --misere -o no.svg
+    exits 2 "drawn as it is" numgames plot cold counts.csv --misere -o no.svg
+    exits 2 "plots of cold heaps" numgames plot nim squares 99 --misere -o no.svg
+    numgames fs density 1e4 --modulus 6 --format csv -o residues.csv
+    exits 2 "modulo 6, not 4" numgames plot fs-residues residues.csv --modulus 4 -o no.svg
+    exits 2 "up to 10^7 heaps" numgames plot nim squares 0..1e9 -o no.svg --time-limit 5s
+}

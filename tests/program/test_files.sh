@@ -5,8 +5,8 @@ test_closed_streams_spoil_no_file() {
     local code=0
     numgames fs list 1e6 --checkpoint run >&- <&- 2>stderr || code=$?
     same "$code" 1
-    same "$(numgames fs list 1e6 --checkpoint run 2>&1 | sha256sum)" "$(numgames fs list 1e6 | sha256sum)"
-    printf '1 1\n2 4\n3 10\n' >moves
+    agree silently numgames fs list 1e6 --checkpoint run -- numgames fs list 1e6
+    printf 'A title\n1\n4\n10\n' >moves
     numgames sub count moves 100 -o result 2>&-
     same "$(cat result)" 36
 }
@@ -40,7 +40,7 @@ test_output_may_lie_in_a_new_checkpoint_folder() {
     numgames fs count 1000 --checkpoint new/run -o new/run/count
     same "$(cat new/run/count)" 366
     numgames sub count 1,4,10 1e9 --checkpoint unused -o unused/count
-    same "$(cat unused/count)" "$(numgames sub count 1,4,10 1e9)"
+    agree cat unused/count -- numgames sub count 1,4,10 1e9
 }
 
 test_refused_run_leaves_no_folder() {
@@ -123,7 +123,7 @@ test_checkpoint_format_2_opens_and_extends() {
         "certificate taxman solve 500 --certificate proof --format bfile"; do
         rm -rf run && cp -r "$FORMATS/${each%% *}-checkpoint-2" run
         # shellcheck disable=SC2086 # a command is several words
-        same "$(numgames ${each#* } --checkpoint run 2>&1)" "$(numgames ${each#* })"
+        agree silently numgames ${each#* } --checkpoint run -- numgames ${each#* }
     done
 }
 

@@ -22,7 +22,7 @@ test_the_general_engine_gives_factor_subtractors_digest() {
             "$(numgames fs count $limit --format csv | cut -d, -f3)"
     done
     same "$(numgames heap count factor-subtractor 1e6)" $((1000000 - $(numgames fs count 1e6)))
-    same "$(numgames heap moves factor-subtractor 1..300)" "$(numgames fs moves 1..300)"
+    agree numgames heap moves factor-subtractor 1..300 -- numgames fs moves 1..300
 }
 
 test_a_heap_run_resumes_after_kills() {
@@ -34,8 +34,7 @@ test_a_heap_run_resumes_after_kills() {
         kill -9 "$pid"
         wait "$pid" 2>/dev/null || true
     done
-    same "$(numgames heap count sum-from-product 2e7 --checkpoint run --format json)" \
-        "$(numgames heap count sum-from-product 2e7 --format json)"
+    agree numgames heap count sum-from-product 2e7 --checkpoint run --format json -- numgames heap count sum-from-product 2e7 --format json
     exits 2 '"heap sum-from-product: outcomes"' numgames heap count prime-factors 9 --checkpoint run
     exits 2 "from start" numgames heap count sum-from-product 9 --checkpoint run --start 1
 }
@@ -74,4 +73,17 @@ test_bad_heap_commands_say_why() {
     exits 2 "of memory" numgames heap count prime-factors 1e13 --checkpoint run
     [ ! -e run ] || fail "a refused run left a folder"
     exits 2 "10^14" numgames heap count prime-factors 1e15
+}
+
+test_a_heap_range_from_0_starts_at_0() {
+    prints "0 0|1 0|2 1" heap nim proper-divisors 0..2
+    prints "1 0|2 1" heap nim proper-divisors 2
+    prints "0 0|1 1|2 4" heap cold prime-factors 0..4
+    prints 3 heap count prime-factors 0..4
+    prints 2 heap count prime-factors 4
+}
+
+test_the_b_file_of_proper_divisors_is_its_oeis_entry() {
+    numgames heap cold proper-divisors 99 -o b005408.txt
+    prints "A005408: all 50 terms agree, from index 0 to 49." verify b005408.txt
 }

@@ -11,21 +11,53 @@ test_large_pages_change_nothing() {
     done
 }
 
-test_one_writer_is_kept_where_there_are_no_locks() {
+keeps_one_writer() {
     skip_if_sanitized
-    export LD_PRELOAD=$SHIMS/libno_locks.so
-    numgames -q fs count 1e10 --checkpoint run --checkpoint-every 0.1s 2>log &
-    local pid=$!
+    export LD_PRELOAD=$SHIMS/libnetwork_disk.so
+    numgames -q fs count 1e10 --checkpoint run --checkpoint-every 0.1s &
+    local pid=$! more=(fs count 1e10 --checkpoint run --time-limit 0.2s)
     wait_until has_passed run 0
-    grep -q "has no locks" log
-    same "$(saved run "in use")" yes
-    exits 1 "remove run/numgames.owner" numgames fs count 1e10 --checkpoint run
+    same "$(NODE=node-2 saved run "in use")" yes
+    exits 1 "another run is writing to run, on node-1" numgames "${more[@]}"
+    NODE=node-2 exits 1 "remove run/numgames.owner" numgames "${more[@]}"
+    NODE=node-2 prints 366 fs count 1000 --checkpoint run
+    touch -d "1 hour ago" run/numgames.owner
+    touch -d "1 minute ago" a-minute-ago
+    wait_until test run/numgames.owner -nt a-minute-ago
     kill -9 "$pid"
     wait "$pid" 2>/dev/null || true
-    numgames fs count $(($(saved run "decided below") + 1)) --checkpoint run >/dev/null
-    [ ! -e run/numgames.owner ] || fail "the run left its mark"
-    echo "$pid another-node" >run/numgames.owner
-    exits 1 "another run" numgames fs count 1e10 --checkpoint run
+    cp -r run copy
+    exits 75 "saved in copy" numgames fs count 1e10 --checkpoint copy --time-limit 0.2s
+    [ ! -e copy/numgames.owner ] || fail "the run left its mark"
+    NODE=node-2 exits 1 "another run" numgames "${more[@]}"
+    touch -d "6 minutes ago" run/numgames.owner
+    NODE=node-2 exits 75 "saved in run" numgames "${more[@]}"
+}
+
+test_one_writer_is_kept_where_there_are_no_locks() { keeps_one_writer; }
+test_one_writer_is_kept_where_each_node_has_its_own_locks() { LOCKS=local keeps_one_writer; }
+
+test_a_write_error_that_comes_late_is_a_failure() {
+    skip_if_sanitized
+    exits 1 "standard output: Disk quota" env LD_PRELOAD="$SHIMS/libnetwork_disk.so" LATE_ERROR=1 numgames fs count 100
+    echo old >out
+    exits 1 "out: Disk quota" env LD_PRELOAD="$SHIMS/libnetwork_disk.so" LATE_ERROR=1 numgames fs count 100 -o out
+    same "$(cat out)" old
+}
+
+test_a_kill_leaves_no_draft_on_a_network_disk() {
+    skip_if_sanitized
+    export LD_PRELOAD=$SHIMS/libnetwork_disk.so
+    mkdir disk
+    numgames -q fs count 1e10 --checkpoint run --checkpoint-every 0.1s -o disk/out &
+    wait_until has_passed run 0
+    kill -9 $!
+    wait $! 2>/dev/null || true
+    same "$(find disk)" disk
+    echo "from a run that was killed at its very end" >disk/.out.numgames.part
+    numgames fs list 1e5 -o disk/out
+    same "$(ls -A disk)" out
+    agree cat disk/out -- numgames fs list 1e5
 }
 
 planned() { numgames info --format json "${@:2}" | sed -E "s/.*\"$1\":([0-9]+).*/\1/"; }
@@ -43,6 +75,28 @@ test_limits_from_openmp_slurm_and_ulimit_are_planned_for() {
         [ "$code" -le 2 ] || fail "under ulimit -v $kibibytes: $(cat stderr)"
     done
     same "$code" 0
+}
+
+test_a_cgroups_limits_are_planned_for() {
+    skip_if_sanitized
+    [ "$(nproc)" -gt 1 ] || exit 77
+    unset OMP_NUM_THREADS
+    export LD_PRELOAD=$SHIMS/libcgroups.so
+    mkdir -p proc/self sys/fs/cgroup/{job/step,cpu\,cpuacct/job}
+    echo 0::/job/step >proc/self/cgroup
+    echo max 100000 >sys/fs/cgroup/job/step/cpu.max
+    same "$(planned threads)" "$(nproc)"
+    echo 150000 100000 >sys/fs/cgroup/job/cpu.max
+    same "$(planned threads)" 2
+    echo 50000 100000 >sys/fs/cgroup/job/cpu.max
+    echo 104857600 >sys/fs/cgroup/job/memory.max
+    same "$(planned threads) $(planned memory)" "1 104857600"
+    echo 3:cpu,cpuacct:/job >proc/self/cgroup
+    echo 100000 >sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_period_us
+    echo -1 >sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_quota_us
+    same "$(planned threads)" "$(nproc)"
+    echo 100000 >sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_quota_us
+    same "$(planned threads)" 1
 }
 
 test_signal_that_was_ignored_stays_ignored() {

@@ -10,9 +10,9 @@ ranks() { "${launch[@]}" -n "$1" numgames-mpi -q -t 1 "${@:2}" </dev/null; }
 
 # agrees "COUNT..." ARGUMENT... wants the serial output from each number of ranks.
 agrees() {
-    local expected count
-    expected=$(numgames "${@:2}")
-    for count in $1; do same "$(ranks "$count" "${@:2}")" "$expected"; done
+    local count
+    numgames "${@:2}" >expected
+    for count in $1; do agree ranks "$count" "${@:2}" -- cat expected; done
 }
 
 test_ranks_give_the_serial_factor_subtractor_table() {
@@ -31,7 +31,7 @@ test_striped_table_resumes_after_a_rank_is_killed() {
     kill -9 "$(pgrep -P "$launcher" | tail -1)"
     if wait "$launcher"; then fail "the run outlived a rank"; fi
     local n=$(($(saved run "decided below") + 30000000))
-    same "$(ranks 2 fs count "$n" --checkpoint run --format json)" "$(numgames fs count "$n" --format json)"
+    agree ranks 2 fs count "$n" --checkpoint run --format json -- numgames fs count "$n" --format json
     agrees 2 fs moves 120000000..120000100 -t 2
 }
 
@@ -42,8 +42,8 @@ test_ranks_borrow_rows_and_answer_from_them_with_no_checkpoint() {
 
 test_ranks_with_different_threads_share_alike() {
     need_mpi
-    same "$("${launch[@]}" -n 1 numgames-mpi -q -t 3 fs count 2e7 --format json : \
-        -n 1 env OMP_THREAD_LIMIT=1 numgames-mpi </dev/null)" "$(numgames fs count 2e7 --format json)"
+    agree "${launch[@]}" -n 1 numgames-mpi -q -t 3 fs count 2e7 --format json : \
+        -n 1 env OMP_THREAD_LIMIT=1 numgames-mpi -- numgames fs count 2e7 --format json </dev/null
 }
 
 test_ranks_give_the_serial_cold_positions() {
@@ -56,7 +56,7 @@ test_ranks_give_the_serial_cold_positions() {
     seq 3 7 9000 >members
     agrees 2 sub count members 1e4 --misere --format json
     numgames sub count primes-minus-1 1e6 --checkpoint run >/dev/null
-    same "$(ranks 3 sub count primes-minus-1 1e7 --checkpoint run)" "$(numgames sub count primes-minus-1 1e7)"
+    agree ranks 3 sub count primes-minus-1 1e7 --checkpoint run -- numgames sub count primes-minus-1 1e7
 }
 
 test_ranks_give_the_serial_nim_values_and_periods() {
@@ -66,7 +66,7 @@ test_ranks_give_the_serial_nim_values_and_periods() {
     agrees 2 sub count 'n^2+1' 3e7 --format json
     agrees 3 sub sweep --size 3 --max 30
     numgames sub nim fibonacci 1e5 --checkpoint run >/dev/null
-    same "$(ranks 2 sub nim fibonacci 3e6 --checkpoint run | cksum)" "$(numgames sub nim fibonacci 3e6 | cksum)"
+    agree ranks 2 sub nim fibonacci 3e6 --checkpoint run -- numgames sub nim fibonacci 3e6
 }
 
 test_ranks_give_the_serial_taxman_scores() {
@@ -94,7 +94,7 @@ test_taxman_merge_finds_holes() {
     numgames taxman solve 9..12 --format bfile -o out/task-10/scores.txt
     exits 1 "no score for 5..8" "$merge" out 1 12
     numgames taxman solve 4..8 --format bfile -o out/task-1/scores.txt
-    same "$("$merge" out 1 12)" "$(numgames taxman solve 1..12 --format bfile)"
+    agree "$merge" out 1 12 -- numgames taxman solve 1..12 --format bfile
     echo "3 4" >>out/task-1/scores.txt
     exits 1 "differ on board 3" "$merge" out 1 12
 }

@@ -75,3 +75,10 @@ test_house_rules() {
     shown "Player 2 takes 3."
     exits 2 "no pick is wrong" numgames factor-game play --free-picks --wrong-pick keep
 }
+
+test_the_factor_games_table_grows_with_its_search() {
+    skip_if_sanitized
+    exits 0 "MiB peak" numgames factor-game solve 100 --passes --memory 4G -t 2 --time --format bfile
+    [ "$(sed -n 's/.* \([0-9]*\) MiB peak.*/\1/p' stderr)" -le 300 ] || fail "$(cat stderr)"
+    agree cat stdout -- numgames factor-game solve 100 --passes --memory 30M --format bfile
+}

@@ -29,7 +29,7 @@ test_sub_huge_members_change_no_count_and_rule_out_a_period() {
     for huge in 1e30 2^64 100000000000000000000000; do
         prints 500000000001 sub count "1,$huge" 1e12
         numgames sub period "1,$huge" --limit 1000 | grep -q "No period"
-        exits 0 "not listed" numgames sub members "1,$huge" --terms 2
+        exits 2 "only below 2^64" numgames sub members "1,$huge" --terms 2
         same "$(cat stdout)" "1 1"
     done
 }
@@ -43,8 +43,8 @@ test_sub_says_when_terms_run_out() {
 
 test_sub_reads_a_users_set() {
     printf 'n,a(n)\r\n1,1\r\n2,4\r\n3,10\r\n' >squares
-    exits 0 "ends at 10" numgames sub count ./squares 100
-    same "$(cat stdout)" "$(numgames sub count 1,4,10 100)"
+    numgames sub count ./squares 100 --finite >stdout
+    agree cat stdout -- numgames sub count 1,4,10 100
     printf '10\n1\n4\n99999999999999999999999\n' | prints "$(cat stdout)" sub count - 100
     printf '1\n-4\n' | exits 2 "line 2" numgames sub count - 100
     exits 2 "not a built-in set" numgames sub count sqares 100
@@ -63,7 +63,7 @@ test_sub_checkpoints_resume_extend_and_survive_damage() {
             numgames sub $job 300001 >expected
             numgames sub $job 106988 --checkpoint run >/dev/null
             numgames sub $job 300001 --checkpoint run | cmp - expected
-            same "$(numgames sub $job 5000 --checkpoint run --double-check)" "$(numgames sub $job 5000)"
+            agree numgames sub $job 5000 --checkpoint run --double-check -- numgames sub $job 5000
             truncate -s -3 run/sub.journal
             exits 0 "run/sub.journal" numgames sub $job 300001 --checkpoint run
         }
@@ -93,7 +93,7 @@ test_sub_checkpoint_format_1_opens_and_extends() {
     local what
     for what in cold nim; do
         cp -r "$FORMATS/sub-$what-checkpoint-1" "$what"
-        same "$(numgames sub "$what" squares 9000 --checkpoint "$what" 2>&1)" "$(numgames sub "$what" squares 9000)"
+        agree silently numgames sub "$what" squares 9000 --checkpoint "$what" -- numgames sub "$what" squares 9000
         cmp -n "$(stat -c %s "$FORMATS/sub-$what-checkpoint-1/sub.journal")" "$what/sub.journal" "$FORMATS/sub-$what-checkpoint-1/sub.journal"
     done
 }
@@ -102,8 +102,8 @@ test_sub_takes_a_formula() {
     prints "1 1|2 2|3 4" sub members '2^(n-1)' --terms 3
     prints "1 1|2 5|3 12" sub members 'n * (3*n - 1) / 2' 20
     same "$(numgames sub members '2^10' 1e9)" "1 1024"
-    same "$(numgames sub count 'n^2' 1e6 --format json 2>&1)" "$(numgames sub count squares 1e6 --format json)"
-    same "$(numgames sub count 'prime(n)-1' 1e6 --format json)" "$(numgames sub count primes-minus-1 1e6 --format json)"
+    agree silently numgames sub count 'n^2' 1e6 --format json -- numgames sub count squares 1e6 --format json
+    agree numgames sub count 'prime(n)-1' 1e6 --format json -- numgames sub count primes-minus-1 1e6 --format json
     echo 3,5,9 >'n+1'
     prints "1 3|2 5" sub members 'n+1' 5
     exits 2 "at n = 1 the formula gives 1/2" numgames sub count n/2 100
@@ -119,7 +119,7 @@ test_sub_sweep_prints_a_row_for_each_set() {
     printf '# mine\r\n{10, 4, 1}\r\n\r\n4 16 49 65\r\n2\r\n' >sets
     prints "$header|1 4 10,11,11,16,11|4 16 49 65,,,,|2,0,4,0,4" sub sweep sets --limit 1000 --format csv
     prints "$header|2,0,4,0,4|1 4 10,11,11,16,11|4 16 49 65,0,4453,331,4453" sub sweep sets --records --format csv
-    exits 0 "a record may be missing" numgames sub sweep sets --records --limit 1000
+    exits 2 "largest move is 65 has no outcome period" numgames sub sweep sets --records --limit 1000
     numgames sub sweep --size 3 --max 60 --format csv >rows
     same "$(awk -F, 'NR > 1 { sum += $3 } END { print NR - 1, sum }' rows)" "34220 2252026"
     numgames sub sweep --size 3 --max 60 --records --format json | tail -1 | grep -q '^{"set":\[19,41,60\],.*"outcome_period":1615,'
@@ -133,6 +133,17 @@ test_sub_sweep_resumes_and_extends() {
     numgames sub sweep --size 3 --max 12 >expected
     numgames sub sweep --size 3 --max 12 --checkpoint run --double-check | cmp - expected
     cmp -n "$(stat -c %s "$FORMATS/sub-sweep-checkpoint-2/sweep.journal")" run/sweep.journal "$FORMATS/sub-sweep-checkpoint-2/sweep.journal"
-    same "$(numgames sub sweep --size 3 --max 9 --checkpoint run)" "$(numgames sub sweep --size 3 --max 9)"
+    agree numgames sub sweep --size 3 --max 9 --checkpoint run -- numgames sub sweep --size 3 --max 9
     exits 2 "holds a checkpoint of" numgames sub sweep --size 4 --max 30 --checkpoint run
+}
+
+test_a_formula_that_falls_again_is_refused() {
+    exits 2 "at n = 151 the formula does not rise" numgames sub count 'binomial(300,n)' 1e5
+    exits 2 "cannot prove" numgames sub count 'n^8*(n-1234567)^2+5' 1e5
+}
+
+test_a_slow_formula_can_be_stopped() {
+    skip_if_sanitized
+    exits 75 "time limit" timeout -s KILL 4 numgames sub count 'n+60000!-60000!' 1e7 --time-limit 0.5s
+    exits 75 "on request" timeout --preserve-status -k 3 0.5 numgames sub count 'n+60000!-60000!' 1e7
 }

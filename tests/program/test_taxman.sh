@@ -33,7 +33,7 @@ test_stopped_taxman_search_is_not_proven() {
     exits 75 "time limit" numgames taxman solve 3500 --time-limit 2s --format json
     grep -qF '"proven":false' stdout
     exits 75 "time limit" numgames taxman solve 3500..3501 --time-limit 1s --format bfile
-    same "$(cat stdout)" ""
+    is_empty stdout
 }
 
 test_killed_taxman_search_resumes() {
@@ -148,4 +148,24 @@ test_taxman_takes_numbers_off_the_board() {
     numgames taxman solve 30 --remove 5,7 --checkpoint run >/dev/null
     prints "$(numgames taxman solve 200 --remove 7,5 --format bfile)" taxman solve 200 --remove 5,7 --checkpoint run --format bfile
     exits 2 "holds a checkpoint of" numgames taxman solve 30 --checkpoint run
+}
+
+test_a_range_of_one_board_has_a_folder_whose_files_are_safe() {
+    numgames taxman solve 5..5 --certificate proofs --checkpoint-every 1m >/dev/null
+    exits 2 "needs --checkpoint" numgames taxman solve 5 --certificate proof --checkpoint-every 1m
+    ln -s proofs/5.proof link
+    exits 2 "folder of certificates" numgames taxman check proofs -o proofs/5.proof
+    exits 2 "folder of certificates" numgames taxman check proofs -o link
+    exits 2 "folder of certificates" numgames taxman solve 5..6 --certificate proofs -o proofs/6.proof
+    echo "5 9" >scores
+    exits 2 "would replace" numgames taxman check proofs --against scores -o scores
+    # shellcheck disable=SC2094 # that is the mistake
+    exits 2 "would replace" numgames taxman check proofs --against - -o scores <scores
+    numgames taxman check proofs --header >checked
+    grep -qx "# input: proofs/5.proof, SHA-256 $(sha256sum <proofs/5.proof | cut -c1-64)" checked
+}
+
+test_a_gzipped_certificate_is_not_called_invalid() {
+    gzip <"$FORMATS/taxman-certificate-1.txt" >proof.gz
+    exits 2 "compressed in a way that numgames does not read" numgames taxman check proof.gz
 }

@@ -6,13 +6,13 @@
 #include "drivers/cli/games/fs_table.h"
 #include "drivers/cli/games/games.h"
 #include "drivers/cli/games/heaps/reasons.h"
-#include "drivers/cli/input/text_file.h"
+#include "drivers/cli/input/sequence.h"
 #include "sieve/factor_table.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MOST_UNSORTED = 1000000, RANGES_FOR_A_CLAIM = 4096 };
+enum { MOST_UNSORTED = 1000000 };
 
 typedef struct {
     request *asked;
@@ -37,25 +37,48 @@ static ng_status add_range(questions *all, const char *text, ng_error *error) {
     return NG_OK;
 }
 
-static ng_status add_line(questions *all, text_file *file, char *line, ng_error *error) {
-    for (char *word; (word = strsep(&line, " \t;\""));) {
-        word += strspn(word, ",");
-        for (size_t length = strlen(word); length && word[length - 1] == ','; length--)
-            word[length - 1] = 0;
-        if (!*word) continue;
-        if (all->count % RANGES_FOR_A_CLAIM == 0)
-            NG_TRY(text_file_claim(file, RANGES_FOR_A_CLAIM * sizeof(range), error));
-        NG_TRY(add_range(all, word, error));
+static void join_thousands(char *word, size_t length) {
+    const size_t head = strspn(word, "0123456789");
+    size_t end = head;
+    while (word[end] == ',' && strspn(word + end + 1, "0123456789") == 3) end += 4;
+    if (head > 3 || *word == '0' || end != length) return;
+    for (size_t comma = head; comma < end; comma += 4) word[comma] = '_';
+}
+
+/* A bare list has numbers as the command line does, so 12,345 is one. It ends at any other word. */
+static void tidy_numbers(char *text) {
+    static const char spaces[] = " \t\n";
+    for (char *at = text; *(at += strspn(at, spaces));) {
+        size_t length = strcspn(at, *at == '#' ? "\n" : spaces);
+        if (*at != '#' && !starts_like_number(at + (*at == '"'))) return;
+        if (at[length - 1] == ',') at[--length] = ' ';
+        if (*at == '"' && strchr(at + 1, '"') == at + length - 1) {
+            at[length - 1] = ' ';
+            *at++ = ' ';
+            length -= 2;
+        }
+        join_thousands(at, length);
+        at += length;
     }
-    return NG_OK;
 }
 
 static ng_status add_standard_input(questions *all, ng_error *error) {
-    text_file file;
-    ng_status status = text_file_open(&file, "-", &all->asked->run, error);
-    for (char *line; status == NG_OK && (line = text_file_next_line(&file));)
-        status = text_file_blame(&file, add_line(all, &file, line, error), error);
-    text_file_close(&file);
+    const sequence_wanted wanted = {
+        .column = all->asked->values[OPTION_COLUMN], .usual = {"value", "n"}, .is_any_list = true};
+    sequence numbers = {0};
+    sheet *const in = &numbers.sheet;
+    ng_status status = text_file_open(&in->file, "-", &all->asked->run, error);
+    if (status == NG_OK && !wanted.column) tidy_numbers(in->file.text);
+    if (status == NG_OK) status = sheet_split(in, error);
+    if (status == NG_OK) status = sequence_find_cells(&numbers, &wanted, error);
+    if (status == NG_OK) status = text_file_claim(&in->file, cell_count(in) * sizeof(range), error);
+    for (size_t i = 0; status == NG_OK && i < cell_count(in); i++) {
+        if (!strstr(cell_text(in, i), "..")) status = cell_natural(in, i, &(uint64_t){0}, error);
+        if (status == NG_OK)
+            status = blame_line(in, cells_of(in)[i].line, add_range(all, cell_text(in, i), error),
+                                error);
+    }
+    sequence_free(&numbers);
     return status;
 }
 
@@ -214,8 +237,6 @@ ng_status run_fs_moves(request *asked, ng_error *error) {
     for (size_t i = 0; status == NG_OK && i < asked->argument_count; i++)
         status = strcmp(asked->arguments[i], "-") ? add_range(&all, asked->arguments[i], error)
                                                   : add_standard_input(&all, error);
-    if (status == NG_OK && !all.count)
-        status = NG_FAIL(error, NG_BAD_INPUT, "standard input holds no numbers");
     if (status == NG_OK) status = with_fs_table(asked, all.limit, answer, &all, error);
     ng_bytes_free(&all.storage);
     free(all.least_factors);

@@ -12,7 +12,7 @@ enum { MOST_COUNTS = 10000000 /* in a table of densities: its rows times its mod
 static ng_status print_count(request *asked, const named_game *named, ng_error *error) {
     range heaps;
     NG_TRY(parse_limit_or_range(asked->arguments[1], &heaps, error));
-    warn_past_last_term(asked, named, heaps.last);
+    NG_TRY(require_members_to(asked, named, heaps.last, error));
     if (is_dry_run(asked)) return estimate_sub(asked, named, NG_SUB_LIST_COLD, heaps.last, error);
     const uint64_t limits[2] = {heaps.first - 1, heaps.last};
     uint64_t counts[2] = {0};
@@ -135,7 +135,7 @@ static ng_status print_moves(request *asked, const named_game *named, ng_error *
     positions wanted;
     move_source source = {named->game.set, &asked->run, NULL};
     ng_status status = read_positions(asked, &wanted, error);
-    if (status == NG_OK) warn_past_last_term(asked, named, wanted.largest);
+    if (status == NG_OK) status = require_members_to(asked, named, wanted.largest, error);
     if (status == NG_OK && (wanted.is_range || asked->values[OPTION_WHY]))
         status = ng_sub_open(&source.table, source.set, wanted.largest, &asked->run, error);
     if (status == NG_OK)

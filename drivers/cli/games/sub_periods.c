@@ -2,7 +2,7 @@
 #include "base/compiler.h"
 #include "drivers/cli/games/games.h"
 #include "drivers/cli/games/sub_set.h"
-#include "drivers/cli/input/set_file.h"
+#include "drivers/cli/input/sets.h"
 
 enum { DEFAULT_LIMIT = 10000000 };
 
@@ -21,7 +21,7 @@ static json_t *add_periods(json_t *row, ng_sub_period outcomes, ng_sub_period ni
 static ng_status print_period(request *asked, const named_game *named, ng_error *error) {
     uint64_t limit = DEFAULT_LIMIT;
     NG_TRY(option_number(asked, OPTION_LIMIT, 1, NG_SUB_PERIOD_LIMIT, &limit, error));
-    warn_past_last_term(asked, named, UINT64_MAX);
+    NG_TRY(require_members_to(asked, named, UINT64_MAX, error));
     ng_sub_period outcomes;
     ng_sub_period nim;
     NG_TRY(ng_sub_periods(named->game.set, limit, &asked->run, &outcomes, &nim, error));
@@ -76,13 +76,17 @@ static ng_status sweep(request *asked, const ng_sub_sweep_task *task, uint64_t m
 }
 
 static ng_status sweep_file(request *asked, ng_sub_sweep_task task, ng_error *error) {
-    set_file sets;
-    ng_status status = set_file_read(&sets, asked->arguments[0], &asked->run, error);
+    sheet file;
+    set_list sets = {0};
+    ng_status status = sheet_read(&file, asked->arguments[0], &asked->run, error);
+    if (status == NG_OK)
+        status = sets_from_sheet(&sets, &file, asked->values[OPTION_COLUMN], error);
+    sheet_free(&file);
     task.members = sets.members.items;
     task.member_counts = sets.counts.items;
     task.set_count = sets.counts.count;
     if (status == NG_OK) status = sweep(asked, &task, sets.most_members, sets.largest, error);
-    set_file_free(&sets);
+    sets_free(&sets);
     return status;
 }
 
@@ -95,6 +99,8 @@ ng_status run_sub_sweep(request *asked, ng_error *error) {
     if (asked->argument_count ? task.moves || task.largest : !task.moves || !task.largest)
         return NG_FAIL(error, NG_BAD_INPUT,
                        "sub sweep needs either a FILE of sets, or both --size K and --max M");
+    if (asked->values[OPTION_COLUMN] && !asked->argument_count)
+        return NG_FAIL(error, NG_BAD_INPUT, "--column is for a FILE of sets");
     return asked->argument_count ? sweep_file(asked, task, error)
                                  : sweep(asked, &task, task.moves, task.largest, error);
 }

@@ -4,7 +4,6 @@
 #include "base/list.h"
 #include "drivers/cli/console.h"
 #include "drivers/cli/games/games.h"
-#include "drivers/cli/input/sequence.h"
 #include "drivers/cli/input/suggest.h"
 #include "drivers/cli/plan/dry_run.h"
 
@@ -13,60 +12,49 @@
 #include <strings.h>
 #include <unistd.h>
 
-static ng_status set_from_terms(sequence *terms, ng_sub_set **set, named_game *named,
-                                ng_error *error) {
-    NG_TRY(sequence_require_natural(terms, error));
+static ng_status set_from_terms(const request *asked, sequence *terms, ng_sub_set **set,
+                                named_game *named, ng_error *error) {
     /* A huge term stays in the set as 2^64 - 1: no heap reaches it, but it rules out a period. */
     const ng_list members = terms->values;
-    uint64_t largest = 0;
-    for (size_t i = 0; i < members.count; i++) largest = ng_max(largest, members.items[i]);
-    named->has_huge_terms = largest == UINT64_MAX;
-    if (terms->may_go_on) named->last_term = largest;
-    text_file_close(&terms->file);
-    ng_bytes_free(&terms->places);
+    for (size_t i = 0; i < members.count; i++)
+        named->last_term = ng_max(named->last_term, members.items[i]);
+    named->ending = asked->values[OPTION_FINITE] ? SEQUENCE_ENDS : terms->ending;
+    sheet_free(&terms->sheet);
     /* What is left is the terms, the set's copy of them, and room to sort it. */
-    terms->file.claimed = 0;
-    NG_TRY(text_file_claim(&terms->file, 3 * members.count * sizeof *members.items, error));
+    terms->sheet.file.claimed = 0;
+    NG_TRY(text_file_claim(&terms->sheet.file, 3 * members.count * sizeof *members.items, error));
     return ng_sub_set_of(set, members.items, members.count, error);
 }
 
-static ng_status refuse_column(const char *column, const char *text, ng_error *error) {
-    if (!column) return NG_OK;
-    return NG_FAIL(error, NG_BAD_INPUT, "--column is for a file, and '%.40s' is not read as one",
-                   text);
+static ng_status refuse_option(const request *asked, option_id option, ng_error *error) {
+    if (!asked->values[option]) return NG_OK;
+    return NG_FAIL(error, NG_BAD_INPUT, "--%s is for a file, and '%.40s' is not read as one",
+                   options[option].name, asked->arguments[0]);
 }
 
-/* Whether n stands in it as a word, among operators or brackets. */
-static bool looks_like_formula(const char *text) {
+static ng_status refuse_file_options(const request *asked, ng_error *error) {
+    NG_TRY(refuse_option(asked, OPTION_COLUMN, error));
+    return refuse_option(asked, OPTION_FINITE, error);
+}
+
+/* Whether n stands in it as a word, among operators or brackets. 2^10 is a list of one. */
+static bool is_formula(const char *text) {
     bool has_n = false;
     for (const char *at = text; (at = strpbrk(at, "nN")); at++)
         has_n |= (at == text || !isalpha((unsigned char)at[-1])) && !isalpha((unsigned char)at[1]);
     const char *const dot = strrchr(text, '.');
     const bool has_extension = dot && isalpha((unsigned char)dot[1]);
-    return (has_n || strchr(text, '^')) && !has_extension && *text != '/' &&
-           strncmp(text, "./", 2) != 0 && access(text, F_OK) != 0;
-}
-
-/* A list or a file comes first, so 2^10 is a list of one. */
-static bool is_formula(const char *text) {
-    if (!looks_like_formula(text)) return false;
-    if (!looks_like_list(text)) return true;
-    if (!strpbrk(text, "nN")) return false;
-    sequence terms;
-    ng_error why_not;
-    const bool is_list = sequence_from_list(&terms, text, &why_not) == NG_OK;
-    sequence_free(&terms);
-    return !is_list;
+    return (has_n || (strchr(text, '^') && !looks_like_list(text))) && !has_extension &&
+           *text != '/' && strncmp(text, "./", 2) != 0 && access(text, F_OK) != 0;
 }
 
 static ng_status find_set(const request *asked, ng_sub_set **set, named_game *named,
                           ng_error *error) {
     const char *const text = asked->arguments[0];
-    const char *const column = asked->values[OPTION_COLUMN];
     suggestion nearest = {.word = text};
     for (size_t i = 0; (named->info = ng_sub_built_in(i)); i++) {
         if (!strcasecmp(text, named->info->name)) {
-            NG_TRY(refuse_column(column, text, error));
+            NG_TRY(refuse_file_options(asked, error));
             return ng_sub_set_named(set, text, error);
         }
         suggest(&nearest, named->info->name, named->info->name);
@@ -75,7 +63,7 @@ static ng_status find_set(const request *asked, ng_sub_set **set, named_game *na
     suggest(&nearest, "subtract-a-square", "squares");
     named->is_formula = is_formula(text);
     if (named->is_formula) {
-        NG_TRY(refuse_column(column, text, error));
+        NG_TRY(refuse_file_options(asked, error));
         return ng_sub_set_formula(set, text, error);
     }
     const bool is_list = looks_like_list(text);
@@ -84,18 +72,18 @@ static ng_status find_set(const request *asked, ng_sub_set **set, named_game *na
                        "'%s' is not a built-in set, a list, a file or a formula in n; see numgames "
                        "sub sets.%s",
                        text, nearest.text);
-    if (is_list) NG_TRY(refuse_column(column, text, error));
+    if (is_list) NG_TRY(refuse_option(asked, OPTION_COLUMN, error));
     sequence terms;
-    ng_status status = is_list ? sequence_from_list(&terms, text, error)
-                               : sequence_read(&terms, text, column, &asked->run, error);
-    if (status == NG_OK) status = set_from_terms(&terms, set, named, error);
+    const sequence_wanted wanted = {.column = asked->values[OPTION_COLUMN], .usual = {"set"}};
+    ng_status status = sequence_read(&terms, text, &wanted, &asked->run, error);
+    if (status == NG_OK) status = set_from_terms(asked, &terms, set, named, error);
     sequence_free(&terms);
     return status;
 }
 
 ng_status with_sub_game(request *asked, sub_question *question, ng_error *error) {
     ng_sub_set *set = NULL;
-    named_game named = {.game.misere = asked->values[OPTION_MISERE], .last_term = UINT64_MAX};
+    named_game named = {.game.misere = asked->values[OPTION_MISERE]};
     ng_status status = find_set(asked, &set, &named, error);
     named.game.set = set;
     if (status == NG_OK) status = question(asked, &named, error);
@@ -103,21 +91,27 @@ ng_status with_sub_game(request *asked, sub_question *question, ng_error *error)
     return status;
 }
 
-void warn_past_last_term(const request *asked, const named_game *named, uint64_t limit) {
-    if (limit <= named->last_term) return;
-    ng_error warning;
-    ng_describe(&warning,
-                "warning: %s ends at %" PRIu64
-                ". If the sequence goes on, results past there are for the listed terms only",
-                asked->arguments[0], named->last_term);
-    console_message(warning.message);
+ng_status require_members_to(const request *asked, const named_game *named, uint64_t limit,
+                             ng_error *error) {
+    if (limit <= named->last_term || named->ending == SEQUENCE_ENDS) return NG_OK;
+    const char *const name =
+        strcmp(asked->arguments[0], "-") ? asked->arguments[0] : "standard input";
+    if (named->ending == SEQUENCE_GOES_ON)
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "%.200s is only the start of a sequence, and ends at %" PRIu64
+                       ".\nAsk about no heap past that, or give --finite if it is the whole set.",
+                       name, named->last_term);
+    ng_error note;
+    ng_describe(&note, "%.200s is read as a finite set, which ends at %" PRIu64, name,
+                named->last_term);
+    console_message(note.message);
+    return NG_OK;
 }
 
 ng_status read_sub_limit(const request *asked, const named_game *named, uint64_t *limit,
                          ng_error *error) {
     NG_TRY(parse_number(asked->arguments[1], limit, error));
-    warn_past_last_term(asked, named, *limit);
-    return NG_OK;
+    return require_members_to(asked, named, *limit, error);
 }
 
 ng_status estimate_sub(request *asked, const named_game *named, ng_sub_sequence listed,

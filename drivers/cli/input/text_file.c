@@ -1,87 +1,24 @@
 #include "drivers/cli/input/text_file.h"
 
+#include "base/bytes.h"
+#include "base/compiler.h"
 #include "base/memory.h"
 #include "core/runtime/machine.h"
 #include "core/runtime/runner.h"
 #include "drivers/cli/input/input_log.h"
 
 #include <errno.h>
-#include <inttypes.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <unistr.h>
+#include <zstd.h>
 
-enum {
-    LARGEST = 1 << 30,
-    CHUNK = 1 << 20,
-    IGNORED = -1,
-    FULL_WIDTH = 0xfee0 /* from ASCII to its wide forms */
-};
-
-typedef struct {
-    size_t width; /* of a code unit */
-    bool big_endian;
-} encoding;
-
-/* Text of numbers starts with a byte order mark or with ASCII, so zero bytes give the rest away. */
-static encoding detect(const uint8_t *bytes, size_t size) {
-    if (size >= 4 && !bytes[0] && !bytes[1]) return (encoding){4, true};
-    if (size >= 4 && !bytes[2] && !bytes[3]) return (encoding){4, false};
-    if (size >= 2 && (!bytes[0] || (bytes[0] == 0xfe && bytes[1] == 0xff)))
-        return (encoding){2, true};
-    if (size >= 2 && (!bytes[1] || (bytes[0] == 0xff && bytes[1] == 0xfe)))
-        return (encoding){2, false};
-    return (encoding){1, false};
-}
-
-/* A byte that is not UTF-8 is taken as Latin-1. */
-static uint32_t next_character(const uint8_t **at, const uint8_t *end, encoding in) {
-    uint32_t code = 0;
-    for (size_t i = 0; i < in.width; i++)
-        code |= (uint32_t)(*at)[i] << 8 * (in.big_endian ? in.width - 1 - i : i);
-    *at += in.width;
-    if (in.width > 1 || code < 0xc2) return code;
-    const size_t more = code < 0xe0 ? 1 : code < 0xf0 ? 2 : 3;
-    uint32_t whole = code & 0x3fU >> more;
-    for (size_t i = 0; i < more; i++) {
-        if (*at + i == end || (*at)[i] >> 6 != 2) return code;
-        whole = whole << 6 | ((*at)[i] & 0x3fU);
-    }
-    *at += more;
-    return whole;
-}
-
-static int32_t plain(uint32_t code) {
-    switch (code) {
-    case 0xfeff:
-    case 0x200b:
-    case 0x1a: return IGNORED;
-    case 0xa0:
-    case 0x2007:
-    case 0x2009:
-    case 0x202f:
-    case 0x3000:
-    case '\f': return ' ';
-    case 0x201c:
-    case 0x201d: return '"';
-    case 0x2212:
-    case 0x2013: return '-';
-    case '\r':
-    case 0x85:
-    case 0x2028: return '\n';
-    default:
-        return code < 127                             ? (int32_t)code
-               : code - FULL_WIDTH - '!' <= '~' - '!' ? (int32_t)(code - FULL_WIDTH)
-                                                      : '?';
-    }
-}
+enum { LARGEST = 1 << 30, CHUNK = 1 << 20, TO_FULL_WIDTH = 0xfee0 };
 
 ng_status text_file_claim(text_file *file, uint64_t bytes, ng_error *error) {
     if (!file->run) return NG_OK;
     if (ng_runner_should_stop(&(ng_runner){.run = *file->run}))
         return NG_FAIL(error, NG_STOPPED, "stopped while reading %s", file->name);
     file->claimed += bytes;
+    log_reading_memory(file->claimed + NG_BASE_MEMORY);
     if (file->claimed + NG_BASE_MEMORY <= file->memory) return NG_OK;
     return NG_FAIL(error, NG_TOO_LARGE,
                    "reading %s needs more than the %s of memory that is available.\nUse a shorter "
@@ -89,51 +26,109 @@ ng_status text_file_claim(text_file *file, uint64_t bytes, ng_error *error) {
                    file->name, ng_format_size(file->memory).text);
 }
 
-static ng_status decode(text_file *file, const uint8_t *bytes, size_t size, ng_error *error) {
-    const char *const name = file->name;
-    file->text = malloc(size + 1);
-    if (!file->text) return NG_OUT_OF_MEMORY(error);
-    const encoding in = detect(bytes, size);
-    if (size % in.width)
-        return NG_FAIL(error, NG_BAD_INPUT, "%s is cut short, or is not a text file", name);
-    char *out = file->rest = file->text;
-    for (uint32_t last = 0, code = 0, left = (uint32_t)size; left; last = code) {
-        const uint8_t *const start = bytes;
-        code = next_character(&bytes, bytes + left, in);
-        left -= (uint32_t)(bytes - start);
-        const int32_t c = plain(code);
-        if (c == IGNORED || (last == '\r' && code == '\n')) continue;
-        if (c < ' ' && c != '\n' && c != '\t')
-            return NG_FAIL(error, NG_BAD_INPUT,
-                           "%s is not a text file. Unpack it, or save it as text or CSV", name);
-        *out++ = (char)c;
-        if ((out - file->text) % CHUNK == 0) NG_TRY(text_file_claim(file, 0, error));
+static ng_status refuse_as_binary(const text_file *file, ng_error *error) {
+    return NG_FAIL(error, NG_BAD_INPUT,
+                   "%s is not a text file in UTF-8, or in UTF-16 with a byte-order mark. Unpack "
+                   "it, or save it as text or CSV",
+                   file->name);
+}
+
+/* What to put for a character that word processors and web pages use; NULL to keep it. None is
+ * longer than its character. Unicode's own normal forms would turn 10² into 102. */
+static const char *plain_form(ucs4_t code) {
+    static const struct {
+        ucs4_t codes[5];
+        const char *plain;
+    } forms[] = {{U"\ufeff\u200b\x1a", ""}, {U"\u00a0\u2007\u3000\f", " "},
+                 {U"\u2009\u202f", "_"}, /* thin spaces stand between thousands */
+                 {U"\u201c\u201d", "\""},   {U"\u2212\u2013", "-"},
+                 {U"\u2026", "..."},        {U"\r\x85\u2028", "\n"},
+                 {U"\ufffd", "?"} /* for a byte that is not UTF-8 */};
+    for (size_t i = 0; code && i < NG_LENGTH(forms); i++)
+        if (u32_strchr(forms[i].codes, code)) return forms[i].plain;
+    return NULL;
+}
+
+static ng_status make_plain(text_file *file, const uint8_t *bytes, size_t size, ng_error *error) {
+    char *out = file->text = calloc(size + 1, 1);
+    if (!out) return NG_OUT_OF_MEMORY(error);
+    for (size_t at = 0, length = 0; at < size; at += length) {
+        if (at % CHUNK == 0) NG_TRY(text_file_claim(file, 0, error));
+        ucs4_t code = bytes[at];
+        length = code < 0x80 ? 1 : (size_t)u8_mbtouc(&code, bytes + at, size - at);
+        if (code == '\n' && at && bytes[at - 1] == '\r') continue;
+        if (code >= '!' + TO_FULL_WIDTH && code <= '~' + TO_FULL_WIDTH) code -= TO_FULL_WIDTH;
+        if ((code >= ' ' && code <= '~') || code == '\n' || code == '\t') *out++ = (char)code;
+        else if (plain_form(code)) out = stpcpy(out, plain_form(code));
+        else if (code < ' ') return refuse_as_binary(file, error);
+        else out = mempcpy(out, bytes + at, length);
     }
-    *out = 0;
     return NG_OK;
 }
 
-ng_status text_file_decode(text_file *file, const char *name, const uint8_t *bytes, size_t size,
-                           ng_error *error) {
-    *file = (text_file){.name = name};
-    return decode(file, bytes, size, error);
+ng_status text_file_decode(text_file *file, const void *bytes, size_t size, ng_error *error) {
+    const bool is_utf32 =
+        size >= 4 && (!memcmp(bytes, "\xff\xfe\0\0", 4) || !memcmp(bytes, "\0\0\xfe\xff", 4));
+    const bool is_utf16 =
+        size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2));
+    if (!is_utf32 && !is_utf16) return make_plain(file, bytes, size, error);
+    const size_t width = is_utf32 ? 4 : 2;
+    if (size % width) return refuse_as_binary(file, error);
+    NG_TRY(text_file_claim(file, size, error));
+    /* libunistring takes the machine's order of bytes, which is little-endian. */
+    const uint8_t *const from = bytes;
+    const size_t flip = *from == 0xff ? 0 : width - 1;
+    void *const units = malloc(size);
+    if (!units) return NG_OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < size; i++) ((uint8_t *)units)[i] = from[i ^ flip];
+    uint8_t *const utf8 = is_utf32 ? u32_to_u8(units, size / width, NULL, &size)
+                                   : u16_to_u8(units, size / width, NULL, &size);
+    const bool lacked_memory = errno == ENOMEM;
+    free(units);
+    if (!utf8) return lacked_memory ? NG_OUT_OF_MEMORY(error) : refuse_as_binary(file, error);
+    const ng_status status = make_plain(file, utf8, size, error);
+    free(utf8);
+    return status;
+}
+
+static ng_status count_bytes(text_file *file, ng_bytes *bytes, size_t more, ng_error *error) {
+    bytes->size += more;
+    if (bytes->size >= LARGEST)
+        return NG_FAIL(error, NG_TOO_LARGE, "%s is larger than 1 GiB, the most that numgames reads",
+                       file->name);
+    return text_file_claim(file, 2 * more, error); /* as bytes, and as text */
 }
 
 static ng_status read_all(text_file *file, FILE *stream, ng_bytes *bytes, ng_error *error) {
-    for (size_t got = CHUNK; got == CHUNK;) {
+    while (!feof(stream)) {
         uint8_t *const end = ng_bytes_reserve(bytes, CHUNK);
         if (!end) return NG_OUT_OF_MEMORY(error);
-        got = fread(end, 1, CHUNK, stream);
+        const size_t got = fread(end, 1, CHUNK, stream);
         const int cause = errno;
-        bytes->size += got;
-        NG_TRY(text_file_claim(file, 2 * got, error)); /* as bytes, and as text */
+        NG_TRY(count_bytes(file, bytes, got, error));
         if (ferror(stream))
             return NG_FAIL(error, NG_BAD_INPUT, "cannot read %s: %s", file->name, strerror(cause));
-        if (bytes->size >= LARGEST)
-            return NG_FAIL(error, NG_TOO_LARGE,
-                           "%s is larger than 1 GiB, the most that numgames reads", file->name);
     }
     return NG_OK;
+}
+
+static ng_status unpack(text_file *file, ng_bytes *bytes, ng_error *error) {
+    ng_bytes packed = *bytes;
+    *bytes = (ng_bytes){0};
+    ZSTD_DCtx *const context = ZSTD_createDCtx();
+    ng_status status = context ? NG_OK : NG_OUT_OF_MEMORY(error);
+    ZSTD_inBuffer in = {packed.data, packed.size, 0};
+    for (size_t wanted = 1; status == NG_OK && (wanted || in.pos < in.size);) {
+        ZSTD_outBuffer out = {ng_bytes_reserve(bytes, CHUNK), CHUNK, 0};
+        if (out.dst) wanted = ZSTD_decompressStream(context, &out, &in);
+        if (!out.dst) status = NG_OUT_OF_MEMORY(error);
+        else if (ZSTD_isError(wanted) || (wanted && !out.pos && in.pos == in.size))
+            status = NG_FAIL(error, NG_BAD_INPUT, "%s is damaged or cut short", file->name);
+        else status = count_bytes(file, bytes, out.pos, error);
+    }
+    ZSTD_freeDCtx(context);
+    ng_bytes_free(&packed);
+    return status;
 }
 
 ng_status text_file_open(text_file *file, const char *path, const ng_run *run, ng_error *error) {
@@ -148,28 +143,10 @@ ng_status text_file_open(text_file *file, const char *path, const ng_run *run, n
     ng_status status = read_all(file, stream, &bytes, error);
     if (!is_stdin) fclose(stream);
     if (status == NG_OK) log_input(path, bytes.data, bytes.size);
-    if (status == NG_OK) status = decode(file, bytes.data, bytes.size, error);
-    if (status == NG_OK) file->claimed -= bytes.size;
+    if (status == NG_OK && bytes.size >= 4 && !memcmp(bytes.data, "\x28\xb5\x2f\xfd", 4))
+        status = unpack(file, &bytes, error);
+    if (status == NG_OK) status = text_file_decode(file, bytes.data, bytes.size, error);
+    if (status == NG_OK) file->claimed = strlen(file->text);
     ng_bytes_free(&bytes);
     return status;
-}
-
-char *text_file_next_line(text_file *file) {
-    char *const line = strsep(&file->rest, "\n");
-    if (!line) return NULL;
-    file->line++;
-    line[strcspn(line, "#")] = 0;
-    return line;
-}
-
-ng_status text_file_blame(const text_file *file, ng_status status, ng_error *error) {
-    if (status == NG_OK || status == NG_STOPPED || !file->line) return status;
-    const ng_error cause = *error;
-    return NG_FAIL(error, status, "%s, line %" PRIu64 ": %s", file->name, file->line,
-                   cause.message);
-}
-
-void text_file_close(text_file *file) {
-    free(file->text);
-    file->text = file->rest = NULL;
 }

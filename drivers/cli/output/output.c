@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,17 +21,23 @@ static ng_status cannot_write(const output *out, int cause, ng_error *error) {
     return NG_FAIL(error, NG_IO_ERROR, "cannot write %s: %s", out->name, strerror(cause));
 }
 
-/* A draft with no name leaves nothing behind if the run is killed. NFS cannot make one. */
+/* The name is the same in every run, so each clears away what a killed one has left. */
+static int create_named_draft(const output *out) {
+    unlink(out->draft);
+    return open(out->draft, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+}
+
+/* A draft with no name leaves nothing behind if the run is killed. NFS cannot make one, but it can
+ * take a file's name away. */
 static void open_draft(output *out, const target *place, const struct stat *existing) {
     memcpy(out->target, place->path, sizeof out->target);
-    snprintf(out->draft, sizeof out->draft, "%s%.200s.%ld.part", place->home,
-             strrchr(place->path, '/'), (long)getpid());
-    out->descriptor = access("/proc/self/fd", X_OK)
-                          ? -1
-                          : open(place->home, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
-    out->draft_has_name = out->descriptor < 0;
-    if (out->draft_has_name)
-        out->descriptor = open(out->draft, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    snprintf(out->draft, sizeof out->draft, "%s/.%.200s.numgames.part", place->home,
+             strrchr(place->path, '/') + 1);
+    out->descriptor = open(place->home, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+    if (out->descriptor < 0) {
+        out->descriptor = create_named_draft(out);
+        unlink(out->draft);
+    }
     if (existing && out->descriptor >= 0) fchmod(out->descriptor, existing->st_mode & 0777);
 }
 
@@ -142,19 +149,47 @@ void output_pair(output *out, const char *before, int64_t a, const char *between
     out->used = (size_t)(put_text(put_number(at, b), after) - out->buffer);
 }
 
-static bool publish_draft(output *out) {
-    if (fsync(out->descriptor) != 0) return false;
+static bool copy_to_named_draft(const output *out) {
+    const int copy = create_named_draft(out);
+    if (copy < 0) return false;
+    struct stat facts;
+    bool is_whole = fstat(out->descriptor, &facts) == 0;
+    if (is_whole) fchmod(copy, facts.st_mode & 0777);
+    for (off_t done = 0; is_whole && done < facts.st_size;)
+        is_whole = sendfile(copy, out->descriptor, &done, (size_t)(facts.st_size - done)) > 0 ||
+                   errno == EINTR;
+    /* Another run with the same output may have taken the name meanwhile. */
+    struct stat named;
+    is_whole =
+        is_whole && fsync(copy) == 0 && fstat(copy, &facts) == 0 && stat(out->draft, &named) == 0;
+    const bool is_ours = is_whole && facts.st_ino == named.st_ino;
+    if (is_whole && !is_ours) errno = EEXIST;
+    return close(copy) == 0 && is_ours;
+}
+
+static bool name_draft(const output *out) {
     char handle[40];
     snprintf(handle, sizeof handle, "/proc/self/fd/%d", out->descriptor);
-    if (!out->draft_has_name &&
-        linkat(AT_FDCWD, handle, AT_FDCWD, out->draft, AT_SYMLINK_FOLLOW) != 0)
-        return false;
+    if (fsync(out->descriptor) != 0) return false;
+    unlink(out->draft);
+    return linkat(AT_FDCWD, handle, AT_FDCWD, out->draft, AT_SYMLINK_FOLLOW) == 0 ||
+           copy_to_named_draft(out);
+}
+
+static bool publish_draft(const output *out) {
+    enum { ATTEMPTS = 5 };
     char copy[PATH_MAX];
     const char *const home = dirname(memcpy(copy, out->target, sizeof copy));
     /* The checkpoint folder is not made if the run has had nothing to save. */
     ng_make_folders(home, &(size_t){0}, NULL);
-    out->draft_has_name = rename(out->draft, out->target) != 0;
-    if (out->draft_has_name) return false;
+    for (uint32_t attempt = 1; !name_draft(out) || rename(out->draft, out->target) != 0;
+         attempt++) {
+        const int cause = errno;
+        if (attempt < ATTEMPTS && (cause == EEXIST || cause == ENOENT || cause == ESTALE)) continue;
+        unlink(out->draft);
+        errno = cause;
+        return false;
+    }
     const int folder = open(home, O_RDONLY | O_CLOEXEC);
     if (folder >= 0) {
         fsync(folder);
@@ -180,8 +215,9 @@ ng_status output_close(output *out, ng_status status, ng_error *error) {
         if ((status == NG_STOPPED || status == NG_MISMATCH) && !out->is_binary) show_draft(out);
         else if (status == NG_OK && !publish_draft(out)) out->failure = errno;
     }
-    if (out->draft_has_name) unlink(out->draft);
-    if (out->descriptor != STDOUT_FILENO) close(out->descriptor);
+    /* A network file system may report a failed write only now. */
+    if (close(out->descriptor) != 0 && !out->failure && errno != EINTR) out->failure = errno;
+    console_guard_streams();
     if (status != NG_OK || !out->failure || out->failure == EPIPE) return status;
     if (out->failure == EINTR)
         return NG_FAIL(error, NG_STOPPED, "stopped while writing to %s", out->name);

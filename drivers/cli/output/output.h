@@ -14,11 +14,10 @@ typedef struct output {
     int descriptor;
     int failure; /* an errno, or 0 */
     const char *name;
-    char target[PATH_MAX]; /* empty unless the results are in a draft */
-    char draft[PATH_MAX + 256];
-    bool draft_has_name;
-    bool is_binary; /* so that an unfinished draft is not shown */
-    bool is_full;   /* it has all that its format has room for */
+    char target[PATH_MAX];      /* empty unless the results are in a draft */
+    char draft[PATH_MAX + 256]; /* the name that it has just before that */
+    bool is_binary;             /* so that an unfinished draft is not shown */
+    bool is_full;               /* it has all that its format has room for */
     /* Writes what comes before the results, once there are some; may be NULL. */
     void (*prologue)(void *context, struct output *out);
     void *prologue_context;

@@ -4,21 +4,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void put_word(FILE *line, const char *word) {
+static void put_word(FILE *line, const char *word, quoting style) {
     bool is_plain = *word;
-    bool needs_escapes = false;
+    bool is_ascii = true;
     for (const unsigned char *c = (const unsigned char *)word; *c; c++) {
         is_plain &= isalnum(*c) || strchr("+,-./:=@_", *c);
-        needs_escapes |= !isprint(*c) || *c == '\'';
+        is_ascii &= isprint(*c) != 0;
     }
-    if (!needs_escapes) {
-        fprintf(line, is_plain ? "%s" : "'%s'", word);
-        return;
-    }
-    fputs("$'", line);
+    const bool has_escapes = style == FOR_ONE_LINE && !is_ascii;
+    fputs(is_plain ? "" : has_escapes ? "$'" : "'", line);
     for (const unsigned char *c = (const unsigned char *)word; *c; c++)
-        fprintf(line, isprint(*c) && !strchr("'\\", *c) ? "%c" : "\\%03o", *c);
-    fputs("'", line);
+        if (has_escapes && (!isprint(*c) || strchr("'\\", *c))) fprintf(line, "\\%03o", *c);
+        else if (*c == '\'') fputs("'\\''", line);
+        else fputc(*c, line);
+    if (!is_plain) fputc('\'', line);
 }
 
 static char *finish(FILE *line, char **text) {
@@ -28,31 +27,49 @@ static char *finish(FILE *line, char **text) {
     return NULL;
 }
 
-char *quote_word(const char *before, const char *word) {
+char *quote_word(const char *word, quoting style) {
     char *text = NULL;
     size_t length = 0;
     FILE *const line = open_memstream(&text, &length);
     if (!line) return NULL;
-    fputs(before, line);
-    put_word(line, word);
+    put_word(line, word, style);
     return finish(line, &text);
 }
 
-char *command_text(const request *asked, const char *program, uint64_t left_out) {
+static void put_words(FILE *line, const request *asked, quoting style) {
+    for (size_t i = 0; i < asked->word_count; i++) {
+        fputc(' ', line);
+        put_word(line, asked->words[i], style);
+    }
+}
+
+char *command_text(const request *asked, const char *program, uint64_t left_out, quoting style) {
     char *text = NULL;
     size_t length = 0;
     FILE *const line = open_memstream(&text, &length);
     if (!line) return NULL;
+    bool looks_like_option = false;
+    for (size_t i = 0; i < asked->word_count; i++)
+        looks_like_option |= *asked->words[i] == '-' && asked->words[i][1];
     fputs(program, line);
-    for (size_t i = 0; i < asked->word_count; i++) {
-        const char *const word = asked->words[i];
-        fputs(*word == '-' && isalpha((unsigned char)word[1]) ? " ./" : " ", line);
-        put_word(line, word);
-    }
+    if (!looks_like_option) put_words(line, asked, style);
     for (option_id id = 0; id < OPTION_COUNT; id++) {
         if (!asked->values[id] || left_out >> id & 1) continue;
         fprintf(line, " --%s%s", options[id].name, options[id].argument ? " " : "");
-        if (options[id].argument) put_word(line, asked->values[id]);
+        if (options[id].argument) put_word(line, asked->values[id], style);
+    }
+    if (looks_like_option) {
+        fputs(" --", line);
+        put_words(line, asked, style);
     }
     return finish(line, &text);
+}
+
+launcher slurm_launcher(uint32_t ranks, uint32_t threads) {
+    launcher start;
+    snprintf(start.text, sizeof start.text,
+             "srun --ntasks=%" PRIu32 " --cpus-per-task=%" PRIu32
+             " --mpi=\"${NUMGAMES_MPI:-pmix}\" --kill-on-bad-exit numgames-mpi",
+             ranks, threads);
+    return start;
 }

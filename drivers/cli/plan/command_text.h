@@ -1,15 +1,26 @@
-/* The command as a shell would take it again: one line of ASCII, whatever its words hold. */
+/* The command as a shell would take it again. */
 #ifndef NG_CLI_COMMAND_TEXT_H
 #define NG_CLI_COMMAND_TEXT_H
 
 #include "drivers/cli/request.h"
 
+typedef enum {
+    FOR_ANY_SHELL,
+    FOR_ONE_LINE /* of ASCII, whatever the words hold; that may need bash or zsh */
+} quoting;
+
 /* The caller frees what these give, which is NULL if memory runs out. */
 
-/* The word is quoted for bash or zsh, if it has to be. */
-char *quote_word(const char *before, const char *word);
+char *quote_word(const char *word, quoting style);
 
 /* It has no option whose bit is in `left_out`. */
-char *command_text(const request *asked, const char *program, uint64_t left_out);
+char *command_text(const request *asked, const char *program, uint64_t left_out, quoting style);
+
+typedef struct {
+    char text[160];
+} launcher;
+
+/* What starts numgames-mpi in a Slurm job. srun inherits no count of CPUs from the job. */
+launcher slurm_launcher(uint32_t ranks, uint32_t threads);
 
 #endif

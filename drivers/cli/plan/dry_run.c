@@ -1,8 +1,12 @@
 #include "drivers/cli/plan/dry_run.h"
 
+#include "base/compiler.h"
 #include "base/memory.h"
+#include "drivers/cli/input/input_log.h"
 #include "drivers/cli/plan/command_text.h"
 
+#include <fnmatch.h>
+#include <libgen.h>
 #include <math.h>
 
 ng_status require_limit(uint64_t limit, ng_error *error) {
@@ -22,40 +26,83 @@ static void print_time(output *out, double seconds) {
     else output_print(out, "time: about %.1f h\n", seconds / 3600);
 }
 
+/* It is installed beside the program, or lies in the checkout around a build folder. */
+static bool find_job_script(char *script) {
+    static const char *const folders[] = {"share/numgames", "drivers"};
+    char program[PATH_MAX];
+    if (!realpath("/proc/self/exe", program)) return false;
+    const char *const home = dirname(program);
+    for (size_t i = 0; i < NG_LENGTH(folders); i++) {
+        char path[PATH_MAX + 64];
+        snprintf(path, sizeof path, "%s/../%s/slurm/numgames.sbatch", home, folders[i]);
+        if (realpath(path, script)) return true;
+    }
+    return false;
+}
+
 /* The script goes on after a time limit, but needs a checkpoint. The caller frees the text. */
-static char *job_text(const request *asked) {
-    const char *const program = asked->run.checkpoint       ? "numgames.sbatch"
-                                : asked->estimate.ranks > 1 ? "srun numgames-mpi"
-                                                            : "numgames";
-    char *const text = command_text(asked, program, WITH(DRY_RUN) | WITH(RANKS) | WITH(THREADS));
-    if (!text || asked->run.checkpoint) return text;
-    char *const wrapped = quote_word("--wrap ", text);
-    free(text);
-    return wrapped;
+static char *job_text(const request *asked, bool *is_wrapped) {
+    const uint64_t left_out = WITH(DRY_RUN) | WITH(RANKS);
+    char script[PATH_MAX];
+    *is_wrapped = !asked->run.checkpoint || !find_job_script(script);
+    const launcher start = asked->estimate.ranks > 1
+                               ? slurm_launcher(asked->estimate.ranks, threads_of(asked))
+                               : (launcher){"exec numgames"};
+    char *const part = *is_wrapped ? command_text(asked, start.text, left_out, FOR_ANY_SHELL)
+                                   : quote_word(script, FOR_ANY_SHELL);
+    if (!part) return NULL;
+    char *const whole = *is_wrapped ? quote_word(part, FOR_ANY_SHELL)
+                                    : command_text(asked, part, left_out, FOR_ANY_SHELL);
+    free(part);
+    return whole;
+}
+
+static bool is_stream(const char *name) {
+    return name && !fnmatch("@(-|/dev/stdin|/dev/fd/*|/proc/self/*)", name, FNM_EXTMATCH);
+}
+
+static bool reads_a_stream(const request *asked) {
+    const char *const *const given = asked->values;
+    bool found = is_stream(given[OPTION_START]) || is_stream(given[OPTION_AFTER]) ||
+                 is_stream(given[OPTION_REMOVE]);
+    for (size_t i = 0; i < asked->argument_count; i++) found |= is_stream(asked->arguments[i]);
+    return found;
 }
 
 /* It asks for twice the time. */
 static ng_status print_sbatch(request *asked, ng_error *error) {
     enum { SPARE_MINUTES = 5, UNKNOWN_MINUTES = 240, SPARE_MIB = 100 };
     const ng_estimate *const estimate = &asked->estimate;
-    char *const job = job_text(asked);
+    if (reads_a_stream(asked)) {
+        output_print(&asked->rows.out,
+                     "A batch job has no standard input or pipe; put that in a file.\n");
+        return NG_OK;
+    }
+    bool is_wrapped = false;
+    char *const job = job_text(asked, &is_wrapped);
     if (!job) return NG_OUT_OF_MEMORY(error);
     const uint64_t minutes = estimate->seconds < 0
                                  ? UNKNOWN_MINUTES
                                  : (uint64_t)ceil(estimate->seconds / 30) + SPARE_MINUTES;
     output_print(&asked->rows.out,
                  "sbatch --nodes=%" PRIu32 " --cpus-per-task=%" PRIu32 " --mem=%" PRIu64
-                 "M --time=%" PRIu64 ":%02" PRIu64 ":00 %s\n",
+                 "M --time=%" PRIu64 ":%02" PRIu64 ":00 %s%s\n",
                  estimate->ranks, threads_of(asked),
                  (estimate->memory_bytes >> 20) * 11 / 10 + SPARE_MIB, minutes / 60, minutes % 60,
-                 job);
+                 is_wrapped ? "--wrap " : "", job);
     free(job);
     return NG_OK;
 }
 
 ng_status print_estimate(request *asked, ng_status status, ng_error *error) {
     NG_TRY(status);
-    const ng_estimate *const estimate = &asked->estimate;
+    ng_estimate *const estimate = &asked->estimate;
+    estimate->memory_bytes = ng_max(estimate->memory_bytes, logged_reading_memory());
+    if (asked->run.memory && estimate->memory_bytes > asked->run.memory)
+        return NG_FAIL(error, NG_TOO_LARGE,
+                       "this job is predicted to need %s of memory, but --memory allows it %s",
+                       ng_format_size(estimate->memory_bytes).text,
+                       ng_format_size(asked->run.memory).text);
     const bool knows_disk = estimate->disk_bytes != UINT64_MAX;
     output *const out = &asked->rows.out;
     if (asked->rows.format == FORMAT_JSON || asked->rows.format == FORMAT_CSV) {

@@ -31,9 +31,9 @@ static json_t *list_inputs(void) {
     json_t *const inputs = json_array();
     const logged_input *each = NULL;
     for (size_t i = 0; (each = logged_input_at(i)); i++)
-        json_array_append_new(inputs,
-                              json_pack("{soss}", "file", take_text(quote_word("", each->path)),
-                                        "sha256", each->sha256));
+        json_array_append_new(inputs, json_pack("{soss}", "file",
+                                                take_text(quote_word(each->path, FOR_ONE_LINE)),
+                                                "sha256", each->sha256));
     return inputs;
 }
 
@@ -56,9 +56,10 @@ void write_header(void *context, output *out) {
     const request *const asked = context;
     json_t *const header = json_pack(
         "{sssssosososs}", "numgames", ng_version(), "commit", source_commit, "command",
-        take_text(command_text(asked, "numgames", incidental_options(asked))), "inputs",
-        list_inputs(), "digest", asked->has_digest ? json_digest(asked->digest) : json_null(),
-        "checked", how_checked(asked));
+        take_text(command_text(asked, "numgames", incidental_options(asked), FOR_ONE_LINE)),
+        "inputs", list_inputs(), "digest",
+        asked->has_digest ? json_digest(asked->digest) : json_null(), "checked",
+        how_checked(asked));
     char *const text = json_text(header);
     if (!text || json_lacked_memory() || !input_log_is_whole()) out->failure = ENOMEM;
     else if (asked->rows.format == FORMAT_JSON) output_print(out, "%s\n", text);

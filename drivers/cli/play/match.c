@@ -20,6 +20,7 @@ typedef struct {
     bool has_warned, has_quit;
     ng_bytes history; /* the state and the turn before each of a person's moves */
     text_file input;
+    char *unread; /* of its text */
     bool has_whole_input;
 } referee;
 
@@ -126,21 +127,26 @@ static ng_status obey(referee *r, char *line, ng_error *error) {
     return NG_OK;
 }
 
+static char *next_line(referee *r) {
+    char *const line = r->unread && *r->unread ? strsep(&r->unread, "\n") : NULL;
+    if (line) line[strcspn(line, "#")] = 0;
+    return line;
+}
+
 /* Gives NULL at the end of input. A file is read whole, so that any encoding works. */
 static ng_status read_line(referee *r, char **line, ng_error *error) {
-    *line = text_file_next_line(&r->input);
-    if (*line && (r->input.rest || **line)) return NG_OK;
-    *line = NULL;
-    if (r->has_whole_input) return NG_OK;
-    text_file_close(&r->input);
+    *line = next_line(r);
+    if (*line || r->has_whole_input) return NG_OK;
+    free(r->input.text);
+    r->input = (text_file){.name = "that line"};
     char *bytes = NULL;
     size_t room = 0;
     const ssize_t size = console_stop_requested() ? -1 : getline(&bytes, &room, stdin);
     const ng_status status =
-        size < 0 ? NG_OK
-                 : text_file_decode(&r->input, "that line", (uint8_t *)bytes, (size_t)size, error);
+        size < 0 ? NG_OK : text_file_decode(&r->input, bytes, (size_t)size, error);
     free(bytes);
-    if (size >= 0 && status == NG_OK) *line = text_file_next_line(&r->input);
+    r->unread = status == NG_OK ? r->input.text : NULL;
+    *line = next_line(r);
     return status;
 }
 
@@ -200,7 +206,9 @@ static ng_status seat_players(referee *r, ng_error *error) {
                                                   : "Player 1";
     struct stat facts;
     r->has_whole_input = fstat(STDIN_FILENO, &facts) == 0 && S_ISREG(facts.st_mode);
-    return r->has_whole_input ? text_file_open(&r->input, "-", &asked->run, error) : NG_OK;
+    if (r->has_whole_input) NG_TRY(text_file_open(&r->input, "-", &asked->run, error));
+    r->unread = r->input.text;
+    return NG_OK;
 }
 
 ng_status play_match(match *game, ng_error *error) {
@@ -214,7 +222,7 @@ ng_status play_match(match *game, ng_error *error) {
            output_ok(&game->asked->rows.out))
         status = game->turn == r.engine ? move_for_engine(&r, error) : hear_person(&r, error);
     if (status == NG_OK && game->turn != GAME_OVER) SAY(game, "The game is left unfinished.\n");
-    text_file_close(&r.input);
+    free(r.input.text);
     ng_bytes_free(&r.history);
     return status;
 }

@@ -139,7 +139,7 @@ static ng_status play(request *asked, const named_game *named, ng_error *error) 
     if (at.count > MOST_HEAPS || largest_heap(&at) > LARGEST_HEAP)
         return NG_FAIL(error, NG_TOO_LARGE, "play takes up to %d heaps of up to %d", MOST_HEAPS,
                        LARGEST_HEAP);
-    warn_past_last_term(asked, named, largest_heap(&at));
+    NG_TRY(require_members_to(asked, named, largest_heap(&at), error));
     tables known = {.set = named->game.set,
                     .nim_values = calloc(largest_heap(&at) + 1, sizeof(uint16_t))};
     ng_status status =

@@ -62,13 +62,16 @@ void chart_free(chart *picture) {
 }
 
 /* Every other byte goes in octal, so that nothing in a user's text can be a command. */
-static void put_text(FILE *script, const char *before, const char *text) {
+static void put_text(FILE *script, picture_type type, const char *before, const char *text) {
     /* XML has no U+FFFE or U+FFFF. */
     const bool is_allowed = !strstr(text, "\xef\xbf\xbe") && !strstr(text, "\xef\xbf\xbf");
     json_t *const as_utf8 = is_allowed ? json_string(text) : NULL;
     fprintf(script, "%s \"", before);
     for (const unsigned char *c = (const unsigned char *)text; *c; c++)
         if (isalnum(*c)) fputc(*c, script);
+        /* In an SVG, gnuplot passes on whatever starts like a character's code. */
+        else if (type == PICTURE_SVG && !strncmp((const char *)c, "&#x", 3))
+            fputs("&#x26;", script);
         else if (iscntrl(*c) || (*c > 127 && !as_utf8)) fputc('?', script);
         else fprintf(script, *c < 64 ? "\\%04o" : "\\%03o", *c);
     fputs("\" noenhanced", script);
@@ -88,9 +91,9 @@ static void write_script(FILE *script, const chart *picture, picture_type type) 
     fprintf(script, "set encoding utf8\nset terminal %s background 'white'\n", terminals[type]);
     fprintf(script, "set grid lt 1 lc rgb '#e8e8e8'\nset key %s Left reverse",
             type == PICTURE_PDF ? "below height 0.7" : "outside right top");
-    put_text(script, "\nset title", picture->title);
-    put_text(script, "\nset xlabel", picture->x_label);
-    put_text(script, "\nset ylabel", picture->y_label);
+    put_text(script, type, "\nset title", picture->title);
+    put_text(script, type, "\nset xlabel", picture->x_label);
+    put_text(script, type, "\nset ylabel", picture->y_label);
     if (picture->log_x) fputs("\nset logscale x\nset format x '10^{%T}'", script);
     if (picture->log_y) fputs("\nset logscale y\nset format y '10^{%T}'", script);
     for (size_t i = 0; i < picture->count; i++) {
@@ -99,7 +102,7 @@ static void write_script(FILE *script, const chart *picture, picture_type type) 
                 colours[each->look % NG_LENGTH(colours)]);
         if (each->style == STYLE_MARKED_LINE || each->style == STYLE_DOTS)
             fprintf(script, " pt %d", shapes[each->look % NG_LENGTH(shapes)]);
-        put_text(script, " title", each->name);
+        put_text(script, type, " title", each->name);
     }
     for (size_t i = 0; i < picture->count; i++) {
         const double *const values = (const void *)picture->series[i].points.data;

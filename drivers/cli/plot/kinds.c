@@ -1,7 +1,6 @@
 /* What each kind of plot shows. */
 #include "drivers/cli/plot/kinds.h"
 #include "base/compiler.h"
-#include "drivers/cli/input/columns.h"
 #include "drivers/cli/input/sequence.h"
 #include "numgames/taxman.h"
 
@@ -17,39 +16,61 @@ static ng_status draw_and_free(plot_job *job, ng_status status, ng_list *columns
             status = NG_FAIL(error, NG_BAD_INPUT,
                              "in %s, the row for %" PRIu64 " follows that for %" PRIu64
                              "; they must rise",
-                             job->file.name, columns[0].items[i], columns[0].items[i - 1]);
+                             job->table.file.name, columns[0].items[i], columns[0].items[i - 1]);
     if (status == NG_OK && columns[0].count < 2)
         status = NG_FAIL(error, NG_BAD_INPUT, "a plot needs at least two rows, and %s has fewer",
-                         job->file.name);
+                         job->table.file.name);
     if (status == NG_OK) status = draw(job, columns, error);
     for (size_t i = 0; i < count; i++) ng_list_free(&columns[i]);
     return status;
 }
 
+static bool has_column(const plot_job *job, const char *name) {
+    return find_column(&job->table, name) != NO_COLUMN;
+}
+
+static ng_status read_column(sheet *in, const char *name, ng_list *values, ng_error *error) {
+    size_t column = 0;
+    NG_TRY(choose_column(in, name, &column, error));
+    FOR_EACH_ROW (row, in) {
+        uint64_t value = 0;
+        if (column >= row.width)
+            return REFUSE_CELL(in, row.first, error, "this row has no '%s'", name);
+        if (!cell_truth(text_at(in, row, column), &value))
+            NG_TRY(cell_natural(in, row.first + column, &value, error));
+        ng_list_add(values, value);
+    }
+    if (values->out_of_memory) return NG_OUT_OF_MEMORY(error);
+    return text_file_claim(&in->file, values->count * sizeof *values->items, error);
+}
+
+/* A column that is not there stays empty, but the first two must be. */
 static ng_status with_columns(plot_job *job, const char *const *names, size_t count,
                               table_plotter *draw, ng_error *error) {
+    if (!has_column(job, names[0]) || !has_column(job, names[1]))
+        return NG_FAIL(error, NG_BAD_INPUT, "%s has no header with '%s' and '%s'",
+                       job->table.file.name, names[0], names[1]);
     ng_list columns[MOST_SERIES + 2] = {0};
-    return draw_and_free(job, read_columns(&job->file, names, count, columns, error), columns,
-                         count, draw, error);
+    ng_status status = NG_OK;
+    for (size_t i = 0; status == NG_OK && i < count; i++)
+        if (has_column(job, names[i]))
+            status = read_column(&job->table, names[i], &columns[i], error);
+    return draw_and_free(job, status, columns, count, draw, error);
 }
 
 static ng_status with_sequence(plot_job *job, uint64_t first_index, table_plotter *draw,
                                ng_error *error) {
-    sequence terms = {.file = job->file, .is_bfile = true};
-    job->file.text = NULL;
-    ng_list columns[3] = {0};
-    ng_status status = sequence_parse(&terms, job->column, error);
-    if (status == NG_OK) status = sequence_require_natural(&terms, error);
+    const sequence_wanted wanted = {.column = job->column, .needs_indices = true, .is_bfile = true};
+    sequence terms = {.sheet = job->table};
+    ng_status status = sequence_from_sheet(&terms, &wanted, error);
+    job->table = terms.sheet;
+    ng_list columns[3] = {[1] = terms.values};
     if (status == NG_OK)
-        status = text_file_claim(&terms.file, terms.values.count * sizeof(uint64_t), error);
+        status = text_file_claim(&job->table.file, terms.values.count * sizeof(uint64_t), error);
     if (terms.has_indices) first_index = (uint64_t)terms.first_index;
-    for (size_t i = 0; status == NG_OK && i < terms.values.count; i++) {
+    for (size_t i = 0; status == NG_OK && i < terms.values.count; i++)
         ng_list_add(&columns[0], first_index + i);
-    }
-    columns[1] = terms.values;
-    terms.values = (ng_list){0};
-    sequence_free(&terms);
-    if (columns[0].out_of_memory || columns[1].out_of_memory) status = NG_OUT_OF_MEMORY(error);
+    if (columns[0].out_of_memory) status = NG_OUT_OF_MEMORY(error);
     return draw_and_free(job, status, columns, 2, draw, error);
 }
 
@@ -91,9 +112,9 @@ static ng_status draw_density(plot_job *job, const ng_list *columns, ng_error *e
 /* Two commands print `n` and `count`, and each has a column that the other lacks. */
 static ng_status refuse_if_it_has(const plot_job *job, const char *column, const char *source,
                                   ng_error *error) {
-    if (!has_column(&job->file, column)) return NG_OK;
+    if (!has_column(job, column)) return NG_OK;
     return NG_FAIL(error, NG_BAD_INPUT, "%s is from %s, which this kind of plot does not draw",
-                   job->file.name, source);
+                   job->table.file.name, source);
 }
 
 static ng_status refuse_other_games(const plot_job *job, ng_error *error) {
@@ -112,6 +133,11 @@ static ng_status draw_residues(plot_job *job, const ng_list *columns, ng_error *
     while (modulus <= MOST_SERIES && columns[1 + modulus].count) modulus++;
     if (modulus > MOST_SERIES)
         return NG_FAIL(error, NG_BAD_INPUT, "a plot has room for a modulus up to %d", MOST_SERIES);
+    uint64_t wanted = modulus;
+    NG_TRY(option_number(job->asked, OPTION_MODULUS, 1, MOST_SERIES, &wanted, error));
+    if (wanted != modulus)
+        return NG_FAIL(error, NG_BAD_INPUT, "%s has residues modulo %" PRIu64 ", not %" PRIu64,
+                       job->table.file.name, modulus, wanted);
     if (job->is_heap_game)
         label(job, "Cold heaps by residue", true, "N", "Share of the class, up to N, that is cold");
     else
@@ -135,10 +161,10 @@ static ng_status draw_residues(plot_job *job, const ng_list *columns, ng_error *
 
 ng_status plot_residues(plot_job *job, ng_error *error) {
     NG_TRY(refuse_other_games(job, error));
-    if (!has_column(&job->file, "count_0"))
+    if (!has_column(job, "count_0"))
         return NG_FAIL(error, NG_BAD_INPUT,
                        "%s has no column 'count_0'; make it with density --modulus 6 --format csv",
-                       job->file.name);
+                       job->table.file.name);
     char counts[MOST_SERIES + 1][16];
     const char *names[MOST_SERIES + 2] = {"n"};
     for (size_t i = 0; i <= MOST_SERIES; i++) {
@@ -220,7 +246,7 @@ static ng_status add_comparisons(plot_job *job, uint32_t n, uint64_t best, ng_er
     if (plausible) return NG_OK;
     return NG_FAIL(error, NG_BAD_INPUT,
                    "%s has %" PRIu64 " for board %" PRIu32 ", which cannot be its best score",
-                   job->file.name, best, n);
+                   job->table.file.name, best, n);
 }
 
 /* The smallest boards swing too widely to share an axis with large ones. All series sample the same
@@ -247,7 +273,6 @@ static ng_status draw_taxman(plot_job *job, const ng_list *columns, ng_error *er
 
 ng_status plot_taxman(plot_job *job, ng_error *error) {
     NG_TRY(refuse_if_it_has(job, "share_of_board", "taxman strategy", error));
-    if (job->column || !has_column(&job->file, "score"))
-        return with_sequence(job, 1, draw_taxman, error);
+    if (job->column || !has_column(job, "score")) return with_sequence(job, 1, draw_taxman, error);
     return with_columns(job, (const char *[]){"n", "score", "proven"}, 3, draw_taxman, error);
 }

@@ -2,14 +2,14 @@
 #ifndef NG_CLI_PLOT_H
 #define NG_CLI_PLOT_H
 
-#include "drivers/cli/input/text_file.h"
+#include "drivers/cli/input/sheet.h"
 #include "drivers/cli/plot/chart.h"
 #include "drivers/cli/request.h"
 
 typedef struct {
     request *asked;
     const char *column; /* of a file that holds a sequence, or NULL */
-    text_file file;
+    sheet table;
     const char *subject; /* the set or the file, for the title */
     bool is_heap_game;
     chart picture;

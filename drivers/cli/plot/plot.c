@@ -1,6 +1,7 @@
 #include "drivers/cli/plot/plot.h"
 
 #include "drivers/cli/games/games.h"
+#include "drivers/cli/input/split.h"
 #include "drivers/cli/plot/kinds.h"
 
 #include "base/compiler.h"
@@ -41,7 +42,6 @@ static bool ends_with(const char *text, const char *end) {
 
 static ng_status run_to_file(const plot_kind *kind, request *inner, plot_job *job,
                              ng_error *error) {
-    text_file *const file = &job->file;
     const int table = memfd_create("table", MFD_CLOEXEC);
     if (table < 0) return NG_OUT_OF_MEMORY(error);
     inner->rows =
@@ -51,9 +51,10 @@ static ng_status run_to_file(const plot_kind *kind, request *inner, plot_job *jo
     char path[40];
     snprintf(path, sizeof path, "/proc/self/fd/%d", table);
     if (status == NG_OK)
-        status = output_ok(&inner->rows.out) ? text_file_open(file, path, &job->asked->run, error)
-                                             : NG_OUT_OF_MEMORY(error);
-    file->name = "the result";
+        status = output_ok(&inner->rows.out)
+                     ? sheet_read(&job->table, path, &job->asked->run, error)
+                     : NG_OUT_OF_MEMORY(error);
+    job->table.file.name = "the result";
     job->column = NULL;
     close(table);
     return status;
@@ -68,10 +69,12 @@ static ng_status compute(plot_job *job, const plot_kind *kind, request *inner, n
     if (has_set) job->subject = inner->arguments[0];
     if (kind->draw == plot_residues && !inner->values[OPTION_MODULUS])
         inner->values[OPTION_MODULUS] = "6";
+    range heaps;
+    if (kind->draw == plot_nim &&
+        parse_limit_or_range(inner->arguments[1], &heaps, NULL) == NG_OK &&
+        heaps.last - heaps.first > LARGEST_NIM_PLOT)
+        return NG_FAIL(error, NG_TOO_LARGE, "plot nim takes up to 10^7 heaps");
     uint64_t n = 0;
-    if (kind->draw == plot_nim && parse_number(inner->arguments[1], &n, NULL) == NG_OK &&
-        n > LARGEST_NIM_PLOT)
-        return NG_FAIL(error, NG_TOO_LARGE, "plot nim takes heaps up to 10^7");
     if (kind->draw != plot_taxman || parse_number(inner->arguments[0], &n, NULL) != NG_OK)
         return run_to_file(kind, inner, job, error);
     char boards[32];
@@ -122,6 +125,9 @@ static ng_status read_checkpoint(plot_job *job, const plot_kind *kind, const cha
     json_decref(facts);
     free(text);
     NG_TRY(status);
+    if (job->asked->values[OPTION_MISERE] && !saved->is_misere)
+        return NG_FAIL(error, NG_BAD_INPUT, "%s holds normal play, so it cannot go with --misere",
+                       folder);
     request inner = *job->asked;
     const char *arguments[] = {saved->set, saved->limit};
     inner.arguments = arguments + !*saved->set;
@@ -149,7 +155,10 @@ static ng_status find_table(plot_job *job, const plot_kind *kind, const char *so
         return NG_FAIL(error, NG_BAD_INPUT,
                        "there is no file or folder %s. To compute a set, give a limit after it",
                        source);
-    return text_file_open(&job->file, source, &job->asked->run, error);
+    if (job->asked->values[OPTION_MISERE] || job->asked->values[OPTION_START])
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "%s is drawn as it is, so it cannot go with --misere or --start", source);
+    return sheet_read(&job->table, source, &job->asked->run, error);
 }
 
 /* Moves a source's series into the chart. Beside other sources it keeps only its main ones. */
@@ -208,7 +217,7 @@ static ng_status draw_sources(request *asked, const plot_kind *kind, chart *whol
         if (status == NG_OK) status = kind->draw(&job, error);
         if (status == NG_OK) status = merge(whole, &job, count == 1, &looks, error);
         chart_free(&job.picture);
-        text_file_close(&job.file);
+        sheet_free(&job.table);
     }
     return status;
 }
@@ -229,6 +238,8 @@ ng_status run_plot(request *asked, ng_error *error) {
                        "plot needs -o FILE, with a name that ends in .svg, .png or .pdf");
     if (asked->values[OPTION_START] && kinds[kind].make_table != run_heap_density)
         return NG_FAIL(error, NG_BAD_INPUT, "--start is for the plots of heap games");
+    if (asked->values[OPTION_MISERE] && (!kinds[kind].has_set || kinds[kind].draw == plot_nim))
+        return NG_FAIL(error, NG_BAD_INPUT, "--misere is for the plots of cold heaps");
     NG_TRY(option_number(asked, OPTION_MODULUS, 1, MOST_SERIES, &(uint64_t){0}, error));
     NG_TRY(chart_require_gnuplot(error));
     chart picture = {0};

@@ -1,7 +1,6 @@
 #include "drivers/cli/verify/file.h"
 
 #include "base/compiler.h"
-#include "drivers/cli/input/columns.h"
 #include "drivers/cli/input/sequence.h"
 #include "drivers/cli/verify/oeis.h"
 
@@ -66,12 +65,10 @@ static bool compare(oeis_reader *reader, const char *ours) {
     comparison *const c = (comparison *)reader;
     if (reader->given < c->skipped) return true;
     const uint64_t theirs = c->terms->values.items[c->agreed];
-    const span text = term_text(c->terms, c->agreed);
-    const size_t zeros = strspn(text.start, "+0");
+    const char *const text = cell_text(&c->terms->sheet, c->agreed);
     const bool same = theirs < UINT64_MAX ? strtoull(ours, NULL, 10) == theirs
-                                          : strlen(ours) == text.length - zeros &&
-                                                !strncmp(text.start + zeros, ours, strlen(ours));
-    if (!same || term_is_negative(c->terms, c->agreed)) {
+                                          : !strcmp(text + strspn(text, "+0"), ours);
+    if (!same || (*text == '-' && theirs)) {
         c->ours = strdup(ours);
         return false;
     }
@@ -83,21 +80,17 @@ static ng_status prepare(comparison *c, sequence *terms, ng_error *error) {
     const oeis_entry *const entry = c->reader.entry;
     const int64_t first = terms->has_indices ? terms->first_index : entry->offset;
     if (first < entry->offset)
-        return blame_term(terms, 0,
-                          NG_FAIL(error, NG_BAD_INPUT,
-                                  "the index is %" PRId64 ", but %s starts at %" PRId64, first,
-                                  entry->id, entry->offset),
-                          error);
+        return REFUSE_CELL(&terms->sheet, 0, error,
+                           "the index is %" PRId64 ", but %s starts at %" PRId64, first, entry->id,
+                           entry->offset);
     c->skipped = (uint64_t)(first - entry->offset);
     c->reader.count = c->skipped + terms->values.count;
     for (size_t i = 0; i < terms->values.count; i++) {
         c->reader.largest = ng_max(c->reader.largest, terms->values.items[i]);
         if (terms->values.items[i] < UINT64_MAX) continue;
-        const span text = term_text(terms, i);
-        if (strspn(text.start, "+-0123456789") < text.length)
-            return blame_term(
-                terms, i,
-                NG_FAIL(error, NG_BAD_INPUT, "write all the digits of '%.*s'", SHOWN(text)), error);
+        const char *const text = cell_text(&terms->sheet, i);
+        if (text[strspn(text, "+-0123456789")])
+            return REFUSE_CELL(&terms->sheet, i, error, "write all the digits of '%.40s'", text);
     }
     /* Room to find our own term, where the file's last is too small. */
     if (c->reader.largest < UINT64_MAX / 2) c->reader.largest += c->reader.largest / 1000 + 1000;
@@ -129,25 +122,24 @@ static ng_status report(row_writer *rows, const comparison *c, ng_status status,
                      differs ? "differs" : "and those after it were not checked");
     if (whole) return NG_OK;
     if (!differs) return status;
-    const span theirs = term_text(terms, c->agreed);
-    return blame_term(terms, c->agreed,
-                      NG_FAIL(error, NG_MISMATCH,
-                              "at index %" PRId64 " the file has %.*s, but %s has %.400s", next,
-                              (int)ng_min(theirs.length, 400), theirs.start, id,
-                              c->ours ? c->ours : "no term that small"),
-                      error);
+    const sheet *const in = &terms->sheet;
+    return blame_line(
+        in, cells_of(in)[c->agreed].line,
+        NG_FAIL(error, NG_MISMATCH, "at index %" PRId64 " the file has %.400s, but %s has %.400s",
+                next, cell_text(in, c->agreed), id, c->ours ? c->ours : "no term that small"),
+        error);
 }
 
 static ng_status check_terms(request *asked, sequence *terms, comparison *c, ng_error *error) {
-    NG_TRY(text_file_open(&terms->file, asked->arguments[0], &asked->run, error));
-    NG_TRY(identify(asked, &terms->file, &c->reader.entry, error));
-    const char *const column = asked->values[OPTION_COLUMN];
-    if (!column && has_column(&terms->file, "upper_bound"))
-        return NG_FAIL(error, NG_BAD_INPUT,
-                       "%s is a table of whole results; make it with --format bfile",
-                       terms->file.name);
-    terms->is_bfile = find_a_number(asked->arguments[0], "b") && !strchr(terms->file.text, ',');
-    NG_TRY(sequence_parse(terms, column, error));
+    NG_TRY(text_file_open(&terms->sheet.file, asked->arguments[0], &asked->run, error));
+    NG_TRY(identify(asked, &terms->sheet.file, &c->reader.entry, error));
+    NG_TRY(sheet_split(&terms->sheet, error));
+    const sequence_wanted wanted = {.column = asked->values[OPTION_COLUMN],
+                                    .usual = {"value", "score"},
+                                    .needs_indices = true,
+                                    .takes_negative = true,
+                                    .is_bfile = find_a_number(asked->arguments[0], "b")};
+    NG_TRY(sequence_from_sheet(terms, &wanted, error));
     NG_TRY(prepare(c, terms, error));
     if (asked->run.time_limit <= 0) asked->run.time_limit = default_seconds;
     ng_status status = c->reader.entry->compute(&c->reader, error);

@@ -28,13 +28,32 @@ static ng_status with_table(request *asked, const ng_heap_game *game, uint64_t l
     return status == NG_OK ? closed : status;
 }
 
+static bool is_range_from_0(const request *asked, range heaps) {
+    return !heaps.first && asked->argument_count > 1 && strstr(asked->arguments[1], "..");
+}
+
+/* The cold heaps of proper-divisors are A005408, which starts at index 0. */
+static int64_t first_index(const ng_heap_game *game, bool records) {
+    const bool is_a005408 = !strcmp(game->rule->name, "proper-divisors") && !game->nim_values &&
+                            !game->misere && !game->start_count;
+    return records || is_a005408 ? 0 : 1;
+}
+
 static ng_status list_heaps(request *asked, ng_heap_game game, ng_error *error) {
     const bool records = asked->values[OPTION_RECORDS];
     listing list;
-    NG_TRY(read_listing(&list, asked, records ? 0 : 1, error));
+    NG_TRY(read_listing(&list, asked, first_index(&game, records), error));
     if (is_dry_run(asked)) return estimate(asked, &game, list.heaps.last, error);
-    const ng_heap_listing wanted = {sizeof wanted,    &game,           records,
-                                    list.heaps.first, list.heaps.last, list.terms};
+    const ng_heap_listing wanted = {.size = sizeof wanted,
+                                    .game = &game,
+                                    .records = records,
+                                    .first = list.heaps.first,
+                                    .last = list.heaps.last,
+                                    .terms = list.terms,
+                                    .counts_heap_0 = is_range_from_0(asked, list.heaps)};
+    /* Heap 0 comes before the first index, so that the other terms keep theirs. */
+    if (wanted.counts_heap_0 && !game.misere && !records && !asked->values[OPTION_OFFSET])
+        list.writer.offset--;
     return ng_heap_list(&wanted, &asked->run, write_terms, &list.writer, error);
 }
 
@@ -47,7 +66,8 @@ static ng_status print_count(request *asked, ng_heap_table *table, void *details
     const range *const heaps = details;
     uint64_t count = 0;
     uint64_t digest = 0;
-    NG_TRY(ng_heap_count(table, ng_max(heaps->first, 1), heaps->last, 1, &count, error));
+    const uint64_t first = is_range_from_0(asked, *heaps) ? 0 : ng_max(heaps->first, 1);
+    NG_TRY(ng_heap_count(table, first, heaps->last, 1, &count, error));
     NG_TRY(ng_heap_digest(table, heaps->last, &digest, error));
     print_cold_count(asked, *heaps, count, &digest);
     return NG_OK;

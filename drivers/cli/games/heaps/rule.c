@@ -15,35 +15,28 @@ static ng_status find_rule(const char *name, const ng_heap_rule **rule, ng_error
 }
 
 static ng_status check_start(const sequence *terms, bool misere, ng_error *error) {
-    NG_TRY(sequence_require_natural(terms, error));
-    if (!terms->values.count)
-        return NG_FAIL(error, NG_BAD_INPUT, "%s holds no outcomes", terms->file.name);
+    const sheet *const in = &terms->sheet;
     for (size_t i = 0; i < terms->values.count; i++)
         if (terms->values.items[i] > 1)
-            return blame_term(terms, i,
-                              NG_FAIL(error, NG_BAD_INPUT,
-                                      "%.*s is no outcome. Give one for each heap from 1 on: 0 if "
-                                      "it is cold, and 1 if the player to move wins",
-                                      SHOWN(term_text(terms, i))),
-                              error);
+            return REFUSE_CELL(in, i, error,
+                               "%.40s is no outcome. Give one for each heap from 1 on: 0 if it is "
+                               "cold, and 1 if the player to move wins",
+                               cell_text(in, i));
     const int64_t first = terms->has_indices ? terms->first_index : 1;
     if (first == 1 || (!first && terms->values.items[0] == misere)) return NG_OK;
-    return blame_term(terms, 0,
-                      NG_FAIL(error, NG_BAD_INPUT, "%s",
-                              first ? "the outcomes must begin at heap 1"
-                                    : "heap 0 has no moves, so it is cold, or in misere play wins"),
-                      error);
+    return REFUSE_CELL(in, 0, error, "%s",
+                       first ? "the outcomes must begin at heap 1"
+                             : "heap 0 has no moves, so it is cold, or in misere play wins");
 }
 
 /* The caller frees `*start`. */
 static ng_status read_start(const request *asked, ng_heap_game *game, bool **start,
                             ng_error *error) {
-    const char *const text = asked->values[OPTION_START];
+    const sequence_wanted wanted = {
+        .column = asked->values[OPTION_COLUMN], .needs_indices = true, .takes_truth = true};
     sequence terms;
     ng_status status =
-        looks_like_list(text)
-            ? sequence_from_list(&terms, text, error)
-            : sequence_read(&terms, text, asked->values[OPTION_COLUMN], &asked->run, error);
+        sequence_read(&terms, asked->values[OPTION_START], &wanted, &asked->run, error);
     if (status == NG_OK) status = check_start(&terms, game->misere, error);
     if (status == NG_OK && !(*start = malloc(terms.values.count))) status = NG_OUT_OF_MEMORY(error);
     for (size_t i = terms.has_indices && !terms.first_index;

@@ -91,7 +91,6 @@ static void certify_easy_boards(const char *folder, const batch *boards, const n
 
 static ng_status certify_to_folder(request *asked, ng_taxman_job job, batch *boards,
                                    ng_error *error) {
-    static folder_path own_checkpoint;
     const char *const folder = asked->values[OPTION_CERTIFICATE];
     const uint32_t last = job.last;
     ng_runner runner;
@@ -100,8 +99,7 @@ static ng_status certify_to_folder(request *asked, ng_taxman_job job, batch *boa
         return NG_FAIL(error, NG_BAD_INPUT, "certificates are for boards from 1 to %d",
                        NG_TAXMAN_SOLVE_LIMIT);
     NG_TRY(folder_prepare(folder, job.first, last, error));
-    snprintf(own_checkpoint.text, sizeof own_checkpoint.text, "%s/checkpoint", folder);
-    if (!asked->run.checkpoint) asked->run.checkpoint = own_checkpoint.text;
+    if (!asked->run.checkpoint) asked->run.checkpoint = folder_checkpoint(folder);
     for (; job.first <= last && output_ok(&asked->rows.out);
          job.first += BATCH, job.start.count = 0) {
         job.last = (uint32_t)ng_min(job.first + BATCH - 1, last);
@@ -118,7 +116,6 @@ static ng_status certify_to_folder(request *asked, ng_taxman_job job, batch *boa
 
 ng_status solve_and_certify(request *asked, const ng_taxman_job *job, ng_taxman_visitor *print,
                             void *context, ng_error *error) {
-    const char *const path = asked->values[OPTION_CERTIFICATE];
     if (job->after.count || asked->values[OPTION_REMOVE])
         return NG_FAIL(
             error, NG_BAD_INPUT,
@@ -128,10 +125,9 @@ ng_status solve_and_certify(request *asked, const ng_taxman_job *job, ng_taxman_
     boards->print = print;
     boards->context = context;
     boards->first = job->first;
-    const bool to_folder =
-        job->first < job->last || is_folder(path) || (*path && path[strlen(path) - 1] == '/');
-    const ng_status status = to_folder ? certify_to_folder(asked, *job, boards, error)
-                                       : certify_to_file(asked, job, boards, error);
+    const ng_status status = certifies_to_folder(asked)
+                                 ? certify_to_folder(asked, *job, boards, error)
+                                 : certify_to_file(asked, job, boards, error);
     free(boards);
     return status;
 }

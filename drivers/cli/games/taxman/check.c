@@ -43,11 +43,13 @@ static ng_status read_scores(audit *so_far, ng_error *error) {
                    ? NG_FAIL(error, NG_BAD_INPUT, "--column is for the file of --against")
                    : NG_OK;
     sequence *const scores = &so_far->scores;
-    NG_TRY(text_file_open(&scores->file, path, &asked->run, error));
-    scores->is_bfile = !asked->values[OPTION_COLUMN] && !strchr(scores->file.text, ',');
-    NG_TRY(sequence_parse(scores, asked->values[OPTION_COLUMN], error));
+    const sequence_wanted wanted = {.column = asked->values[OPTION_COLUMN],
+                                    .usual = {"score"},
+                                    .needs_indices = true,
+                                    .is_bfile = true};
+    NG_TRY(sequence_read(scores, path, &wanted, &asked->run, error));
     so_far->first_listed = scores->has_indices ? scores->first_index : 1;
-    return sequence_require_natural(scores, error);
+    return NG_OK;
 }
 
 /* Prints a board that is proven, and compares it with the list. */
@@ -70,10 +72,11 @@ static ng_status take_verdict(audit *so_far, const ng_taxman_verdict *verdict, n
     }
     so_far->compared++;
     if (scores->values.items[index] == verdict->score) return NG_OK;
-    return blame_term(scores, index,
+    const sheet *const in = &scores->sheet;
+    return blame_line(in, cells_of(in)[index].line,
                       NG_FAIL(error, NG_MISMATCH,
-                              "board %" PRIu32 " has %.*s, but its proven score is %" PRIu64,
-                              verdict->n, SHOWN(term_text(scores, index)), verdict->score),
+                              "board %" PRIu32 " has %.40s, but its proven score is %" PRIu64,
+                              verdict->n, cell_text(in, index), verdict->score),
                       error);
 }
 
@@ -136,11 +139,27 @@ static uint32_t report_in_order(audit *so_far, const folder_contents *contents, 
     return next;
 }
 
+/* A header comes before the first row, so it needs every file's digest first. */
+static ng_status note_inputs(const request *asked, const char *folder,
+                             const folder_contents *contents, ng_runner *runner, ng_error *error) {
+    for (uint32_t n = contents->first; n <= contents->last; n++) {
+        if (!contents->has[n]) continue;
+        const folder_path path = certificate_path(folder, n);
+        if (is_same_file(asked->values[OPTION_OUTPUT], path.text))
+            return NG_FAIL(error, NG_BAD_INPUT, "the output would replace %s; name another",
+                           path.text);
+        log_input(path.text, NULL, 0);
+        NG_TRY(ng_runner_poll(runner, error));
+    }
+    return NG_OK;
+}
+
 static ng_status check_folder(audit *so_far, const char *folder, ng_error *error) {
     ng_runner runner;
     folder_contents contents;
     NG_TRY(ng_runner_init(&runner, &so_far->asked->run, NULL, NULL, error));
     NG_TRY(folder_list(folder, &contents, error));
+    NG_TRY(note_inputs(so_far->asked, folder, &contents, &runner, error));
     outcome *const outcomes = calloc(contents.last + 1, sizeof *outcomes);
     if (!outcomes) return NG_OUT_OF_MEMORY(error);
     name_holes(so_far, &contents);
@@ -172,7 +191,7 @@ static ng_status check_one(audit *so_far, const char *path, ng_error *error) {
 }
 
 static ng_status sum_up_comparison(const audit *so_far, ng_error *error) {
-    const char *const name = so_far->scores.file.name;
+    const char *const name = so_far->scores.sheet.file.name;
     if (so_far->unlisted)
         return NG_FAIL(error, NG_MISMATCH,
                        "%s has no score for %" PRIu32

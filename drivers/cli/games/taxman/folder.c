@@ -5,6 +5,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -21,6 +22,25 @@ static folder_path path_in(const char *folder, const char *name) {
     const bool has_slash = *folder && folder[strlen(folder) - 1] == '/';
     snprintf(path.text, sizeof path.text, "%s%s%.31s", folder, has_slash ? "" : "/", name);
     return path;
+}
+
+bool certifies_to_folder(const request *asked) {
+    const char *const path = asked->values[OPTION_CERTIFICATE];
+    const bool is_range = !asked->argument_count || strstr(asked->arguments[0], "..");
+    return path && (is_range || is_folder(path) || (*path && path[strlen(path) - 1] == '/'));
+}
+
+const char *folder_checkpoint(const char *folder) {
+    static folder_path path;
+    path = path_in(folder, "checkpoint");
+    return path.text;
+}
+
+bool is_certificates_name(const char *path) {
+    static const char pattern[] = "?(*/)+([0-9])@(.proof|..+([0-9]).range)";
+    char followed[PATH_MAX];
+    return !fnmatch(pattern, path, FNM_EXTMATCH) ||
+           (realpath(path, followed) && !fnmatch(pattern, followed, FNM_EXTMATCH));
 }
 
 folder_path certificate_path(const char *folder, uint32_t n) {

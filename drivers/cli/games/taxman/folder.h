@@ -10,6 +10,14 @@ typedef struct {
 } folder_path;
 
 bool is_folder(const char *path);
+bool certifies_to_folder(const request *asked);
+
+/* Where the run saves unless it has a --checkpoint. The text lasts until the next call. */
+const char *folder_checkpoint(const char *folder);
+
+/* Whether a path, or what it links to, is named like 5.proof or 1..9.range. */
+bool is_certificates_name(const char *path);
+
 folder_path certificate_path(const char *folder, uint32_t n);
 
 /* Makes the folder, and notes there that it is meant to hold these boards. */

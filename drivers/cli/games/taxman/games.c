@@ -12,42 +12,37 @@ const char *const bound_methods[2] = {
 static ng_status append_picks(pick_list *list, sequence *terms, ng_error *error) {
     const ng_list picks = terms->values;
     if (!picks.count) return NG_OK;
-    NG_TRY(text_file_claim(&terms->file, picks.count * sizeof *list->picks, error));
-    NG_TRY(sequence_require_natural(terms, error));
+    NG_TRY(text_file_claim(&terms->sheet.file, picks.count * sizeof *list->picks, error));
     uint32_t *const grown = realloc(list->picks, (list->count + picks.count) * sizeof *grown);
     if (!grown) return NG_OUT_OF_MEMORY(error);
     list->picks = grown;
     for (size_t i = 0; i < picks.count; i++) {
         if (picks.items[i] > UINT32_MAX)
-            return NG_FAIL(error, NG_BAD_INPUT, "the pick %.*s is on no board",
-                           SHOWN(term_text(terms, i)));
+            return REFUSE_CELL(&terms->sheet, i, error, "the pick %.40s is on no board",
+                               cell_text(&terms->sheet, i));
         grown[list->count++] = (uint32_t)picks.items[i];
     }
     return NG_OK;
 }
 
-/* Of solve's JSON, only the list of moves is read. */
-static ng_status read_game_file(const request *asked, sequence *terms, const char *path,
-                                ng_error *error) {
-    *terms = (sequence){0};
-    NG_TRY(text_file_open(&terms->file, path, &asked->run, error));
-    char *const moves = strstr(terms->file.text, "\"moves\"");
-    if (moves && strstr(moves + 1, "\"moves\""))
-        return NG_FAIL(error, NG_BAD_INPUT, "%s holds more than one game", terms->file.name);
-    if (moves && strchr(moves, '[')) {
-        terms->file.rest = strchr(moves, '[');
-        char *const end = strchr(terms->file.rest, ']');
-        if (end) end[1] = 0;
-        if (!strpbrk(terms->file.rest, "0123456789")) return NG_OK;
-    }
-    return sequence_parse(terms, asked->values[OPTION_COLUMN], error);
+/* A table of results has a game in each row. */
+static ng_status read_game(const request *asked, sequence *terms, const char *source,
+                           ng_error *error) {
+    const sequence_wanted wanted = {
+        .column = asked->values[OPTION_COLUMN], .usual = {"moves", "pick"}, .may_be_empty = true};
+    if (looks_like_list(source)) return sequence_read(terms, source, &wanted, &asked->run, error);
+    const sheet *const in = &terms->sheet;
+    NG_TRY(sheet_read(&terms->sheet, source, &asked->run, error));
+    if (find_column(in, "moves") != NO_COLUMN && find_column(in, "score") != NO_COLUMN &&
+        next_row(in, row_at(in, in->body)).width)
+        return NG_FAIL(error, NG_BAD_INPUT, "%s holds more than one game", in->file.name);
+    return sequence_from_sheet(terms, &wanted, error);
 }
 
 ng_status read_picks(const request *asked, pick_list *list, const char *text, ng_error *error) {
     if (!text) return NG_OK;
-    sequence terms;
-    ng_status status = looks_like_list(text) ? sequence_from_list(&terms, text, error)
-                                             : read_game_file(asked, &terms, text, error);
+    sequence terms = {0};
+    ng_status status = read_game(asked, &terms, text, error);
     if (status == NG_OK) status = append_picks(list, &terms, error);
     sequence_free(&terms);
     return status;

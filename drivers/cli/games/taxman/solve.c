@@ -2,6 +2,7 @@
 #include "base/compiler.h"
 #include "drivers/cli/games/games.h"
 #include "drivers/cli/games/taxman/certify.h"
+#include "drivers/cli/games/taxman/folder.h"
 #include "drivers/cli/games/taxman/games.h"
 #include "drivers/cli/plan/dry_run.h"
 
@@ -68,6 +69,9 @@ static ng_status read_boards(const request *asked, range *boards, layout *how, n
 }
 
 static ng_status estimate_search(request *asked, const ng_taxman_job *job, ng_error *error) {
+    if (certifies_to_folder(asked) && !asked->run.checkpoint)
+        asked->run.checkpoint = asked->values[OPTION_CHECKPOINT] =
+            folder_checkpoint(asked->values[OPTION_CERTIFICATE]);
     const ng_status status = ng_taxman_estimate(job, &asked->run, &asked->estimate, error);
     if (asked->values[OPTION_CERTIFICATE]) asked->estimate.disk_bytes = UINT64_MAX;
     return print_estimate(asked, status, error);
