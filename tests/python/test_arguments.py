@@ -132,7 +132,7 @@ def test_any_iterable_of_integers_is_a_set(members):
         (itertools.count(), ValueError, "10\\*\\*7"),
         (7, TypeError, "iterable"),
         (b"squares", TypeError, "bytes"),
-        (np.ones((2, 2), int), TypeError, "number"),
+        (np.ones((2, 2), int), TypeError, "one column"),
     ],
 )
 def test_a_bad_set_is_refused_with_its_cause(members, kind, message):
@@ -241,3 +241,50 @@ def test_a_stopped_runs_exception_can_cross_processes():
     with pytest.raises(numgames.Stopped) as stopped:
         factor_game.solve(1, 120, time_limit=0.2, memory="100M")
     assert pickle.loads(pickle.dumps(stopped.value)).partial == stopped.value.partial
+
+
+def test_a_table_of_one_column_is_its_numbers_and_any_other_is_refused():
+    pandas = pytest.importorskip("pandas")
+    for table in (pandas.DataFrame([1, 4, 10]), np.array([[1], [4], [10]])):
+        assert sub.count(table, 100) == 36
+    assert (
+        heap.count("factor-subtractor", 1e6, start=pandas.DataFrame([False, True, True])) == 566303
+    )
+    assert [
+        row.outcome_period for row in sub.sweep(pandas.DataFrame({"set": [[1, 4, 10], [1, 2]]}))
+    ] == [11, 3]
+    for other in (pandas.DataFrame([[0, 1], [1, 1]]), {1: 0}):
+        for ask in (
+            lambda given: sub.count(given, 100),
+            lambda given: sub.moves("squares", given),
+            lambda given: sub.sweep(given),
+            lambda given: heap.count("prime-factors", 9, start=given),
+            lambda given: taxman.replay(9, given),
+        ):
+            with pytest.raises(TypeError, match="mapping|one column"):
+                ask(other)
+
+
+def test_nim_values_are_signed():
+    with sub.Table([1], 3) as table, heap.Table(lambda n: [n - 1], 3, nim_values=True) as heaps:
+        arrays = [sub.nim([1], 3), next(sub.iter_nim([1], 3)), heap.nim(lambda n: [n - 1], 0, 3)]
+        for values in (*arrays, table.values(3), heaps.values(3)):
+            assert np.diff(values).tolist() == [1, -1, 1]
+
+
+def test_a_heap_range_from_0_starts_at_0():
+    assert heap.nim("proper-divisors", 0, 4).tolist() == [0, 0, 1, 0, 2]
+    assert heap.nim("proper-divisors", 4).tolist() == [0, 1, 0, 2]
+    assert heap.cold("prime-factors", 0, 4).tolist() == [0, 1, 4]
+    assert (heap.count("prime-factors", 0, 4), heap.count("prime-factors", 4)) == (3, 2)
+    with heap.Table("proper-divisors", 10**5) as table:
+        assert (table.count(0, 10**5), table.count(10**5), table.count(0)) == (50001, 50000, 0)
+        assert table.count_residues(0, 9, modulus=2).tolist() == [1, 5]
+
+
+def test_a_time_may_be_numpys():
+    assert fs.count(1000, time_limit=np.timedelta64(5, "m")) == 366
+    with pytest.raises(numgames.Stopped):
+        fs.count(10**10, time_limit=np.timedelta64(10**7, "ns"))
+    with pytest.raises(numgames.BadInput, match="unit"):
+        fs.count(1000, time_limit=np.timedelta64(5))

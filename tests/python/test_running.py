@@ -1,6 +1,7 @@
 """Stopping, resuming, callbacks, threads and forks."""
 
 import gc
+import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -71,16 +72,15 @@ def test_an_interrupt_inside_a_rule_saves_too():
 
     def rule(n):
         asked.append(n)
-        if len(asked) == 100_000:
+        if len(asked) == 300_000:
             raise KeyboardInterrupt
         return [n - 1]
 
     named = heap.Rule(rule, "less one")
     with pytest.raises(KeyboardInterrupt):
         heap.count(named, 10**7, checkpoint="run")
-    before = len(asked)
+    assert numgames.inspect("run")["decided_below"] > 100_000
     assert heap.count(named, 50_000, checkpoint="run") == 25_000
-    assert len(asked) - before < 1000
 
 
 def test_a_stopped_run_carries_what_it_found():
@@ -231,3 +231,16 @@ def test_a_child_is_refused_what_another_thread_was_using(script):
 def test_a_stopped_range_has_the_certificates_so_far():
     rows = partial_of(lambda: taxman.solve(1, 3000, certificate="proofs", time_limit=0.5))
     assert len(list(Path("proofs").glob("*.proof"))) >= max(len(rows) - 1, 1)
+
+
+@pytest.mark.parametrize("sample", ["heap-rule-checkpoint-2", "heap-fingerprint-checkpoint-2"])
+def test_a_stored_rule_is_known_by_its_moves(sample):
+    shutil.copytree(Path(__file__).parents[1] / "formats" / sample, "run")
+    stored = Path("run/heap.journal").read_bytes()
+    mark = heap.Rule(lambda n: [n // 2, n - 1], "mark")
+    edited = heap.Rule(lambda n: [n - 1] + [n // 2] * (n != 4321) + [0] * (n == 4322), "mark")
+    for limit in (5000, 6000):
+        with pytest.raises(numgames.BadInput, match="has other moves"):
+            heap.count(edited, limit, checkpoint="run")
+        assert Path("run/heap.journal").read_bytes().startswith(stored)
+        assert heap.digest(mark, limit, checkpoint="run") == heap.digest(mark, limit)

@@ -67,6 +67,7 @@ cdef class HeapGame:
         listing.size = sizeof(listing)
         listing.game, listing.records = &self.game, records
         listing.first, listing.last, listing.terms = first, last, terms
+        listing.counts_heap_0 = first == 0
         run.begin()
         with nogil:
             status = ng_heap_list(&listing, &run.settings, keep_terms, <void *>found, &run.error)
@@ -119,7 +120,7 @@ cdef class HeapTable(CountingTable):
 
     cdef ng_status add_counts(self, uint64_t first, uint64_t last, uint32_t modulus,
                               uint64_t *counts) noexcept nogil:
-        return ng_heap_count(<ng_heap_table *>self.handle, first or 1, last, modulus, counts,
+        return ng_heap_count(<ng_heap_table *>self.handle, first, last, modulus, counts,
                              &self.run.error)
 
     cdef ng_status find_digest(self, uint64_t last, uint64_t *digest) noexcept nogil:

@@ -139,7 +139,7 @@ cdef extern from "numgames/heap.h" nogil:
     ctypedef struct ng_heap_listing:
         size_t size
         const ng_heap_game *game
-        c_bool records
+        c_bool records, counts_heap_0
         uint64_t first, last, terms
     c_bool ng_heap_offer(ng_heap_moves *, uint64_t)
     c_bool ng_heap_offer_choice(ng_heap_moves *, const uint64_t *, size_t)

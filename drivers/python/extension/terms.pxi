@@ -13,7 +13,7 @@ cdef class Terms(Visit):
         self.begin_chunk()
 
     cdef int begin_chunk(self) except -1:
-        self.chunk = numpy.empty(self.chunk_size, "uint16" if self.are_nim_values else "int64")
+        self.chunk = numpy.empty(self.chunk_size, "int32" if self.are_nim_values else "int64")
         self.items = address(self.chunk)
         self.count = 0
 
@@ -48,7 +48,7 @@ cdef c_bool keep_terms(void *terms, uint64_t before, const uint64_t *values,
         room = min(count, (<Terms>terms).chunk_size - at)
         if (<Terms>terms).are_nim_values:
             for i in range(room):
-                (<uint16_t *>items)[at + i] = <uint16_t>values[i]
+                (<int32_t *>items)[at + i] = <int32_t>values[i]
         else:
             memcpy(<uint64_t *>items + at, values, room * sizeof(uint64_t))
         (<Terms>terms).count = at + room

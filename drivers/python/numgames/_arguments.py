@@ -7,7 +7,7 @@ import math
 import numbers
 import operator
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, SupportsFloat, SupportsIndex, Union
 
@@ -53,10 +53,10 @@ def natural(value: Any, name: str = "a limit", least: int = 0, most: int = LARGE
     return whole
 
 
-def span(first: Number, last: Number | None) -> tuple[int, int]:
-    """A..B, or 0..N for one number."""
+def span(first: Number, last: Number | None, least: int = 0) -> tuple[int, int]:
+    """A..B, or from the least to N for one number."""
     if last is None:
-        return 0, natural(first)
+        return least, natural(first)
     start, end = natural(first), natural(last)
     if start > end:
         raise BadInput(f"the range from {start} to {end} runs backwards")
@@ -69,24 +69,39 @@ def boards(first: Number, last: Number | None) -> tuple[int, int]:
     return min(start, LARGEST_32), min(end, LARGEST_32)
 
 
-def listing(first: Number | None, last: Number | None, terms: Number | None) -> tuple[int, ...]:
+def listing(
+    first: Number | None, last: Number | None, terms: Number | None, least: int = 0
+) -> tuple[int, ...]:
     """The first and last numbers of a listing, and its most terms."""
     most = 0 if terms is None else natural(terms, "terms", least=1)
     if first is not None:
-        start, end = span(first, last)
+        start, end = span(first, last, least)
     elif last is not None:
-        start, end = span(last, None)
+        start, end = span(last, None, least)
     elif most:
-        return 0, NO_LIMIT, most
+        return least, NO_LIMIT, most
     else:
         raise TypeError("give a limit or a range, by position, or else the keyword terms")
     return min(start, NO_LIMIT - 1), min(end, NO_LIMIT - 1), most
 
 
-def naturals(values: Iterable[Number], name: str, cap: int | None = None) -> NDArray[np.uint64]:
-    """With a cap, that stands for any larger number."""
+def items_of(values: Iterable[Any], name: str) -> Iterable[Any]:
+    """Iterating over a table would give its labels or its rows, and over a mapping its keys."""
+    shape: Sequence[int] = getattr(values, "shape", ())
+    if isinstance(values, Mapping):
+        raise TypeError(f"{name} cannot be a mapping; give its keys() or its values()")
+    if len(shape) == 2 and shape[1] == 1:
+        return np.ravel(np.asanyarray(values))
+    if len(shape) > 1:
+        raise TypeError(f"{name} must be one column, not a table of shape {tuple(shape)}")
     if isinstance(values, (str, bytes, bytearray)) or not isinstance(values, Iterable):
         raise TypeError(f"{name} must be an iterable of integers, not {type(values).__name__}")
+    return values
+
+
+def naturals(values: Iterable[Number], name: str, cap: int | None = None) -> NDArray[np.uint64]:
+    """With a cap, that stands for any larger number."""
+    values = items_of(values, name)
     if type(values) is np.ndarray and values.ndim == 1 and values.dtype.kind in "iu":
         natural(values.min(initial=0), f"each of {name}")
         return np.minimum(values.astype(np.uint64), np.uint64(cap or LARGEST_64))

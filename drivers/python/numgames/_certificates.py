@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-import secrets
+import shutil
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from numgames import _arguments, _core
 from numgames._run import Options, refuse, running
@@ -28,6 +28,22 @@ class Verdict(NamedTuple):
     score: int
     splits: int
     conflicts: int
+
+
+def _publish(draft: IO[bytes], target: Path) -> None:
+    """As the command does, by way of a name that the next run clears if this one is killed."""
+    unfinished = target.with_name(f".{target.name}.numgames.part")
+    unfinished.unlink(missing_ok=True)
+    try:
+        with unfinished.open("xb") as file:
+            shutil.copyfileobj(draft, file)
+            file.flush()
+            os.fsync(file.fileno())
+            if not os.path.samestat(os.fstat(file.fileno()), unfinished.stat()):
+                raise IOFailure(f"another run is writing {target}")
+        unfinished.replace(target)
+    finally:
+        unfinished.unlink(missing_ok=True)
 
 
 class Destination:
@@ -61,15 +77,10 @@ class Destination:
             self.range_file.write_text(RANGE_TEXT + "\n")
         if self.is_folder and target.exists():
             return
-        unfinished = target.with_name(f".{target.name}.{secrets.token_hex(4)}")
-        try:
-            with unfinished.open("xb") as file:
-                _core.taxman_certify(run, n, _arguments.picks(game, "the game"), file.write)
-                file.flush()
-                os.fsync(file.fileno())
-            unfinished.replace(target)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        with tempfile.TemporaryFile(dir=target.parent) as draft:
+            _core.taxman_certify(run, n, _arguments.picks(game, "the game"), draft.write)
+            draft.seek(0)
+            _publish(draft, target)
 
 
 def _check_file(run: _core.Run, file: Path) -> Verdict:

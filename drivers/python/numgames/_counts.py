@@ -39,11 +39,13 @@ def log_spaced(last: int, per_decade: int) -> list[int]:
     return [*rows[rows < last].astype(np.uint64).tolist(), last]
 
 
-def counter_for(open_table: Callable[[_core.Run, int], _core.CountingTable]) -> Counter:
+def counter_for(
+    open_table: Callable[[_core.Run, int], _core.CountingTable], least: int = 0
+) -> Counter:
     def count_rows(run: _core.Run, limits: Sequence[int], modulus: int, rows: list[Counts]) -> None:
         table = open_table(run, limits[-1])
         try:
-            first, counts = 0, np.zeros(modulus, np.int64)
+            first, counts = least, np.zeros(modulus, np.int64)
             for last in limits:
                 counts = counts + table.count_residues(first, last, modulus)
                 rows.append(counts)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from numgames import _core, _sequences
-from numgames._arguments import MOST_ITEMS, Number, natural, naturals
+from numgames._arguments import MOST_ITEMS, Number, items_of, natural, naturals
 from numgames._run import Options, running
 from numgames.errors import BadInput, TooLarge
 
@@ -46,7 +46,10 @@ def _sweeper(
     moves = 0 if size is None else natural(size, "size", least=1)
     most = 0 if largest is None else natural(largest, "max", least=1)
     last = natural(limit, least=1)
-    given = itertools.islice(() if sets is None else sets, MOST_ITEMS + 1)
+    rows = () if sets is None else sets
+    given = itertools.islice(
+        rows if isinstance(rows, np.ndarray) else items_of(rows, "the sets"), MOST_ITEMS + 1
+    )
     arrays = [naturals(one, "a set") for one in given]
     if len(arrays) > MOST_ITEMS:
         raise TooLarge("a sweep takes up to 10**7 sets")

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple, Union
+from typing import NamedTuple, Union
 
 import numpy as np
 from numpy.typing import NDArray
 
 from numgames import _core
-from numgames._arguments import Number, c_string, choice, natural, naturals
+from numgames._arguments import Number, c_string, choice, items_of, natural, naturals
 from numgames._run import Options
 from numgames.errors import BadInput
 
@@ -28,8 +28,8 @@ RuleFunction = Callable[[Heap], Iterable[Union[Number, Iterable[Number]]]]
 class Rule(NamedTuple):
     """A rule in Python, with what a bare function cannot say.
 
-    A checkpoint knows a rule by its name alone, so rename it when you change it. With
-    `has_choices`, a move may be a tuple of heaps, from which the opponent chooses.
+    A checkpoint knows a rule by its name and its moves. With `has_choices`, a move may be a tuple
+    of heaps, from which the opponent chooses.
     """
 
     function: RuleFunction
@@ -81,10 +81,8 @@ def _move_lister(rule: Rule) -> MoveLister:
 
 
 def _outcomes(start: Start) -> NDArray[np.bool_]:
-    given: Any = () if start is None else start
-    if isinstance(given, Iterable) and not isinstance(given, (str, bytes)):
-        given = (int(one) if isinstance(one, (bool, np.bool_)) else one for one in given)
-    outcomes = naturals(given, "start")
+    given = items_of(() if start is None else start, "start")
+    outcomes = naturals((int(x) if isinstance(x, (bool, np.bool_)) else x for x in given), "start")
     if (outcomes > 1).any():
         raise BadInput("start has an outcome for each heap from 1 on: 0 if it is cold, and else 1")
     return outcomes.astype(np.bool_)
@@ -101,7 +99,7 @@ def game_maker(
     elif not callable(rule):
         raise TypeError(f"a rule is a name, a function or a Rule, not {type(rule).__name__}")
     elif options.get("checkpoint") is not None:
-        raise BadInput("a checkpoint knows a rule by its name, so give heap.Rule(function, name)")
+        raise BadInput("a checkpoint needs a name for the rule, so give heap.Rule(function, name)")
     else:
         source = b"python", _move_lister(Rule(rule, "python")), False
     outcomes = _outcomes(start)

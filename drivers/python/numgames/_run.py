@@ -6,7 +6,9 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import Any, TypedDict
+from typing import Any, TypedDict, Union
+
+import numpy as np
 
 from numgames import _core
 from numgames._arguments import Number, Path, c_string, choice, natural, path
@@ -14,6 +16,8 @@ from numgames._progress import Bar, Progress
 from numgames.errors import BadInput, Notice, Stopped
 
 MOST_THREADS = 1024
+
+Duration = Union[float, str, timedelta, np.timedelta64]
 
 
 class Options(TypedDict, total=False):
@@ -33,19 +37,23 @@ class Options(TypedDict, total=False):
 
     threads: Number | None
     checkpoint: Path | None
-    checkpoint_every: float | str | timedelta | None
-    time_limit: float | str | timedelta | None
+    checkpoint_every: Duration | None
+    time_limit: Duration | None
     memory: Number | str | None
     double_check: bool
     progress: bool | Callable[[Progress], object] | None
     kernel: str
 
 
-def _seconds(value: float | str | timedelta | None, name: str) -> float:
+def _seconds(value: Duration | None, name: str) -> float:
     if value is None:
         return 0
     if isinstance(value, str):
         return _core.duration_in_seconds(c_string(value.encode()))
+    if isinstance(value, np.timedelta64):
+        if np.datetime_data(value.dtype)[0] in ("generic", "Y", "M"):
+            raise BadInput(f"{name} needs a unit of fixed length, not {value!r}")
+        value = float(value / np.timedelta64(1, "s"))
     seconds = value.total_seconds() if isinstance(value, timedelta) else float(value)
     if not seconds > 0:
         raise BadInput(f"{name} must be above 0, not {value}")

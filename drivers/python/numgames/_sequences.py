@@ -38,7 +38,7 @@ def require_room(size: int) -> None:
 
 
 def require_room_for_values(first: int, last: int, terms: int) -> None:
-    require_room(2 * min(last + 1 - first, terms or last + 1))
+    require_room(4 * min(last + 1 - first, terms or last + 1))
 
 
 def require_room_to_grow(count: int, item_size: int) -> None:
@@ -52,13 +52,25 @@ def new_array(length: int, dtype: DTypeLike) -> NDArray[Any]:
     return np.empty(length, dtype)
 
 
+def read_values(
+    table: _core.SubTable | _core.HeapTable, first: int, last: int
+) -> NDArray[np.int32]:
+    """The library's are unsigned, so their differences would wrap."""
+    found = new_array(last + 1 - first, np.int32)
+    for start in range(0, len(found), CHUNK_SIZE):
+        chunk = np.empty(min(CHUNK_SIZE, len(found) - start), np.uint16)
+        table.fill(first + start, chunk)
+        found[start : start + len(chunk)] = chunk
+    return found
+
+
 def chunk_length(chunk_size: Number) -> int:
     return natural(chunk_size, "chunk_size", 1, LARGEST_CHUNK)
 
 
 def gather(lister: Lister, options: Options, nim_values: bool = False) -> NDArray[Any]:
     whole = bytearray()
-    dtype = np.uint16 if nim_values else np.int64
+    dtype = np.int32 if nim_values else np.int64
 
     def take(chunk: NDArray[Any]) -> None:
         whole.extend(chunk.data)

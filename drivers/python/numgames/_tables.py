@@ -37,14 +37,16 @@ class OpenTable(Generic[Handle]):
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _span(self, first: Number, last: Number | None) -> tuple[int, int]:
-        start, end = span(first, last)
+    def _span(self, first: Number, last: Number | None, least: int = 0) -> tuple[int, int]:
+        start, end = span(first, last, least)
         if end > self.limit:
             raise BadInput(f"{end} is past the table's limit, {self.limit}")
         return start, end
 
 
 class CountingTable(OpenTable[CountingHandle]):
+    _first_counted = 0
+
     def __init__(
         self,
         open_table: Callable[[_core.Run, int], CountingHandle],
@@ -70,7 +72,7 @@ class CountingTable(OpenTable[CountingHandle]):
 
     def count(self, first: Number, last: Number | None = None, /) -> int:
         """As the game's function `count`."""
-        start, end = self._span(first, last)
+        start, end = self._span(first, last, self._first_counted)
         if end - start < BLOCK or len(self._totals) == 1:
             return self._table.count(start, end)
         return self._count_through(end) - (self._count_through(start - 1) if start else 0)
@@ -80,7 +82,7 @@ class CountingTable(OpenTable[CountingHandle]):
     ) -> Counts:
         """The same count by residue. Its time grows with the range."""
         width = natural(modulus, "the modulus", 1, LARGEST_MODULUS)
-        return self._table.count_residues(*self._span(first, last), width)
+        return self._table.count_residues(*self._span(first, last, self._first_counted), width)
 
     def digest(self, limit: Number | None = None) -> str:
         """The hash of every outcome up to the limit, or up to the table's."""

@@ -2,7 +2,7 @@
 
 A rule is a name from `rules()`, a `Rule`, or a function that gets a `Heap` and gives the heaps that
 its moves leave. `start` fixes the outcomes of heaps 1, 2 and so on: 0 for cold, and else 1. Lists
-and counts begin at heap 1.
+and counts begin at heap 1, unless they are given a range from 0.
 
 >>> cold(lambda n: [n - p * p for p in n.factors if p * p <= n], 12).tolist()
 [1, 2, 3, 5, 7, 8, 10, 11]
@@ -73,7 +73,7 @@ def cold(
     [1, 2, 3, 5, 7, 11, 13, 16, 17, 19]
     """
     game = game_maker(rule, misere, False, start, options)
-    return _sequences.gather(_lister(game, listing(first, last, terms)), options)
+    return _sequences.gather(_lister(game, listing(first, last, terms, 1)), options)
 
 
 def iter_cold(
@@ -94,7 +94,7 @@ def iter_cold(
     [1, 3, 5]
     """
     game = game_maker(rule, misere, False, start, options)
-    return _sequences.chunks(_lister(game, listing(first, last, terms)), options, chunk_size)
+    return _sequences.chunks(_lister(game, listing(first, last, terms, 1)), options, chunk_size)
 
 
 def nim(
@@ -107,12 +107,12 @@ def nim(
     records: bool = False,
     **options: Unpack[Options],
 ) -> NDArray[Any]:
-    """The nim-values from heap 1 or in a range, as uint16; or each heap with a new largest.
+    """The nim-values from heap 1 or in a range, as int32; or each heap with a new largest.
 
     >>> nim("proper-divisors", 8).tolist()
     [0, 1, 0, 2, 0, 1, 0, 3]
     """
-    game, stretch = game_maker(rule, False, True, None, options), listing(first, last, terms)
+    game, stretch = game_maker(rule, False, True, None, options), listing(first, last, terms, 1)
     if not records:
         _sequences.require_room_for_values(*stretch)
     return _sequences.gather(_lister(game, stretch, records), options, not records)
@@ -127,13 +127,13 @@ def iter_nim(
     terms: Number | None = None,
     chunk_size: Number = _sequences.CHUNK_SIZE,
     **options: Unpack[Options],
-) -> Iterator[NDArray[np.uint16]]:
+) -> Iterator[NDArray[np.int32]]:
     """The values of `nim`, in arrays of `chunk_size`.
 
     >>> [chunk.tolist() for chunk in iter_nim("proper-divisors", 5, chunk_size=4)]
     [[0, 1, 0, 2], [0]]
     """
-    lister = _lister(game_maker(rule, False, True, None, options), listing(first, last, terms))
+    lister = _lister(game_maker(rule, False, True, None, options), listing(first, last, terms, 1))
     return _sequences.chunks(lister, options, chunk_size, nim_values=True)
 
 
@@ -153,7 +153,8 @@ def count(
     (565667, 566303)
     """
     opener = _opener(game_maker(rule, misere, False, start, options))
-    return _counts.count(_counts.counter_for(opener), *span(first, last), options)
+    counter = _counts.counter_for(opener, 1 if last is None else 0)
+    return _counts.count(counter, *span(first, last), options)
 
 
 def digest(
@@ -190,7 +191,7 @@ def density(
     >>> density("proper-divisors", 1000)["density"].tolist()
     [0.5, 0.5, 0.5]
     """
-    counter = _counts.counter_for(_opener(game_maker(rule, misere, False, start, options)))
+    counter = _counts.counter_for(_opener(game_maker(rule, misere, False, start, options)), 1)
     columns, last = functools.partial(cold_columns, 1), natural(limit, least=1)
     return _counts.density(counter, columns, last, modulus, step, per_decade, options)
 
@@ -231,6 +232,8 @@ class Table(_tables.CountingTable[_core.HeapTable]):
     (False, 5, 50, False)
     """
 
+    _first_counted = 1
+
     def __init__(
         self,
         rule: AnyRule,
@@ -245,12 +248,9 @@ class Table(_tables.CountingTable[_core.HeapTable]):
         game = game_maker(rule, misere, nim_values, start, options)
         super().__init__(_opener(game), limit, options)
 
-    def values(self, first: Number, last: Number | None = None, /) -> NDArray[np.uint16]:
+    def values(self, first: Number, last: Number | None = None, /) -> NDArray[np.int32]:
         """The nim-values from 0 to a limit, or in a range. Without those, any but 0 is 1."""
-        start, end = self._span(first, last)
-        found = _sequences.new_array(end + 1 - start, np.uint16)
-        self._table.fill(start, found)
-        return found
+        return _sequences.read_values(self._table, *self._span(first, last))
 
     def nim(self, heap: Number) -> int:
         """One heap's nim-value."""

@@ -172,7 +172,7 @@ def nim(
     records: bool = False,
     **options: Unpack[Options],
 ) -> NDArray[Any]:
-    """The nim-values from heap 0 or in a range, as uint16; or the first heap with each value.
+    """The nim-values from heap 0 or in a range, as int32; or the first heap with each value.
 
     >>> nim([1, 4, 10], 10).tolist()
     [0, 1, 0, 1, 2, 0, 1, 0, 1, 2, 3]
@@ -194,7 +194,7 @@ def iter_nim(
     terms: Number | None = None,
     chunk_size: Number = _sequences.CHUNK_SIZE,
     **options: Unpack[Options],
-) -> Iterator[NDArray[np.uint16]]:
+) -> Iterator[NDArray[np.int32]]:
     """The values of `nim`, in arrays of `chunk_size`.
 
     >>> [int(chunk.max()) for chunk in iter_nim("squares", 99, chunk_size=25)]
@@ -312,12 +312,9 @@ class Table(_tables.OpenTable[_core.SubTable]):
         with running(options) as run:
             self._table = _core.SubTable(run, _set(set), self.limit)
 
-    def values(self, first: Number, last: Number | None = None, /) -> NDArray[np.uint16]:
+    def values(self, first: Number, last: Number | None = None, /) -> NDArray[np.int32]:
         """The nim-values from 0 to a limit, or in a range."""
-        start, end = self._span(first, last)
-        found = _sequences.new_array(end + 1 - start, np.uint16)
-        self._table.fill(start, found)
-        return found
+        return _sequences.read_values(self._table, *self._span(first, last))
 
     def nim(self, heap: Number) -> int:
         """One heap's nim-value."""
