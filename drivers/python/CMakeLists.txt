@@ -26,7 +26,8 @@ set_target_properties(python_extension PROPERTIES OUTPUT_NAME _core C_VISIBILITY
 
 if(SKBUILD)
   install(TARGETS python_extension DESTINATION numgames)
-  install(TARGETS numgames DESTINATION ${SKBUILD_SCRIPTS_DIR})
+  install(TARGETS numgames DESTINATION numgames/bin)
+  install(PROGRAMS launcher.py RENAME numgames DESTINATION ${SKBUILD_SCRIPTS_DIR})
 else()
   # So that the package can be imported from the build folder's python/.
   file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} numgames/*.py)
