@@ -17,7 +17,7 @@ install(FILES ${PROJECT_BINARY_DIR}/numgames.bash RENAME numgames
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(DIRECTORY drivers/slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/numgames USE_SOURCE_PERMISSIONS)
 install(DIRECTORY docs examples results DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES README.md CONTRIBUTING.md LICENSE CITATION.cff DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE CITATION.cff DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 if(NOT NG_STATIC)
   # The programs do not use this, so they run from anywhere.
