@@ -145,3 +145,10 @@ test_read_only_checkpoints_answer_and_are_double_checked() {
         chmod -R u+w run && rm -r run
     done
 }
+
+test_a_users_own_part_file_is_not_taken_for_a_draft() {
+    mkdir run && touch run/download.part
+    exits 2 "is not a checkpoint" numgames fs count 100 --checkpoint run
+    mv run/download.part run/.count.numgames.part
+    prints 36 fs count 100 --checkpoint run
+}

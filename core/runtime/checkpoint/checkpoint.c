@@ -84,11 +84,12 @@ bool ng_is_checkpoint(const char *folder) {
     return found;
 }
 
-/* The last three are drafts of an output file, which a run opens first. */
+/* The last four are drafts of an output file, which a run opens first. */
 static bool may_precede_manifest(const char *name) {
-    const char *const patterns[] = {".",        "..",         "lost+found",
-                                    draft_name, NG_LOCK_NAME, NG_OWNER_NAME,
-                                    "*.part",   ".nfs*",      ".fuse_hidden*"};
+    const char *const patterns[] = {
+        ".",          "..",           "lost+found",       draft_name,
+        NG_LOCK_NAME, NG_OWNER_NAME,  ".*.numgames.part", "*.[0-9]*.part",
+        ".nfs*",      ".fuse_hidden*"};
     return matches_any(name, patterns, NG_LENGTH(patterns));
 }
 
