@@ -169,3 +169,8 @@ test_a_gzipped_certificate_is_not_called_invalid() {
     gzip <"$FORMATS/taxman-certificate-1.txt" >proof.gz
     exits 2 "compressed in a way that numgames does not read" numgames taxman check proof.gz
 }
+
+test_a_file_of_scores_may_be_named_like_a_number() {
+    numgames taxman solve 1..5 --certificate proofs --format bfile -o 5
+    exits 0 "5 of the 5 scores" numgames taxman check proofs --against 5
+}

@@ -47,7 +47,8 @@ static ng_status read_scores(audit *so_far, ng_error *error) {
                                     .usual = {"score"},
                                     .needs_indices = true,
                                     .is_bfile = true};
-    NG_TRY(sequence_read(scores, path, &wanted, &asked->run, error));
+    NG_TRY(sheet_read(&scores->sheet, path, &asked->run, error));
+    NG_TRY(sequence_from_sheet(scores, &wanted, error));
     so_far->first_listed = scores->has_indices ? scores->first_index : 1;
     return NG_OK;
 }
