@@ -53,12 +53,13 @@ static ng_status perform(request *asked, command_function *function, bool is_res
     return output_close(out, json_lacked_memory() ? NG_OUT_OF_MEMORY(error) : status, error);
 }
 
+static uint32_t threads_of_rank(const ng_run *run) {
+    return run->threads ? run->threads : ng_share_of_threads(run->team->cpus);
+}
+
 static void warn_if_bound_too_tightly(const request *asked) {
-    const ng_team *const team = asked->run.team;
-    if (!team || asked->values[OPTION_QUIET]) return;
-    const uint32_t threads =
-        asked->run.threads ? asked->run.threads : ng_share_of_threads(team->cpus);
-    if (threads > (uint32_t)omp_get_num_procs())
+    if (!asked->run.team || asked->values[OPTION_QUIET]) return;
+    if (threads_of_rank(&asked->run) > (uint32_t)omp_get_num_procs())
         console_message("this rank has fewer CPUs than threads; try mpirun --bind-to none, or srun "
                         "--cpus-per-task");
 }
@@ -100,8 +101,7 @@ static launcher launcher_of(const ng_run *run) {
     launcher start = {"numgames"};
     if (!run->team) return start;
     if (getenv("SLURM_STEP_ID") && !getenv("OMPI_COMM_WORLD_SIZE") && !getenv("MPI_LOCALNRANKS"))
-        return slurm_launcher(run->team->size,
-                              run->threads ? run->threads : ng_share_of_threads(run->team->cpus));
+        return slurm_launcher(run->team->size, threads_of_rank(run));
     snprintf(start.text, sizeof start.text, "mpirun -n %" PRIu32 " --bind-to none numgames-mpi",
              run->team->size);
     return start;

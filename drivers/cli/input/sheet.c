@@ -128,9 +128,10 @@ ng_status find_number_columns(const sheet *in, ng_list *columns, size_t *labels,
 
 sheet_row first_break(const sheet *in, size_t column, int64_t most) {
     int64_t before = 0;
+    ng_error unwanted;
     FOR_EACH_ROW (row, in) {
         uint64_t size = 0;
-        if (column >= row.width || cell_number(in, row.first + column, &size, &(ng_error){0}) ||
+        if (column >= row.width || cell_number(in, row.first + column, &size, &unwanted) ||
             size > INT64_MAX / 2)
             return row;
         const int64_t number = *text_at(in, row, column) == '-' ? -(int64_t)size : (int64_t)size;

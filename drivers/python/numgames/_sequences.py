@@ -56,12 +56,11 @@ def read_values(
     table: _core.SubTable | _core.HeapTable, first: int, last: int
 ) -> NDArray[np.int32]:
     """The library's are unsigned, so their differences would wrap."""
-    found = new_array(last + 1 - first, np.int32)
-    for start in range(0, len(found), CHUNK_SIZE):
-        chunk = np.empty(min(CHUNK_SIZE, len(found) - start), np.uint16)
-        table.fill(first + start, chunk)
-        found[start : start + len(chunk)] = chunk
-    return found
+    count = last + 1 - first
+    require_room((2 + 4) * count)
+    found = np.empty(count, np.uint16)
+    table.fill(first, found)
+    return found.astype(np.int32)
 
 
 def chunk_length(chunk_size: Number) -> int:
