@@ -1,6 +1,6 @@
 /* Sets of small numbers, a bit each. */
-#ifndef NG_RUNTIME_BITS_H
-#define NG_RUNTIME_BITS_H
+#ifndef NG_BASE_BITS_H
+#define NG_BASE_BITS_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* A run of bytes that grows. It remembers a failure to, so callers need ask only at the end. */
-#ifndef NG_RUNTIME_BYTES_H
-#define NG_RUNTIME_BYTES_H
+#ifndef NG_BASE_BYTES_H
+#define NG_BASE_BYTES_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* What this project asks of GCC and Clang beyond C17. */
-#ifndef NG_SIEVE_COMPILER_H
-#define NG_SIEVE_COMPILER_H
+#ifndef NG_BASE_COMPILER_H
+#define NG_BASE_COMPILER_H
 
 #include <stdint.h> /* defines __GLIBC__ */
 

@@ -1,6 +1,6 @@
 /* Checksums, and the chain of them that names a result. docs/formats.md defines both. */
-#ifndef NG_RUNTIME_DIGEST_H
-#define NG_RUNTIME_DIGEST_H
+#ifndef NG_BASE_DIGEST_H
+#define NG_BASE_DIGEST_H
 
 #include <stdint.h>
 #include <xxhash.h>

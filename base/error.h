@@ -1,5 +1,5 @@
-#ifndef NG_RUNTIME_ERROR_H
-#define NG_RUNTIME_ERROR_H
+#ifndef NG_BASE_ERROR_H
+#define NG_BASE_ERROR_H
 
 #include "numgames/status.h"
 

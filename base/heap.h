@@ -1,6 +1,6 @@
 /* A binary heap of keys, least first, in an array with room for all of them. */
-#ifndef NG_RUNTIME_HEAP_H
-#define NG_RUNTIME_HEAP_H
+#ifndef NG_BASE_HEAP_H
+#define NG_BASE_HEAP_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,5 +1,5 @@
-#ifndef NG_RUNTIME_JSON_H
-#define NG_RUNTIME_JSON_H
+#ifndef NG_BASE_JSON_H
+#define NG_BASE_JSON_H
 
 #include <inttypes.h>
 #include <jansson.h>

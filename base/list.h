@@ -1,6 +1,6 @@
 /* A list of numbers that grows. It remembers a failure to, so callers need ask only at the end. */
-#ifndef NG_RUNTIME_LIST_H
-#define NG_RUNTIME_LIST_H
+#ifndef NG_BASE_LIST_H
+#define NG_BASE_LIST_H
 
 #include <stdbool.h>
 #include <stdint.h>

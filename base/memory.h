@@ -1,6 +1,6 @@
 /* How much memory a run may use, and large allocations that go back to the system when freed. */
-#ifndef NG_RUNTIME_MEMORY_H
-#define NG_RUNTIME_MEMORY_H
+#ifndef NG_BASE_MEMORY_H
+#define NG_BASE_MEMORY_H
 
 #include <stddef.h>
 #include <stdint.h>

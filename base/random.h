@@ -1,5 +1,5 @@
-#ifndef NG_RUNTIME_RANDOM_H
-#define NG_RUNTIME_RANDOM_H
+#ifndef NG_BASE_RANDOM_H
+#define NG_BASE_RANDOM_H
 
 #include <stdint.h>
 

@@ -23,18 +23,30 @@ if(NOT NG_STATIC)
   # The programs do not use this, so they run from anywhere.
   add_library(shared_library SHARED $<TARGET_OBJECTS:objects>)
   target_link_libraries(shared_library PRIVATE ${core_libraries})
-  # Hidden visibility is not enough, since GCC exports any function that it clones for a processor.
-  target_link_options(shared_library PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
-  set_property(TARGET shared_library PROPERTY LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  # GCC exports any function that it clones for a processor, even a hidden one. So the linker gets
+  # the names in the public headers.
+  file(GLOB public_headers CONFIGURE_DEPENDS core/include/numgames/*.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${public_headers})
+  set(exports "")
+  foreach(header ${public_headers})
+    file(READ ${header} text)
+    string(REGEX MATCHALL "ng_[a-z_]+" names "${text}")
+    list(APPEND exports ${names})
+  endforeach()
+  list(REMOVE_DUPLICATES exports)
+  set(export_map ${PROJECT_BINARY_DIR}/exports.map)
+  file(CONFIGURE OUTPUT ${export_map} CONTENT "{ global: @exports@; local: *; };\n" @ONLY)
+  target_link_options(shared_library PRIVATE LINKER:--version-script=${export_map})
+  set_property(TARGET shared_library PROPERTY LINK_DEPENDS ${export_map})
   target_include_directories(shared_library INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   set_target_properties(shared_library PROPERTIES OUTPUT_NAME numgames EXPORT_NAME numgames
-                                                  VERSION ${PROJECT_VERSION} SOVERSION 0)
+                                                  VERSION ${PROJECT_VERSION} SOVERSION 1)
   install(TARGETS shared_library EXPORT numgames)
   install(DIRECTORY core/include/numgames TYPE INCLUDE)
 
   set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/numgames)
   install(EXPORT numgames NAMESPACE numgames:: FILE numgames-config.cmake DESTINATION ${package_folder})
-  write_basic_package_version_file(numgames-config-version.cmake COMPATIBILITY AnyNewerVersion)
+  write_basic_package_version_file(numgames-config-version.cmake COMPATIBILITY SameMinorVersion)
   install(FILES ${PROJECT_BINARY_DIR}/numgames-config-version.cmake DESTINATION ${package_folder})
 
   # Relative to the file itself, so that `cmake --install --prefix` works.

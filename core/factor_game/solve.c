@@ -3,10 +3,10 @@
  */
 #include "base/compiler.h"
 #include "base/memory.h"
+#include "base/system/machine.h"
 #include "core/factor_game/minimax.h"
 #include "core/runtime/estimate.h"
 #include "core/runtime/journal.h"
-#include "core/runtime/machine.h"
 
 enum { SMALLEST_MEMO = 1 << 20, FIRST_MEMO_FOR_A_THREAD = 16 << 20, UNSAVED_ROOM = 1 << 20 };
 static const double audit_seconds = 0.1;

@@ -2,7 +2,7 @@
 
 #include "base/compiler.h"
 #include "base/memory.h"
-#include "core/runtime/machine.h"
+#include "base/system/machine.h"
 #include "core/runtime/team/team.h"
 #include "numgames/factor_subtractor.h"
 

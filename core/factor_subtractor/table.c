@@ -2,8 +2,8 @@
 #include "core/factor_subtractor/table.h"
 
 #include "base/compiler.h"
+#include "base/system/machine.h"
 #include "core/factor_subtractor/check.h"
-#include "core/runtime/machine.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

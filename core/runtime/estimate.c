@@ -1,7 +1,7 @@
 #include "core/runtime/estimate.h"
 
 #include "base/compiler.h"
-#include "core/runtime/machine.h"
+#include "base/system/machine.h"
 
 #include <math.h>
 #include <time.h>
@@ -23,8 +23,7 @@ double ng_cpu_seconds(void) {
 
 ng_status ng_estimate_begin(ng_estimate *estimate, ng_runner *runner, const ng_run *run,
                             ng_error *error) {
-    if (!estimate || estimate->size < sizeof *estimate)
-        return NG_FAIL(error, NG_BAD_INPUT, "an estimate's `size` must be set to its sizeof");
+    NG_REQUIRE(estimate, error);
     NG_TRY(ng_runner_init(runner, run, NULL, NULL, error));
     runner->run.team = NULL;
     if (runner->asked.threads) runner->run.threads = runner->asked.threads;

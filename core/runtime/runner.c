@@ -2,7 +2,7 @@
 
 #include "base/compiler.h"
 #include "base/memory.h"
-#include "core/runtime/machine.h"
+#include "base/system/machine.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -15,12 +15,6 @@ static ng_status check_settings(const ng_run *run, ng_error *error) {
                        ng_kernel_name(run->kernel), ng_kernel_name(ng_best_kernel()));
     if (isnan(run->time_limit) || isnan(run->started) || isnan(run->checkpoint_every))
         return NG_FAIL(error, NG_BAD_INPUT, "a time in the run's settings is not a number");
-    for (size_t i = 0; i < NG_LENGTH(run->reserved); i++)
-        if (run->reserved[i])
-            return NG_FAIL(error, NG_BAD_INPUT,
-                           "the run has a setting that numgames %s does not know; leave its "
-                           "reserved fields 0",
-                           ng_version());
     return NG_OK;
 }
 
@@ -39,6 +33,14 @@ ng_status ng_runner_init(ng_runner *runner, const ng_run *run, const ng_engine *
     if (own->checkpoint_every <= 0) own->checkpoint_every = 600;
     own->memory =
         ng_memory_budget(own->memory, own->threads, own->team ? own->team->neighbours : 1);
+    return NG_OK;
+}
+
+ng_status ng_run_resolve(ng_run *run, ng_error *error) {
+    NG_REQUIRE(run, error);
+    ng_runner runner;
+    NG_TRY(ng_runner_init(&runner, run, NULL, NULL, error));
+    *run = runner.run;
     return NG_OK;
 }
 
@@ -122,6 +124,13 @@ ng_status ng_runner_poll(ng_runner *runner, ng_error *error) {
     if (!can_save(runner)) return NG_FAIL(error, NG_STOPPED, "stopped %s", cause);
     return NG_FAIL(error, NG_STOPPED, "stopped %s, and saved in %s. Run it again to go on.", cause,
                    runner->checkpoint->folder);
+}
+
+ng_status ng_run_poll(const ng_run *run, ng_error *error) {
+    if (!run) return NG_OK;
+    ng_runner runner = {.run = *run};
+    if (run->started <= 0) runner.run.time_limit = 0;
+    return ng_runner_poll(&runner, error);
 }
 
 static void report(ng_runner *runner) {

@@ -1,8 +1,7 @@
 #include "drivers/cli/cli.h"
 
 #include "base/memory.h"
-#include "core/runtime/machine.h"
-#include "core/runtime/team/team.h"
+#include "base/system/machine.h"
 #include "drivers/cli/command_line.h"
 #include "drivers/cli/commands.h"
 #include "drivers/cli/console.h"
@@ -11,6 +10,7 @@
 #include "drivers/cli/plan/command_text.h"
 #include "drivers/cli/plan/dry_run.h"
 #include "drivers/cli/plan/header.h"
+#include "numgames/team.h"
 
 #include <omp.h>
 #include <stdio.h>

@@ -1,11 +1,11 @@
 #include "drivers/cli/command_line.h"
 
 #include "base/compiler.h"
-#include "core/runtime/team/team.h"
 #include "drivers/cli/commands.h"
 #include "drivers/cli/games/taxman/folder.h"
 #include "drivers/cli/input/suggest.h"
 #include "numgames/subtraction.h"
+#include "numgames/team.h"
 
 #include <getopt.h>
 #include <string.h>
@@ -17,15 +17,7 @@ enum { WORD = 1, LONG_OPTION = 256 };
  * comes through whole and gets a message about negative numbers. */
 static const char letters_start[] = "-:0::1::2::3::4::5::6::7::8::9::";
 
-/* Scripts may use these, which had only one meaning in the first release. */
-static const struct option abbreviations[] = {
-    {"d", no_argument, NULL, LONG_OPTION + OPTION_DOUBLE_CHECK},
-    {"h", no_argument, NULL, LONG_OPTION + OPTION_HELP},
-    {"he", no_argument, NULL, LONG_OPTION + OPTION_HELP},
-    {"p", no_argument, NULL, LONG_OPTION + OPTION_PASSES}};
-
 static void describe_to_getopt(struct option *longs, char *letters) {
-    memcpy(longs + OPTION_COUNT, abbreviations, sizeof abbreviations);
     letters = stpcpy(letters, letters_start);
     for (int id = 0; id < OPTION_COUNT; id++) {
         longs[id] =
@@ -68,7 +60,7 @@ static ng_status misused_option(misuse fault, const command *chosen, ng_error *e
 }
 
 ng_status request_read(request *asked, int argc, char **argv, ng_error *error) {
-    struct option longs[OPTION_COUNT + NG_LENGTH(abbreviations) + 1] = {0};
+    struct option longs[OPTION_COUNT + 1] = {0};
     char letters[sizeof letters_start + 2 * (size_t)OPTION_COUNT] = {0};
     describe_to_getopt(longs, letters);
     optind = 0;
@@ -177,7 +169,7 @@ static ng_status read_ranks(request *asked, ng_error *error) {
                        "--ranks is for --dry-run; a real run gets its ranks from mpirun or srun");
     uint64_t ranks = asked->run.team ? asked->run.team->size : 1;
     NG_TRY(option_number(asked, OPTION_RANKS, 1, MOST_RANKS, &ranks, error));
-    asked->estimate = (ng_estimate){.size = sizeof asked->estimate, .ranks = (uint32_t)ranks};
+    asked->estimate = (ng_estimate){.ranks = (uint32_t)ranks};
     return NG_OK;
 }
 

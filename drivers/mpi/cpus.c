@@ -1,7 +1,7 @@
 #include "drivers/mpi/cpus.h"
 
 #include "base/compiler.h"
-#include "core/runtime/machine.h"
+#include "base/system/machine.h"
 
 #include <omp.h>
 #include <sched.h>

@@ -1,16 +1,11 @@
 /* numgames-mpi. Rank 0 is the ordinary program, with the other ranks to call on. */
 #include "base/compiler.h"
-#include "core/factor_subtractor/ranks/ranks.h"
-#include "core/subtraction/ranks/ranks.h"
-#include "core/taxman/ranks/ranks.h"
 #include "drivers/cli/cli.h"
 #include "drivers/cli/console.h"
 #include "drivers/mpi/cpus.h"
 #include "drivers/mpi/messages.h"
 
-static const ng_role *const roles[] = {
-    &ng_fs_table_role,     &ng_sub_cold_role,      &ng_sub_nim_role,     &ng_sub_sweep_role,
-    &ng_taxman_range_role, &ng_taxman_search_role, &ng_taxman_proof_role};
+#include <stdlib.h>
 
 /* How many the launcher says that it started. The nearest launcher comes first. */
 static long tasks_launched(void) {
@@ -40,8 +35,7 @@ int main(int argc, char **argv) {
             "own mpirun");
         code = EXIT_USAGE;
     } else if (team->rank) {
-        // NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers.
-        ng_team_serve(team, roles, NG_LENGTH(roles));
+        ng_team_serve(team);
     } else {
         code = cli_main(argc, argv, team);
         ng_team_finish(team);

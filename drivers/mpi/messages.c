@@ -1,5 +1,6 @@
 #include "drivers/mpi/messages.h"
 
+#include "base/bytes.h"
 #include "drivers/mpi/cpus.h"
 
 #include <limits.h>
@@ -154,6 +155,5 @@ void mpi_team_close(ng_team *team) {
     settle(team);
     ng_bytes_free(&((mpi_team *)team)->messages);
     ng_bytes_free(&((mpi_team *)team)->transfers);
-    ng_bytes_free(&team->gathered);
     MPI_Finalize();
 }

@@ -2,7 +2,7 @@
 #ifndef NG_MPI_MESSAGES_H
 #define NG_MPI_MESSAGES_H
 
-#include "core/runtime/team/team.h"
+#include "numgames/team.h"
 
 /* Starts MPI. The team lasts until it is closed. */
 ng_team *mpi_team_open(int *argc, char ***argv);

@@ -68,9 +68,6 @@ START_TEST(unknown_settings_are_refused) {
     assert_fails(ng_taxman_bound(9, (ng_taxman_method)2, NULL, &bound, &last_error), NG_BAD_INPUT,
                  "no such method");
     assert_fails(
-        ng_taxman_bound(9, NG_TAXMAN_PARITY, &(ng_run){.reserved[3] = 1}, &bound, &last_error),
-        NG_BAD_INPUT, "reserved");
-    assert_fails(
         ng_taxman_bound(9, NG_TAXMAN_PARITY, &(ng_run){.time_limit = NAN}, &bound, &last_error),
         NG_BAD_INPUT, "not a number");
 }

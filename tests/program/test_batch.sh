@@ -135,9 +135,3 @@ test_a_plot_takes_several_sources_and_a_fit() {
     same "$(head -c 5 residues.pdf)" "%PDF-"
     exits 2 "room for 12" numgames plot fs-residues 100 1000 10000 -o no.svg
 }
-
-test_new_options_leave_old_abbreviations_alone() {
-    prints 366 fs count 1000 --d
-    agree numgames --he -- numgames --help
-    agree numgames factor-game solve 9 --p -- numgames factor-game solve 9 --passes
-}

@@ -1,8 +1,8 @@
 #include "core/factor_subtractor/ranks/ranks.h"
 
+#include "base/system/machine.h"
 #include "core/factor_subtractor/ranks/exchange.h"
 #include "core/factor_subtractor/ranks/stripes.h"
-#include "core/runtime/machine.h"
 
 struct ng_fs_ranks {
     ng_team *team;

@@ -48,7 +48,7 @@ typedef bool ng_factor_game_visitor(void *context, const ng_factor_game_result *
 ng_status ng_factor_game_solve(const ng_factor_game_job *job, const ng_run *run,
                                ng_factor_game_visitor *visit, void *context, ng_error *error);
 
-/* The time of a search cannot be known, and nor can the size of its checkpoint. Since 0.2. */
+/* The time of a search cannot be known, and nor can the size of its checkpoint. */
 ng_status ng_factor_game_estimate(const ng_factor_game_job *job, const ng_run *run,
                                   ng_estimate *estimate, ng_error *error);
 

@@ -43,15 +43,14 @@ typedef struct {
     const char *checkpoint;  /* a folder, made if need be */
     double checkpoint_every; /* seconds; the default is ten minutes */
     double time_limit;       /* seconds */
-    double
-        started; /* when the time limit began, by ng_seconds(); the default is each call's start */
+    double started;          /* the time limit's start, by ng_seconds(); or 0 for each call's */
     bool double_check;
+    bool any_order;      /* a table is to forget nothing, as table.h explains */
     const ng_flag *stop; /* set it to anything but 0 to get NG_STOPPED; safe in a signal handler */
     void (*progress)(void *context, const ng_progress *progress);
     void (*notice)(void *context, const char *message);
     void *context;
-    struct ng_team *team; /* for numgames-mpi; leave it NULL */
-    uint64_t reserved[4]; /* for later settings; leave them 0 */
+    struct ng_team *team; /* other ranks to share the work with, as in team.h; or NULL */
 } ng_run;
 
 /* A listing with this limit goes on until it has the terms that were asked for. */
@@ -61,11 +60,9 @@ typedef struct {
  */
 typedef bool ng_term_visitor(void *context, uint64_t before, const uint64_t *terms, size_t count);
 
-/* What a job is predicted to need. Start it as all zero, and set `size` to its sizeof. A function
- * that fills it in writes no file, takes under five seconds, and accepts a job or a count of
- * threads that is too large for this machine. Since 0.2. */
+/* What a job is predicted to need. A function that fills it in writes no file, takes under five
+ * seconds, and accepts a job or a count of threads that is too large for this machine. */
 typedef struct {
-    size_t size;
     uint32_t ranks;        /* set by the caller, and made 1 for a job that ranks do not share */
     uint64_t memory_bytes; /* at the peak, for each rank */
     uint64_t disk_bytes;   /* that the checkpoint will grow by; UINT64_MAX if it cannot be known */
@@ -76,6 +73,13 @@ const char *ng_version(void);
 
 /* A clock that never goes back. */
 double ng_seconds(void);
+
+/* Returns NG_STOPPED if the run has been asked to stop, or its time from `started` is up. It is for
+ * a caller's own long loops. */
+ng_status ng_run_poll(const ng_run *run, ng_error *error);
+
+/* Puts in place of each default the value that a computation would get now. */
+ng_status ng_run_resolve(ng_run *run, ng_error *error);
 
 /* OMP_NUM_THREADS, or else the CPUs that affinity and cgroups leave this process. */
 uint32_t ng_default_threads(void);
@@ -90,6 +94,10 @@ ng_kernel ng_best_kernel(void);
 /* Describes a checkpoint folder as one JSON object, without changing it. The caller frees `*json`.
  */
 ng_status ng_inspect(const char *folder, char **json, ng_error *error);
+
+/* Whether a folder is a checkpoint, and whether one could have a file of this name. */
+bool ng_is_checkpoint(const char *folder);
+bool ng_checkpoint_uses_name(const char *name);
 
 NG_END_API
 

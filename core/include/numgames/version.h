@@ -3,7 +3,7 @@
 #define NUMGAMES_VERSION_H
 
 #define NG_VERSION_MAJOR 0
-#define NG_VERSION_MINOR 2
+#define NG_VERSION_MINOR 3
 #define NG_VERSION_PATCH 0
 
 /* For #if. */

@@ -5,6 +5,7 @@
 
 #include "core/runtime/checkpoint/lock.h"
 #include "core/runtime/checkpoint/manifest.h"
+#include "numgames/run.h"
 
 #include <stdbool.h>
 
@@ -29,10 +30,6 @@ void ng_checkpoint_withdraw(ng_checkpoint *checkpoint);
  * ng_checkpoint_open would. */
 ng_status ng_checkpoint_peek(const char *folder, const char *job, const char *key, uint64_t *number,
                              ng_error *error);
-
-/* Whether a checkpoint folder could have a file of this name. */
-bool ng_checkpoint_uses_name(const char *name);
-bool ng_is_checkpoint(const char *folder);
 
 /* The state last committed; an empty object at first. */
 const json_t *ng_checkpoint_state(const ng_checkpoint *checkpoint);

@@ -4,7 +4,7 @@
 #ifndef NG_RUNTIME_LOCK_H
 #define NG_RUNTIME_LOCK_H
 
-#include "core/runtime/checkpoint/file.h"
+#include "base/system/file.h"
 
 #include <stdbool.h>
 

@@ -5,7 +5,7 @@
 #define NG_RUNTIME_MANIFEST_H
 
 #include "base/json.h"
-#include "core/runtime/checkpoint/file.h"
+#include "base/system/file.h"
 
 /* A folder has the oldest version that describes it. Version 2 changed only the journals. */
 enum { NG_FIRST_FORMAT = 1, NG_TIED_JOURNAL_FORMAT = 2, NG_NEWEST_FORMAT = 2 };

@@ -1,6 +1,6 @@
 #include "core/runtime/checkpoint/progress.h"
 
-#include "core/runtime/checkpoint/file.h"
+#include "base/system/file.h"
 
 #include <fcntl.h>
 #include <math.h>

@@ -20,11 +20,11 @@ void ng_team_assign(ng_team *team, const ng_role *role, const ng_run *asked) {
     team->is_at_work = true;
 }
 
-void ng_team_serve(ng_team *team, const ng_role *const *roles, size_t count) {
+void ng_team_take_roles(ng_team *team, const ng_role *const *roles, size_t count) {
     for (;;) {
         request given;
         team->receive(team, 0, &given, sizeof given);
-        if (!*given.role) return;
+        if (!*given.role) break;
         size_t i = 0;
         while (i < count && strncmp(roles[i]->name, given.role, sizeof given.role) != 0) i++;
         if (i == count) team->abort(team, "rank 0 is another version of numgames-mpi");
@@ -33,9 +33,13 @@ void ng_team_serve(ng_team *team, const ng_role *const *roles, size_t count) {
                                         .memory = given.memory,
                                         .team = team});
     }
+    free(team->gathered);
 }
 
-void ng_team_finish(ng_team *team) { ng_team_tell_others(team, &(request){0}, sizeof(request)); }
+void ng_team_finish(ng_team *team) {
+    ng_team_tell_others(team, &(request){0}, sizeof(request));
+    free(team->gathered);
+}
 
 void ng_team_order(ng_team *team, uint64_t kind, uint64_t value) {
     if (team) ng_team_tell_others(team, &(ng_order){kind, value}, sizeof(ng_order));
@@ -98,8 +102,10 @@ json_t *ng_team_receive_json(ng_team *team, uint32_t from) {
 }
 
 const void *ng_team_gather(ng_team *team, const void *mine, size_t size) {
-    team->gather(team, mine, size, make_room(team, &team->gathered, team->size * size));
-    return team->gathered.data;
+    team->gathered = realloc(team->gathered, team->size * size);
+    if (!team->gathered) team->abort(team, "out of memory");
+    team->gather(team, mine, size, team->gathered);
+    return team->gathered;
 }
 
 ng_status ng_team_agree(ng_team *team, ng_status status, ng_error *error) {

@@ -1,6 +1,5 @@
-/* Several processes at one job. Rank 0 leads: it alone runs the command, reads and writes files,
- * and decides when to save and when to stop. The others wait until an engine gives them a role, and
- * then follow its orders. The driver supplies the messages, so nothing here knows of MPI. */
+/* How engines use a team. The leader alone reads and writes files, and decides when to save and
+ * when to stop. The others wait until an engine gives them a *role*, and then follow its orders. */
 #ifndef NG_RUNTIME_TEAM_H
 #define NG_RUNTIME_TEAM_H
 
@@ -8,34 +7,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/list.h"
-#include "numgames/run.h"
-
-/* Messages between two ranks arrive in order. Any thread may send or receive, but one at a time. */
-typedef struct ng_team {
-    uint32_t rank, size;
-    uint32_t neighbours; /* ranks on this machine, this one too */
-    uint32_t cpus;       /* this rank's share of those that the job has here */
-    /* Neither waits. A copy is sent, or else the bytes must last until `settle` returns. */
-    void (*send)(struct ng_team *team, uint32_t to, const void *bytes, size_t size, bool copy);
-    void (*settle)(struct ng_team *team);
-    /* Waits for the next message, and gives its size. */
-    size_t (*expect)(struct ng_team *team, uint32_t from);
-    void (*receive)(struct ng_team *team, uint32_t from, void *bytes, size_t size);
-    /* Large transfers, which keep an order of their own. They move on whenever this rank sends or
-     * receives anything, and their bytes must be left alone until they are finished. */
-    void (*start_sending)(struct ng_team *team, uint32_t to, const void *bytes, size_t size);
-    void (*start_receiving)(struct ng_team *team, uint32_t from, void *bytes, size_t size);
-    void (*finish_transfers)(struct ng_team *team);
-    /* All ranks call this together, and `all` gets each one's bytes. */
-    void (*gather)(struct ng_team *team, const void *mine, size_t size, void *all);
-    /* Ends every rank at once, for a failure that leaves no way to tell them. */
-    __attribute__((noreturn)) void (*abort)(struct ng_team *team, const char *message);
-
-    const atomic_int *stop;         /* this rank's */
-    bool is_at_work;                /* the others have a role */
-    _Atomic bool was_asked_to_stop; /* on any rank */
-    ng_bytes gathered;
-} ng_team;
+#include "numgames/team.h"
 
 /* What the other ranks do for one engine. `serve` returns when the leader releases them. */
 typedef struct {
@@ -48,8 +20,7 @@ typedef struct {
 void ng_team_assign(ng_team *team, const ng_role *role, const ng_run *asked);
 
 /* For the others: takes up each role that the leader assigns, until it calls ng_team_finish. */
-void ng_team_serve(ng_team *team, const ng_role *const *roles, size_t count);
-void ng_team_finish(ng_team *team);
+void ng_team_take_roles(ng_team *team, const ng_role *const *roles, size_t count);
 
 static inline bool ng_team_is_free(const ng_team *team) {
     return team && team->size > 1 && !team->is_at_work;

@@ -3,11 +3,11 @@
 #include "base/bytes.h"
 #include "base/compiler.h"
 #include "base/memory.h"
-#include "core/runtime/machine.h"
-#include "core/runtime/runner.h"
+#include "base/system/machine.h"
 #include "drivers/cli/input/input_log.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <unistr.h>
 #include <zstd.h>
 
@@ -15,7 +15,7 @@ enum { LARGEST = 1 << 30, CHUNK = 1 << 20, TO_FULL_WIDTH = 0xfee0 };
 
 ng_status text_file_claim(text_file *file, uint64_t bytes, ng_error *error) {
     if (!file->run) return NG_OK;
-    if (ng_runner_should_stop(&(ng_runner){.run = *file->run}))
+    if (ng_run_poll(file->run, NULL) != NG_OK)
         return NG_FAIL(error, NG_STOPPED, "stopped while reading %s", file->name);
     file->claimed += bytes;
     log_reading_memory(file->claimed + NG_BASE_MEMORY);

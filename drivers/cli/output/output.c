@@ -1,6 +1,6 @@
 #include "drivers/cli/output/output.h"
 
-#include "core/runtime/checkpoint/file.h"
+#include "base/system/file.h"
 #include "drivers/cli/console.h"
 #include "drivers/cli/output/target.h"
 

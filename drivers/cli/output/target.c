@@ -1,6 +1,6 @@
 #include "drivers/cli/output/target.h"
 
-#include "core/runtime/checkpoint/checkpoint.h"
+#include "numgames/run.h"
 
 #include <errno.h>
 #include <libgen.h>

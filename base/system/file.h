@@ -1,6 +1,6 @@
 /* Files whose every failure is reported with the file's name and the cause. */
-#ifndef NG_RUNTIME_FILE_H
-#define NG_RUNTIME_FILE_H
+#ifndef NG_BASE_FILE_H
+#define NG_BASE_FILE_H
 
 #include "base/error.h"
 

@@ -1,5 +1,5 @@
-#ifndef NG_RUNTIME_MACHINE_H
-#define NG_RUNTIME_MACHINE_H
+#ifndef NG_BASE_MACHINE_H
+#define NG_BASE_MACHINE_H
 
 #include "numgames/run.h"
 

@@ -1,6 +1,6 @@
 /* What this process may really use. Batch systems confine jobs with cgroups and ulimit, so the
  * machine's own totals are only the start. */
-#include "core/runtime/machine.h"
+#include "base/system/machine.h"
 
 #include "base/compiler.h"
 
