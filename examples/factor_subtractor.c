@@ -4,12 +4,12 @@
 #include <stdio.h>
 
 int main(void) {
-    ng_fs_table *table = NULL;
+    ng_table *table = NULL;
     ng_error error;
     uint64_t count = 0;
     ng_status status = ng_fs_open(&table, 1000000, &(ng_run){.threads = 2}, &error);
-    if (status == NG_OK) status = ng_fs_count(table, 0, 1000000, 1, &count, &error);
-    ng_fs_close(table, NULL);
+    if (status == NG_OK) status = ng_table_count(table, 0, 1000000, 1, &count, &error);
+    ng_table_close(table, NULL);
     if (status == NG_OK) printf("%" PRIu64 "\n", count);
     else fprintf(stderr, "%s\n", error.message);
     return status != NG_OK;

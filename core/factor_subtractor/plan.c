@@ -132,9 +132,10 @@ uint64_t ng_fs_planned_bytes(uint64_t limit, const ng_run *run, bool is_limit_gi
     const bool compresses = run->checkpoint;
     const uint64_t least = least_bytes(limit, &shared, run->threads, compresses);
     ng_fs_plan plan;
-    return ng_fs_make_plan(&plan, limit, &shared, compresses, NULL) == NG_OK
-               ? ng_max(is_limit_given ? 0 : least, bytes_for(plan, compresses))
-               : least;
+    const bool fits = ng_fs_make_plan(&plan, limit, &shared, compresses, NULL) == NG_OK;
+    if (run->any_order && !compresses) ng_fs_plan_whole(&plan, run, NULL);
+    else if (!fits) return least;
+    return ng_max(is_limit_given ? 0 : least, bytes_for(plan, compresses));
 }
 
 ng_status ng_fs_check_limit(uint64_t limit, ng_error *error) {

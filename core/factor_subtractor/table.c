@@ -17,7 +17,7 @@ static ng_status commit(ng_fs_table *table, ng_error *error) {
     const ng_fs_record last = count ? table->engine.store.records[count - 1] : (ng_fs_record){0};
     uint64_t winners = 0;
     for (size_t i = 0; i < 6; i++) winners += last.winners[i];
-    return ng_checkpoint_commit(table->runner.checkpoint,
+    return ng_checkpoint_commit(table->runner->checkpoint,
                                 json_pack("{sosososo}", "decided_below",
                                           json_count(count * NG_FS_SEGMENT), "double_checked_below",
                                           json_count(table->checked * NG_FS_SEGMENT), "winners",
@@ -40,7 +40,7 @@ static void forget_from(ng_fs_table *table, uint64_t count) {
 static ng_status fall_back(ng_fs_table *table, uint64_t count, ng_error *error) {
     forget_from(table, count);
     if (!table->engine.store.archive ||
-        ng_checkpoint_may_write(table->runner.checkpoint, NULL) != NG_OK)
+        ng_checkpoint_may_write(table->runner->checkpoint, NULL) != NG_OK)
         return NG_OK;
     /* The manifest goes first, so that it never promises what the files have lost. */
     NG_TRY(ng_file_sync(&table->archive.segments, error));
@@ -53,7 +53,7 @@ ng_status ng_fs_recover(ng_fs_table *table, ng_status status, const ng_error *pr
     if (status == NG_OK) return NG_OK;
     if (status != NG_DAMAGED || ++table->repairs > MOST_REPAIRS)
         return NG_FAIL(error, status, "%s", problem->message);
-    ng_runner_notice(&table->runner, "%s; keeping the table below %" PRIu64, problem->message,
+    ng_runner_notice(table->runner, "%s; keeping the table below %" PRIu64, problem->message,
                      table->engine.store.damaged * NG_FS_SEGMENT);
     return fall_back(table, table->engine.store.damaged, error);
 }
@@ -62,7 +62,7 @@ ng_status ng_fs_recover(ng_fs_table *table, ng_status status, const ng_error *pr
 static uint64_t segments_to_check(const ng_fs_table *table) {
     const ng_fs_store *const store = &table->engine.store;
     const uint64_t wanted =
-        ng_min(table->runner.run.threads / 4 + 1, store->count - table->checked);
+        ng_min(table->runner->run.threads / 4 + 1, store->count - table->checked);
     const uint64_t needed =
         ng_fs_most_read_by(wanted * NG_FS_SEGMENT, store->limit) + store->placed - store->recent;
     const bool has_room =
@@ -77,7 +77,7 @@ static ng_status check_next(ng_fs_table *table, ng_error *error) {
     const ng_fs_span numbers = {table->checked * NG_FS_SEGMENT, end * NG_FS_SEGMENT};
     NG_TRY(ng_fs_store_focus(store, NG_FS_QUESTION, numbers, error));
     uint64_t wrong = 0;
-    const ng_status status = ng_fs_double_check(store, numbers, &table->runner, &wrong, error);
+    const ng_status status = ng_fs_double_check(store, numbers, table->runner, &wrong, error);
     if (status == NG_MISMATCH) fall_back(table, wrong / NG_FS_SEGMENT, NULL);
     if (status == NG_OK) table->checked = end;
     return status == NG_STOPPED ? NG_OK : status;
@@ -87,7 +87,7 @@ static ng_status decide_next(ng_fs_table *table, ng_error *error) {
     ng_fs_engine *const engine = &table->engine;
     if (*table->too_large.message)
         return NG_FAIL(error, NG_TOO_LARGE, "%s", table->too_large.message);
-    NG_TRY(ng_runner_may_write(&table->runner, error));
+    NG_TRY(ng_runner_may_write(table->runner, error));
     const ng_status status =
         table->ranks ? ng_fs_ranks_step(table->ranks, error) : ng_fs_engine_step(engine, error);
     if (status == NG_MISMATCH) fall_back(table, engine->store.count, NULL);
@@ -96,7 +96,7 @@ static ng_status decide_next(ng_fs_table *table, ng_error *error) {
 }
 
 static bool check_is_behind(const ng_fs_table *table) {
-    return table->runner.run.double_check &&
+    return table->runner->run.double_check &&
            table->checked < ng_min(table->engine.store.count, table->wanted);
 }
 
@@ -116,7 +116,7 @@ static bool is_ready(const void *state) {
 static void describe(const void *state, ng_progress *progress) {
     const ng_fs_table *const table = state;
     const uint64_t done =
-        table->runner.run.double_check ? table->checked : table->engine.store.count;
+        table->runner->run.double_check ? table->checked : table->engine.store.count;
     progress->total = table->limit;
     progress->done = ng_min(done * NG_FS_SEGMENT, table->limit);
 }
@@ -124,18 +124,18 @@ static void describe(const void *state, ng_progress *progress) {
 ng_status ng_fs_reach(ng_fs_table *table, uint64_t segment, ng_error *error) {
     table->wanted = segment + 1;
     /* The time limit ends the question under way. Later ones still get what has been decided. */
-    if (table->was_stopped && is_ready(table) && !ng_runner_stop_requested(&table->runner))
+    if (table->was_stopped && is_ready(table) && !ng_runner_stop_requested(table->runner))
         return NG_OK;
-    const ng_status status = ng_runner_drive(&table->runner, error);
+    const ng_status status = ng_runner_drive(table->runner, error);
     table->was_stopped |= status == NG_STOPPED;
     NG_TRY(status);
-    return table->wanted == all_segments(table) ? ng_runner_save(&table->runner, error) : NG_OK;
+    return table->wanted == all_segments(table) ? ng_runner_save(table->runner, error) : NG_OK;
 }
 
 /* Every table has the same outcomes, so an index can differ only if one of the two went wrong. */
 static ng_status match_manifest(const ng_fs_table *table, uint64_t saved, ng_error *error) {
     uint64_t digest = 0;
-    if (!saved || !ng_checkpoint_digest(table->runner.checkpoint, "digest", &digest) ||
+    if (!saved || !ng_checkpoint_digest(table->runner->checkpoint, "digest", &digest) ||
         digest == table->engine.store.records[saved - 1].digest)
         return NG_OK;
     return NG_FAIL(error, NG_DAMAGED,
@@ -145,7 +145,7 @@ static ng_status match_manifest(const ng_fs_table *table, uint64_t saved, ng_err
 }
 
 static ng_status resume(ng_fs_table *table, uint64_t saved, ng_error *error) {
-    const ng_checkpoint *const checkpoint = table->runner.checkpoint;
+    const ng_checkpoint *const checkpoint = table->runner->checkpoint;
     table->engine.store.archive = &table->archive;
     NG_TRY(ng_fs_archive_open(&table->archive, checkpoint, error));
     ng_error problem;
@@ -166,11 +166,14 @@ static ng_status resume(ng_fs_table *table, uint64_t saved, ng_error *error) {
     return ng_checkpoint_has_room(checkpoint, needed - ng_min(needed, used), error);
 }
 
-static ng_status open_table(ng_fs_table *table, const ng_run *run, bool whole, ng_error *error) {
+ng_status ng_fs_table_start(ng_fs_table *table, uint64_t limit, ng_runner *runner,
+                            ng_error *error) {
     static const ng_engine engine = {advance, is_ready, save, describe};
-    ng_runner *const runner = &table->runner;
-    NG_TRY(ng_runner_init(runner, run, &engine, table, error));
-    NG_TRY(ng_runner_attach(runner, "factor-subtractor", error));
+    NG_TRY(ng_fs_check_limit(limit, error));
+    table->limit = limit;
+    table->runner = runner;
+    ng_runner_engage(runner, &engine, table);
+    NG_TRY(ng_runner_attach(runner, NG_FS_JOB, error));
     const uint64_t saved = runner->checkpoint
                                ? ng_min(ng_checkpoint_number(runner->checkpoint, "decided_below"),
                                         NG_FS_LIMIT + NG_FS_SEGMENT) /
@@ -184,44 +187,15 @@ static ng_status open_table(ng_fs_table *table, const ng_run *run, bool whole, n
             NG_OK &&
         (saved < all_segments(table) || runner->run.double_check))
         return NG_FAIL(error, NG_TOO_LARGE, "%s", table->too_large.message);
-    if (whole && !runner->checkpoint) NG_TRY(ng_fs_plan_whole(&plan, &runner->run, error));
+    if (runner->run.any_order && !runner->checkpoint)
+        NG_TRY(ng_fs_plan_whole(&plan, &runner->run, error));
     NG_TRY(ng_fs_engine_init(&table->engine, runner, plan, saved, compresses, error));
     if (runner->checkpoint) NG_TRY(resume(table, saved, error));
     return ng_fs_ranks_recruit(&table->ranks, &table->engine, table->limit, error);
 }
 
-static ng_status close_table(ng_fs_table *table, ng_status status, ng_error *error) {
-    status = ng_runner_finish(&table->runner, status, error);
+void ng_fs_table_stop(ng_fs_table *table) {
     ng_fs_ranks_release(table->ranks);
     if (table->engine.store.archive) ng_fs_archive_close(&table->archive);
     ng_fs_engine_free(&table->engine);
-    free(table);
-    return status;
-}
-
-static ng_status new_table(ng_fs_table **table, uint64_t limit, const ng_run *run, bool whole,
-                           ng_error *error) {
-    NG_REQUIRE(table, error);
-    *table = NULL;
-    NG_TRY(ng_fs_check_limit(limit, error));
-    ng_fs_table *const opened = calloc(1, sizeof *opened);
-    if (!opened) return NG_OUT_OF_MEMORY(error);
-    opened->limit = limit;
-    const ng_status status = open_table(opened, run, whole, error);
-    if (status == NG_OK) *table = opened;
-    else close_table(opened, status, NULL);
-    return status;
-}
-
-ng_status ng_fs_open(ng_fs_table **table, uint64_t limit, const ng_run *run, ng_error *error) {
-    return new_table(table, limit, run, false, error);
-}
-
-ng_status ng_fs_open_whole(ng_fs_table **table, uint64_t limit, const ng_run *run,
-                           ng_error *error) {
-    return new_table(table, limit, run, true, error);
-}
-
-ng_status ng_fs_close(ng_fs_table *table, ng_error *error) {
-    return table ? close_table(table, NG_OK, error) : NG_OK;
 }

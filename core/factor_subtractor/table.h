@@ -1,13 +1,15 @@
-/* A table drives its engine as far as each question needs, and keeps the checkpoint. */
+/* Drives Factor Subtractor's engine as far as each question needs, and keeps the checkpoint. */
 #ifndef NG_FS_TABLE_H
 #define NG_FS_TABLE_H
 
 #include "core/factor_subtractor/ranks/ranks.h"
 #include "numgames/factor_subtractor.h"
 
-struct ng_fs_table {
+#define NG_FS_JOB "factor-subtractor" /* as a checkpoint names it */
+
+typedef struct {
     uint64_t limit;
-    ng_runner runner;
+    ng_runner *runner;
     ng_fs_engine engine;
     ng_fs_archive archive;
     ng_fs_ranks *ranks; /* NULL unless others share the work */
@@ -16,7 +18,11 @@ struct ng_fs_table {
     uint32_t repairs;
     bool was_stopped;
     ng_error too_large; /* not empty if there is memory only to read the archive */
-};
+} ng_fs_table;
+
+/* `table` starts as all zero. Stop it, after the runner has finished, even if this fails. */
+ng_status ng_fs_table_start(ng_fs_table *table, uint64_t limit, ng_runner *runner, ng_error *error);
+void ng_fs_table_stop(ng_fs_table *table);
 
 /* Computes, and checks if asked to, until the segment is finished. */
 ng_status ng_fs_reach(ng_fs_table *table, uint64_t segment, ng_error *error);

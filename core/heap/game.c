@@ -1,7 +1,7 @@
 #include "core/heap/game.h"
 
 #include "base/digest.h"
-#include "base/sized.h"
+#include "base/error.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -39,24 +39,25 @@ static void name_job(ng_heap_game_copy *copy) {
              start);
 }
 
-ng_status ng_heap_copy_game(ng_heap_game_copy *copy, const ng_heap_game *given, uint64_t limit,
-                            ng_error *error) {
-    ng_heap_game *const game = &copy->game;
-    NG_TRY(ng_copy_sized(game, sizeof *game, given, error));
-    if (game->rule) NG_TRY(ng_copy_sized(&copy->rule, sizeof copy->rule, game->rule, error));
-    if (!copy->rule.name || !copy->rule.offer_moves || (game->start_count && !game->start))
+ng_status ng_heap_copy_game(ng_heap_game_copy **made, const ng_heap_game *game, ng_error *error) {
+    const ng_heap_rule *const rule = game->rule;
+    if (!rule || !rule->name || !rule->offer_moves || (game->start_count && !game->start))
         return NG_FAIL(error, NG_BAD_INPUT, "a heap game has NULL where it needs a value");
-    NG_TRY(check_game(game, &copy->rule, error));
-    if (limit > NG_HEAP_LIMIT)
-        return NG_FAIL(error, NG_TOO_LARGE, "%" PRIu64 " is too large: heaps go up to 10^14",
-                       limit);
-    copy->start = malloc(game->start_count + 1);
-    if (!copy->start) return NG_OUT_OF_MEMORY(error);
+    NG_TRY(check_game(game, rule, error));
+    ng_heap_game_copy *const copy = malloc(sizeof *copy + game->start_count);
+    if (!copy) return NG_OUT_OF_MEMORY(error);
+    *copy = (ng_heap_game_copy){.game = *game, .rule = *rule};
     if (game->start_count) memcpy(copy->start, game->start, game->start_count);
-    game->start = copy->start;
-    game->rule = &copy->rule;
-    snprintf(copy->name, sizeof copy->name, "%s", copy->rule.name);
+    snprintf(copy->name, sizeof copy->name, "%s", rule->name);
+    copy->game.start = copy->start;
+    copy->game.rule = &copy->rule;
     copy->rule.name = copy->name;
     name_job(copy);
+    *made = copy;
     return NG_OK;
+}
+
+ng_status ng_heap_check_limit(uint64_t limit, ng_error *error) {
+    if (limit <= NG_HEAP_LIMIT) return NG_OK;
+    return NG_FAIL(error, NG_TOO_LARGE, "%" PRIu64 " is too large: heaps go up to 10^14", limit);
 }

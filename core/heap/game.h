@@ -8,12 +8,13 @@ typedef struct {
     ng_heap_game game; /* this points to the rest */
     ng_heap_rule rule;
     char name[NG_HEAP_NAME_LENGTH + 1];
-    bool *start;
     char job[NG_HEAP_NAME_LENGTH + 80]; /* as a checkpoint names it */
+    bool start[];
 } ng_heap_game_copy;
 
-/* `copy` starts as all zero. The caller frees its start, even if this fails. */
-ng_status ng_heap_copy_game(ng_heap_game_copy *copy, const ng_heap_game *given, uint64_t limit,
-                            ng_error *error);
+/* The caller frees the copy. */
+ng_status ng_heap_copy_game(ng_heap_game_copy **copy, const ng_heap_game *game, ng_error *error);
+
+ng_status ng_heap_check_limit(uint64_t limit, ng_error *error);
 
 #endif

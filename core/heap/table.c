@@ -2,7 +2,6 @@
 
 #include "base/compiler.h"
 #include "core/heap/window/check.h"
-#include "core/runtime/estimate.h"
 
 enum { ENTRY_BYTES = 1 << 20 /* that are worth an entry in the journal */ };
 
@@ -18,7 +17,7 @@ static uint64_t bytes_between(const ng_heap_game *game, uint64_t first, uint64_t
 static uint8_t *bytes_at(const ng_heap_table *table, uint64_t n) {
     const ng_heap_decided *const decided = &table->window.decided;
     return (decided->wins ? (uint8_t *)decided->wins : (uint8_t *)decided->nim_values) +
-           byte_of(&table->own.game, n);
+           byte_of(&table->own->game, n);
 }
 
 static ng_status restore(void *state, ng_error *error) {
@@ -26,17 +25,17 @@ static ng_status restore(void *state, ng_error *error) {
     const ng_journal *const journal = &table->journal;
     const uint64_t first = journal->before.end;
     if (journal->at.end > NG_HEAP_LIMIT + 1 ||
-        journal->length != bytes_between(&table->own.game, first, journal->at.end))
+        journal->length != bytes_between(&table->own->game, first, journal->at.end))
         return NG_FAIL(error, NG_DAMAGED, "%s makes no sense", journal->file.path);
     const uint64_t end = ng_min(journal->at.end, table->limit + 1);
-    memcpy(bytes_at(table, first), journal->bytes, bytes_between(&table->own.game, first, end));
+    memcpy(bytes_at(table, first), journal->bytes, bytes_between(&table->own->game, first, end));
     table->window.decided.end = end;
     return NG_OK;
 }
 
 static ng_status extend(void *state, ng_error *error) {
     ng_heap_table *const table = state;
-    NG_TRY(ng_runner_may_write(&table->runner, error));
+    NG_TRY(ng_runner_may_write(table->runner, error));
     return ng_heap_decide_window(&table->window, table->limit, error);
 }
 
@@ -48,8 +47,8 @@ static uint64_t finished_end(const ng_heap_table *table) {
 static ng_status append(ng_heap_table *table, uint64_t least_bytes, ng_error *error) {
     const uint64_t first = table->journal.at.end;
     const uint64_t end = finished_end(table);
-    if (end <= first || !table->runner.checkpoint) return NG_OK;
-    const uint64_t bytes = bytes_between(&table->own.game, first, end);
+    if (end <= first || !table->runner->checkpoint) return NG_OK;
+    const uint64_t bytes = bytes_between(&table->own->game, first, end);
     if (bytes < least_bytes) return NG_OK;
     return ng_journal_append(&table->journal, end, bytes_at(table, first), bytes, error);
 }
@@ -58,7 +57,7 @@ static ng_status refuse_changed_rule(const ng_heap_table *table, ng_error *error
     return NG_FAIL(error, NG_BAD_INPUT,
                    "%s holds the results of a rule that is also called %s, but has other "
                    "moves.\nUse another folder.",
-                   table->runner.checkpoint->folder, table->own.name);
+                   table->runner->checkpoint->folder, table->own->name);
 }
 
 /* Saved heaps that no fingerprint covers are all derived again, since their rule may be another. */
@@ -69,11 +68,11 @@ static ng_status check_more(ng_heap_table *table, ng_error *error) {
     const bool is_unvouched =
         is_restored && table->has_fingerprint && table->journal.at.end > table->saved_end;
     const uint64_t double_checked = table->journal.checked;
-    const bool checks_again = table->runner.run.double_check && first >= double_checked;
+    const bool checks_again = table->runner->run.double_check && first >= double_checked;
     const bool all = checks_again || is_unvouched;
     uint64_t end = window->decided.end;
     if (all) end = ng_min(end, first + (uint64_t)window->block_size * window->block_count * 4);
-    else if (table->runner.run.double_check) end = ng_min(end, double_checked);
+    else if (table->runner->run.double_check) end = ng_min(end, double_checked);
     const ng_status status = ng_heap_check(window, first, end, all, error);
     if (status == NG_MISMATCH && is_unvouched) return refuse_changed_rule(table, error);
     if (status == NG_MISMATCH && is_restored) ng_journal_reject(&table->journal);
@@ -119,7 +118,7 @@ static ng_status save(void *state, ng_error *error) {
     NG_TRY(append(table, 0, error));
     const ng_heap_fingerprint *const print = &table->fingerprint;
     if (print->end > table->saved_end && print->end >= table->journal.last.end) {
-        if (json_object_set_new(table->runner.checkpoint->manifest, "rule",
+        if (json_object_set_new(table->runner->checkpoint->manifest, "rule",
                                 json_pack("{soso}", "digest", json_digest(print->digest), "below",
                                           json_count(print->end))))
             return NG_OUT_OF_MEMORY(error);
@@ -137,17 +136,18 @@ static void describe(const void *state, ng_progress *progress) {
 }
 
 static ng_status read_fingerprint(ng_heap_table *table, ng_error *error) {
-    const json_t *const saved = json_object_get(table->runner.checkpoint->manifest, "rule");
+    const json_t *const saved = json_object_get(table->runner->checkpoint->manifest, "rule");
     const char *const digest = json_string_value(json_object_get(saved, "digest"));
     table->saved_digest = digest ? strtoull(digest, NULL, 16) : 0;
     table->saved_end = (uint64_t)json_integer_value(json_object_get(saved, "below"));
     if (table->saved_end > NG_HEAP_LIMIT + 1 || (table->saved_digest && !table->saved_end))
         return NG_FAIL(error, NG_DAMAGED, "the manifest in %s makes no sense",
-                       table->runner.checkpoint->folder);
+                       table->runner->checkpoint->folder);
     table->has_fingerprint = true;
     for (size_t i = 0; !saved && ng_heap_built_in(i); i++)
-        table->has_fingerprint &= table->own.rule.offer_moves != ng_heap_built_in(i)->offer_moves ||
-                                  strcmp(table->own.name, ng_heap_built_in(i)->name) != 0;
+        table->has_fingerprint &=
+            table->own->rule.offer_moves != ng_heap_built_in(i)->offer_moves ||
+            strcmp(table->own->name, ng_heap_built_in(i)->name) != 0;
     if (!table->has_fingerprint ||
         ng_heap_fingerprint_init(&table->fingerprint, ng_max(table->limit, table->saved_end)))
         return NG_OK;
@@ -155,95 +155,47 @@ static ng_status read_fingerprint(ng_heap_table *table, ng_error *error) {
 }
 
 static ng_status attach(ng_heap_table *table, ng_error *error) {
-    const ng_heap_game *const game = &table->own.game;
-    NG_TRY(ng_runner_attach(&table->runner, table->own.job, error));
-    NG_TRY(ng_journal_open(&table->journal, &table->runner, "heap.journal", error));
+    const ng_heap_game *const game = &table->own->game;
+    NG_TRY(ng_runner_attach(table->runner, table->own->job, error));
+    NG_TRY(ng_journal_open(&table->journal, table->runner, "heap.journal", error));
     const uint64_t saved = table->journal.last.end;
-    if (!table->runner.checkpoint) return NG_OK;
+    if (!table->runner->checkpoint) return NG_OK;
     NG_TRY(read_fingerprint(table, error));
     if (saved > table->limit) return NG_OK;
     /* Outcomes hardly shrink when they are compressed, but nim-values are small. */
     const uint64_t more = table->limit + 1 - saved;
-    return ng_checkpoint_has_room(table->runner.checkpoint, game->nim_values ? more : more / 8,
+    return ng_checkpoint_has_room(table->runner->checkpoint, game->nim_values ? more : more / 8,
                                   error);
 }
 
-static uint64_t peak_bytes(const ng_heap_game *game, uint64_t limit, const ng_run *run) {
+uint64_t ng_heap_peak_bytes(const ng_heap_game *game, uint64_t limit, uint32_t threads) {
     return bytes_between(game, 0, limit + 1) + game->start_count +
-           ng_heap_window_bytes(limit, run->threads) + 4 * (uint64_t)ENTRY_BYTES;
+           ng_heap_window_bytes(limit, threads) + 4 * (uint64_t)ENTRY_BYTES;
 }
 
-static ng_status set_up(ng_heap_table *table, const ng_heap_game *game, const ng_run *run,
-                        ng_error *error) {
+ng_status ng_heap_table_start(ng_heap_table *table, const ng_heap_game_copy *game, uint64_t limit,
+                              ng_runner *runner, ng_error *error) {
     static const ng_engine engine = {advance, is_ready, save, describe};
-    ng_runner *const runner = &table->runner;
-    const uint64_t limit = table->limit;
-    NG_TRY(ng_runner_init(runner, run, &engine, table, error));
-    NG_TRY(ng_heap_copy_game(&table->own, game, limit, error));
-    NG_TRY(ng_runner_has_memory(runner, peak_bytes(&table->own.game, limit, &runner->run), error));
+    const uint32_t threads = runner->run.threads;
+    *table = (ng_heap_table){.runner = runner, .own = game, .limit = limit};
+    ng_runner_engage(runner, &engine, table);
+    NG_TRY(ng_heap_check_limit(limit, error));
+    NG_TRY(ng_runner_has_memory(runner, ng_heap_peak_bytes(&game->game, limit, threads), error));
     NG_TRY(attach(table, error));
-    return ng_heap_window_init(&table->window, &table->own.game, limit, runner->run.threads)
+    return ng_heap_window_init(&table->window, &game->game, limit, threads)
                ? NG_OK
                : NG_OUT_OF_MEMORY(error);
 }
 
-static ng_status finish(ng_heap_table *table, ng_status status, ng_error *error) {
-    status = ng_runner_finish(&table->runner, status, error);
+void ng_heap_table_stop(ng_heap_table *table) {
     ng_journal_close(&table->journal);
     ng_heap_window_free(&table->window);
     ng_heap_fingerprint_free(&table->fingerprint);
-    free(table->own.start);
-    free(table);
-    return status;
 }
 
-ng_status ng_heap_open(ng_heap_table **table, const ng_heap_game *game, uint64_t limit,
-                       const ng_run *run, ng_error *error) {
-    NG_REQUIRE(table && game, error);
-    *table = NULL;
-    ng_heap_table *const opened = calloc(1, sizeof *opened);
-    if (!opened) return NG_OUT_OF_MEMORY(error);
-    opened->limit = limit;
-    const ng_status status = set_up(opened, game, run, error);
-    if (status == NG_OK) *table = opened;
-    else finish(opened, status, NULL);
-    return status;
-}
-
-ng_status ng_heap_close(ng_heap_table *table, ng_error *error) {
-    return table ? finish(table, NG_OK, error) : NG_OK;
-}
-
-ng_status ng_heap_reach(ng_heap_table *table, uint64_t last, bool is_new_call, ng_error *error) {
-    if (last > table->limit)
-        return NG_FAIL(error, NG_BAD_INPUT, "%" PRIu64 " is past the table's limit of %" PRIu64,
-                       last, table->limit);
-    if (is_new_call) ng_runner_begin_call(&table->runner);
-    table->wanted = last;
-    return is_ready(table) ? NG_OK : ng_runner_drive(&table->runner, error);
-}
-
-static ng_status run_sample(const void *game, ng_sample *sample, const ng_run *run,
-                            ng_error *error) {
-    ng_heap_table *table = NULL;
-    NG_TRY(ng_heap_open(&table, game, sample->limit, run, error));
-    const ng_status status = ng_heap_reach(table, sample->limit, true, error);
-    if (sample->wants_disk)
-        sample->disk_bytes =
-            ng_journal_entry_bytes(bytes_at(table, 0), bytes_between(game, 0, sample->limit + 1));
-    return finish(table, status, error);
-}
-
-ng_status ng_heap_estimate(const ng_heap_game *game, uint64_t limit, const ng_run *run,
-                           ng_estimate *estimate, ng_error *error) {
-    NG_REQUIRE(game, error);
-    ng_runner runner;
-    NG_TRY(ng_estimate_begin(estimate, &runner, run, error));
-    ng_heap_game_copy own = {0};
-    ng_status status = ng_heap_copy_game(&own, game, limit, error);
-    const ng_sampled_job job = {run_sample, &own.game, own.job, limit, 1.03, 1.1, false, 0};
-    if (status == NG_OK) status = ng_estimate_by_samples(estimate, &job, &runner, NULL, error);
-    estimate->memory_bytes += peak_bytes(&own.game, limit, &runner.run);
-    free(own.start);
-    return status;
+ng_status ng_heap_reach(ng_heap_table *table, uint64_t n, uint64_t *end, ng_error *error) {
+    table->wanted = n;
+    if (!is_ready(table)) NG_TRY(ng_runner_drive(table->runner, error));
+    *end = finished_end(table);
+    return NG_OK;
 }

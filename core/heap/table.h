@@ -1,4 +1,4 @@
-/* A heap game's table, and the engine that extends it. */
+/* Extends a heap game's table window by window, checks it, and keeps the checkpoint. */
 #ifndef NG_HEAP_TABLE_H
 #define NG_HEAP_TABLE_H
 
@@ -7,20 +7,27 @@
 #include "core/heap/window/window.h"
 #include "core/runtime/journal.h"
 
-struct ng_heap_table {
-    ng_runner runner;
+typedef struct {
+    ng_runner *runner;
     ng_journal journal;
     ng_heap_window window;
-    ng_heap_game_copy own;
+    const ng_heap_game_copy *own;
     uint64_t limit;
     uint64_t wanted;      /* the last heap that the question being asked needs */
     uint64_t checked;     /* the heaps below this have had the check that the run asks for */
     bool has_fingerprint; /* which only a user's rule needs, and only in a checkpoint */
     ng_heap_fingerprint fingerprint;
     uint64_t saved_digest, saved_end; /* of the checkpoint's fingerprint */
-};
+} ng_heap_table;
 
-/* Computes up to `last`, and a little past it. A time limit starts afresh only if `is_new_call`. */
-ng_status ng_heap_reach(ng_heap_table *table, uint64_t last, bool is_new_call, ng_error *error);
+uint64_t ng_heap_peak_bytes(const ng_heap_game *game, uint64_t limit, uint32_t threads);
+
+/* `table` starts as all zero. Stop it, after the runner has finished, even if this fails. */
+ng_status ng_heap_table_start(ng_heap_table *table, const ng_heap_game_copy *game, uint64_t limit,
+                              ng_runner *runner, ng_error *error);
+void ng_heap_table_stop(ng_heap_table *table);
+
+/* Computes up to heap n, and says where the finished heaps now end. */
+ng_status ng_heap_reach(ng_heap_table *table, uint64_t n, uint64_t *end, ng_error *error);
 
 #endif

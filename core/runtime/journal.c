@@ -179,6 +179,30 @@ ng_status ng_journal_append(ng_journal *journal, uint64_t end, const void *bytes
     return status;
 }
 
+/* A gap goes in seven bits to a byte, low ones first, with the top bit set on all but the last. */
+uint8_t *ng_pack_gaps(uint64_t start, const uint64_t *items, size_t count, size_t *size) {
+    enum { LONGEST_GAP = 10 };
+    uint8_t *const bytes = malloc(LONGEST_GAP * count + 1);
+    if (!bytes) return NULL;
+    uint8_t *at = bytes;
+    for (uint64_t i = 0, last = start; i < count; last = items[i++]) {
+        uint64_t gap = items[i] - last;
+        for (; gap > 127; gap >>= 7) *at++ = (uint8_t)(gap | 128);
+        *at++ = (uint8_t)gap;
+    }
+    *size = (size_t)(at - bytes);
+    return bytes;
+}
+
+void ng_unpack_gaps(ng_list *list, uint64_t start, const uint8_t *bytes, size_t size) {
+    uint64_t item = start;
+    for (uint64_t i = 0, shift = 0; i < size; i++) {
+        item += (uint64_t)(bytes[i] & 127) << shift % 64;
+        shift = bytes[i] & 128 ? shift + 7 : 0;
+        if (!shift) ng_list_add(list, item);
+    }
+}
+
 uint64_t ng_journal_entry_bytes(const void *bytes, size_t length) {
     const size_t room = ZSTD_compressBound(length);
     void *const packed = malloc(room);

@@ -53,7 +53,12 @@ bool ng_journal_wants_sample(const ng_journal *journal);
 ng_status ng_journal_append(ng_journal *journal, uint64_t end, const void *bytes, size_t length,
                             ng_error *error);
 
-/* What such an entry would take on disk; 0 if memory runs out. */
+/* An entry's bytes for a rising list: the gaps in it, the first from `start`. The caller frees
+ * them; they are NULL if memory runs out. */
+uint8_t *ng_pack_gaps(uint64_t start, const uint64_t *items, size_t count, size_t *size);
+void ng_unpack_gaps(ng_list *list, uint64_t start, const uint8_t *bytes, size_t size);
+
+/* What an entry would take on disk; 0 if memory runs out. */
 uint64_t ng_journal_entry_bytes(const void *bytes, size_t length);
 
 /* Syncs the file and commits the manifest. */

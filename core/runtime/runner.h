@@ -27,12 +27,19 @@ typedef struct {
     ng_progress_note note;
     double last_saved;
     bool unsaved;
+    bool is_provisional;  /* a new folder is kept only once it is saved to, or a stop names it */
     bool times_each_call; /* the caller gave no start for the time limit */
 } ng_runner;
 
 /* Checks the settings. It touches no folder, so that a job can still be refused cleanly. */
 ng_status ng_runner_init(ng_runner *runner, const ng_run *run, const ng_engine *engine, void *state,
                          ng_error *error);
+
+/* For a runner that began with no engine. */
+static inline void ng_runner_engage(ng_runner *runner, const ng_engine *engine, void *state) {
+    runner->engine = engine;
+    runner->state = state;
+}
 
 /* Opens the checkpoint folder, if there is to be one. */
 ng_status ng_runner_attach(ng_runner *runner, const char *job, ng_error *error);

@@ -1,163 +1,127 @@
-#include "core/subtraction/nim.h"
-
+/* The stream of nim-values. */
 #include "base/compiler.h"
-#include "core/runtime/journal.h"
 #include "core/subtraction/check/nim_check.h"
 #include "core/subtraction/nim/engine.h"
-#include "core/subtraction/ranks/ranks.h"
-
-typedef struct {
-    ng_runner runner;
-    ng_journal journal;
-    ng_sub_nim_task task;
-    ng_sub_nim_engine *engine;
-    ng_sub_ranks ranks;
-    ng_sub_nim_checker checker;
-    ng_sub_values batch; /* which is empty once it has been visited */
-} nim_run;
+#include "core/subtraction/stream.h"
 
 /* What a thread does in one step of the double check, and what a sample for an audit takes. */
 enum { CHECK_EFFORT = 100000000, SAMPLE_EFFORT = 1000000 };
 
-static uint64_t batch_end(const nim_run *run) { return run->batch.first + run->batch.count; }
+typedef struct {
+    ng_sub_stream stream;
+    ng_sub_nim_engine *engine;
+    ng_sub_nim_checker checker;
+} nim_stream;
 
-static ng_status save(void *state, ng_error *error) {
-    return ng_journal_commit(&((nim_run *)state)->journal, error);
+/* `checked` is the last heap that the checker will see. */
+static ng_sub_nim_task engine_task(const ng_sub_task *task, uint64_t checked) {
+    return (ng_sub_nim_task){.set = task->set,
+                             .limit = task->limit,
+                             .partners = task->partners,
+                             .other_bytes =
+                                 task->other_bytes + ng_sub_nim_checker_bytes(task->set, checked)};
+}
+
+static ng_status plan(const ng_sub_task *task, ng_runner *runner, uint64_t largest, uint64_t *bytes,
+                      ng_error *error) {
+    const ng_sub_nim_task own = engine_task(task, runner->run.double_check ? task->limit : 0);
+    /* Samples can suggest more, but no value exceeds the number of moves. */
+    const uint64_t possible = ng_min(ng_sub_estimate_members(task->set, task->limit), UINT16_MAX);
+    return ng_sub_nim_bytes(&own, runner, (uint32_t)ng_min(largest, possible), bytes, error);
 }
 
 /* How many heaps that effort pays for. */
-static uint64_t heaps_for(const nim_run *run, uint64_t effort) {
-    return effort / ng_sub_nim_check_cost(&run->checker) + 1;
+static uint64_t heaps_for(const nim_stream *nim, uint64_t effort) {
+    return effort / ng_sub_nim_check_cost(&nim->checker) + 1;
 }
 
-static ng_status check(const nim_run *run, uint64_t first, uint64_t end, ng_error *error) {
-    return ng_sub_nim_check(&run->checker, first, end, run->runner.run.threads, error);
+static ng_status check_range(const nim_stream *nim, uint64_t first, uint64_t end, ng_error *error) {
+    return ng_sub_nim_check(&nim->checker, first, end, nim->stream.runner->run.threads, error);
 }
 
-static ng_status check_batch(nim_run *run, ng_error *error) {
-    const uint64_t first = run->journal.checked;
-    const uint64_t end =
-        ng_min(batch_end(run), first + run->runner.run.threads * heaps_for(run, CHECK_EFFORT));
-    const ng_status status = check(run, first, end, error);
-    if (status == NG_OK) run->journal.checked = end;
-    if (status == NG_MISMATCH) ng_journal_reject(&run->journal);
-    return status;
+static ng_status check(ng_sub_stream *stream, ng_error *error) {
+    const nim_stream *const nim = (nim_stream *)stream;
+    const uint64_t first = stream->journal.checked;
+    const uint64_t length = stream->runner->run.threads * heaps_for(nim, CHECK_EFFORT);
+    const uint64_t end = ng_min(stream->batch.end, first + length);
+    NG_TRY(check_range(nim, first, end, error));
+    stream->journal.checked = end;
+    return NG_OK;
 }
 
-static ng_status show_checker(nim_run *run, ng_error *error) {
-    if (!run->runner.run.double_check && run->journal.before.offset >= run->journal.version_1_bytes)
-        return NG_OK;
-    return ng_sub_nim_checker_add(&run->checker, run->batch.values, run->batch.count, error);
+static ng_status make_batch(nim_stream *nim, ng_sub_values found, ng_error *error) {
+    nim->stream.batch = (ng_stretch){.first = found.first,
+                                     .end = found.first + found.count,
+                                     .origin = found.first,
+                                     .values = found.values,
+                                     .largest = found.largest};
+    if (!ng_sub_stream_checks_batch(&nim->stream)) return NG_OK;
+    return ng_sub_nim_checker_add(&nim->checker, found.values, found.count, error);
 }
 
 static ng_status restore(void *state, ng_error *error) {
-    nim_run *const run = state;
-    ng_sub_values *const batch = &run->batch;
-    batch->values = (const void *)run->journal.bytes;
-    batch->count =
-        ng_min(run->journal.length / sizeof *batch->values, run->task.limit + 1 - batch->first);
-    batch->largest = UINT16_MAX;
-    ng_sub_ranks_teach(&run->ranks, batch->values, batch->count * sizeof *batch->values,
-                       batch_end(run));
-    const ng_status status = ng_sub_nim_learn(run->engine, batch->values, batch->count, error);
-    NG_TRY(ng_sub_ranks_agree(&run->ranks, status, error));
-    return show_checker(run, error);
+    nim_stream *const nim = state;
+    const ng_sub_stream *const stream = state;
+    const uint64_t first = stream->batch.end;
+    const uint64_t saved = stream->journal.length / sizeof(uint16_t);
+    const ng_sub_values found = {.first = first,
+                                 .count = ng_min(saved, stream->task.limit + 1 - first),
+                                 .values = (const void *)stream->journal.bytes,
+                                 .largest = UINT16_MAX};
+    ng_sub_ranks_broadcast(&stream->ranks, found.values, found.count * sizeof *found.values,
+                           first + found.count);
+    const ng_status status = ng_sub_nim_learn(nim->engine, found.values, found.count, error);
+    NG_TRY(ng_sub_ranks_agree(&stream->ranks, status, error));
+    return make_batch(nim, found, error);
 }
 
 static ng_status audit(void *state, ng_error *error) {
-    const nim_run *const run = state;
-    const uint64_t first = run->batch.first;
-    const uint64_t end = batch_end(run);
-    if (run->journal.length != (run->journal.at.end - first) * sizeof *run->batch.values)
-        return NG_MISMATCH;
-    if (!first) NG_TRY(check(run, 0, ng_min(end, heaps_for(run, CHECK_EFFORT)), error));
-    return check(run, end - ng_min(end - first, heaps_for(run, SAMPLE_EFFORT)), end, error);
+    const nim_stream *const nim = state;
+    const ng_journal *const journal = &nim->stream.journal;
+    const uint64_t first = nim->stream.batch.first;
+    const uint64_t end = nim->stream.batch.end;
+    if (journal->length != (journal->at.end - first) * sizeof(uint16_t)) return NG_MISMATCH;
+    if (!first) NG_TRY(check_range(nim, 0, ng_min(end, heaps_for(nim, CHECK_EFFORT)), error));
+    return check_range(nim, end - ng_min(end - first, heaps_for(nim, SAMPLE_EFFORT)), end, error);
 }
 
 static ng_status extend(void *state, ng_error *error) {
-    nim_run *const run = state;
-    NG_TRY(ng_runner_may_write(&run->runner, error));
-    ng_sub_ranks_begin_step(&run->ranks, run->batch.first);
-    NG_TRY(
-        ng_sub_ranks_agree(&run->ranks, ng_sub_nim_step(run->engine, &run->batch, error), error));
-    if (!run->batch.count) return NG_OK;
-    NG_TRY(ng_journal_append(&run->journal, batch_end(run), run->batch.values,
-                             run->batch.count * sizeof *run->batch.values, error));
-    return show_checker(run, error);
+    nim_stream *const nim = state;
+    ng_sub_stream *const stream = state;
+    NG_TRY(ng_runner_may_write(stream->runner, error));
+    ng_sub_ranks_begin_step(&stream->ranks, stream->batch.end);
+    ng_sub_values found = {0};
+    NG_TRY(ng_sub_ranks_agree(&stream->ranks, ng_sub_nim_step(nim->engine, &found, error), error));
+    if (!found.count) return NG_OK;
+    NG_TRY(ng_journal_append(&stream->journal, found.first + found.count, found.values,
+                             found.count * sizeof *found.values, error));
+    return make_batch(nim, found, error);
 }
 
-static ng_status advance(void *state, ng_error *error) {
-    static const ng_journal_user user = {restore, audit, extend};
-    nim_run *const run = state;
-    if (run->batch.count) return check_batch(run, error);
-    return ng_journal_advance(&run->journal, &user, run, error);
+static ng_status open_nim(ng_sub_stream *stream, ng_error *error) {
+    nim_stream *const nim = (nim_stream *)stream;
+    const ng_sub_task *const task = &stream->task;
+    ng_runner *const runner = stream->runner;
+    const bool audits = stream->journal.version_1_bytes;
+    const uint64_t audited = audits ? ng_min(stream->journal.last.end, task->limit) : 0;
+    const uint64_t checked = runner->run.double_check ? task->limit : audited;
+    const ng_sub_nim_task own = engine_task(task, checked);
+    ng_sub_ranks_recruit(&stream->ranks, runner, &ng_sub_nim_role, task);
+    const ng_status status = ng_sub_nim_open(&nim->engine, &own, runner, error);
+    NG_TRY(ng_sub_ranks_agree(&stream->ranks, status, error));
+    if (!runner->run.double_check && !audits) return NG_OK;
+    return ng_sub_nim_checker_init(&nim->checker, task->set, checked, runner, error);
 }
 
-static bool is_ready(const void *state) {
-    const nim_run *const run = state;
-    return run->batch.count &&
-           (!run->runner.run.double_check || run->journal.checked >= batch_end(run));
+static void close_nim(ng_sub_stream *stream) {
+    nim_stream *const nim = (nim_stream *)stream;
+    ng_sub_nim_close(nim->engine);
+    ng_sub_nim_checker_free(&nim->checker);
 }
 
-static void describe(const void *state, ng_progress *progress) {
-    const nim_run *const run = state;
-    progress->done = batch_end(run);
-    progress->total = run->task.limit + 1;
-}
-
-static ng_status set_up(nim_run *run, const ng_run *settings, ng_error *error) {
-    static const ng_engine steps = {advance, is_ready, save, describe};
-    ng_sub_nim_task *const task = &run->task;
-    NG_TRY(ng_runner_init(&run->runner, settings, &steps, run, error));
-    if (task->limit > NG_SUB_NIM_LIMIT)
-        return NG_FAIL(error, NG_TOO_LARGE,
-                       "%" PRIu64 " is too large: nim-values go up to heap 10^14", task->limit);
-    char job[128];
-    snprintf(job, sizeof job, NG_SUB_NIM_JOB, task->set->name);
-    NG_TRY(ng_runner_attach(&run->runner, job, error));
-    NG_TRY(ng_journal_open(&run->journal, &run->runner, "sub.journal", error));
-    const uint64_t audited =
-        run->journal.version_1_bytes ? ng_min(run->journal.last.end, task->limit) : 0;
-    const uint64_t checked = run->runner.run.double_check ? task->limit : audited;
-    task->other_bytes = ng_sub_nim_checker_bytes(task->set, checked);
-    task->partners = ng_sub_ranks_plan(&run->ranks, &run->runner);
-    ng_sub_ranks_recruit(&run->ranks, &run->runner, &ng_sub_nim_role,
-                         &(ng_sub_task){.set = task->set, .limit = task->limit});
-    const ng_status status = ng_sub_nim_open(&run->engine, task, &run->runner, error);
-    NG_TRY(ng_sub_ranks_agree(&run->ranks, status, error));
-    if (!run->runner.run.double_check && !run->journal.version_1_bytes) return NG_OK;
-    return ng_sub_nim_checker_init(&run->checker, task->set, checked, &run->runner, error);
-}
-
-ng_status ng_sub_compute_nim(const ng_sub_set *set, uint64_t limit, const ng_run *settings,
-                             ng_sub_values_visitor *visit, void *context, ng_error *error) {
-    nim_run run = {.task = {.set = set, .limit = limit}};
-    ng_status status = set_up(&run, settings, error);
-    for (bool more = true; status == NG_OK && more && run.batch.first <= limit;) {
-        status = ng_runner_drive(&run.runner, error);
-        if (status == NG_OK) more = visit(context, &run.batch);
-        run.batch = (ng_sub_values){.first = batch_end(&run)};
-    }
-    status = ng_runner_finish(&run.runner, status, error);
-    ng_sub_ranks_release(&run.ranks);
-    ng_journal_close(&run.journal);
-    ng_sub_nim_close(run.engine);
-    ng_sub_nim_checker_free(&run.checker);
-    return status;
-}
-
-typedef struct {
-    ng_sub_nim_visitor *visit;
-    void *context;
-} callers_visitor;
-
-static bool pass_on(void *context, const ng_sub_values *batch) {
-    const callers_visitor *const caller = context;
-    return caller->visit(caller->context, batch->first, batch->values, batch->count);
-}
-
-ng_status ng_sub_nim(const ng_sub_set *set, uint64_t limit, const ng_run *run,
-                     ng_sub_nim_visitor *visit, void *context, ng_error *error) {
-    NG_REQUIRE(set && visit, error);
-    return ng_sub_compute_nim(set, limit, run, pass_on, &(callers_visitor){visit, context}, error);
-}
+const ng_sub_stream_kind ng_sub_nim_stream = {.size = sizeof(nim_stream),
+                                              .plan = plan,
+                                              .open = open_nim,
+                                              .journal_user = {restore, audit, extend},
+                                              .check = check,
+                                              .close = close_nim};

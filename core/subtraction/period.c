@@ -1,69 +1,51 @@
 #include "core/subtraction/period.h"
 
 #include "base/compiler.h"
-#include "core/subtraction/cold.h"
 
-#include <string.h>
+enum {
+    FIRST_LOOK = 1 << 10,    /* heaps */
+    LEAST_REPEATS = 1 << 16, /* heaps after the first period, so that a stretch is long */
+    NIM_SHARE = 32,          /* a search in vain adds at most one part in this many to the work */
+};
 
-typedef struct {
-    ng_sub_pattern *pattern;
-    uint64_t window, tried_at;
-    uint32_t *borders;
-    const ng_runner *runner;
-} watch;
-
-static bool look_for_period(watch *w, bool at_end) {
-    ng_sub_pattern *const pattern = w->pattern;
-    if (pattern->found.period) return false;
-    if (!w->borders || pattern->length <= w->window ||
-        (!at_end && pattern->length < 2 * w->tried_at))
-        return true;
-    w->tried_at = pattern->length;
-    ng_sub_find_period(pattern, w->window, w->borders, w->runner);
-    return !pattern->found.period;
+static uint64_t largest_member(const ng_sub_set *set) {
+    return set->finite.count ? set->finite.items[set->finite.count - 1] : 1;
 }
 
-static bool take_cold(void *context, const uint64_t *cold, size_t count) {
-    watch *const w = context;
-    for (size_t i = 0; i < count; i++) w->pattern->values[cold[i]] = 1;
-    w->pattern->length = cold[count - 1] + 1;
-    return look_for_period(w, false);
-}
-
-static bool take_values(void *context, uint64_t first, const uint16_t *values, size_t count) {
-    watch *const w = context;
-    memcpy(w->pattern->values + first, values, count * sizeof *values);
-    w->pattern->length = first + count;
-    return look_for_period(w, false);
-}
-
-ng_status ng_sub_find_pattern(ng_sub_pattern *pattern, const ng_sub_set *set,
-                              ng_sub_subject subject, uint64_t limit, const ng_run *run,
-                              ng_error *error) {
-    *pattern = (ng_sub_pattern){0};
-    if (limit > NG_SUB_PERIOD_LIMIT)
-        return NG_FAIL(error, NG_TOO_LARGE,
-                       "%" PRIu64 " is too large: with no period found, this goes up to heap 4e9",
-                       limit);
-    ng_runner runner;
-    watch w = {.pattern = pattern,
-               .window = set->finite.count ? set->finite.items[set->finite.count - 1] : 1,
-               .runner = &runner};
-    const bool may_repeat = ng_sub_is_finite(set) && w.window <= limit;
-    NG_TRY(ng_runner_init(&runner, run, NULL, NULL, error));
-    NG_TRY(ng_runner_has_memory(&runner, 4 * limit + (may_repeat ? 4 * w.window : 0), error));
-    pattern->values = calloc(limit + 1, sizeof *pattern->values);
-    if (!pattern->values || (may_repeat && !(w.borders = calloc(w.window, sizeof *w.borders))))
-        return NG_OUT_OF_MEMORY(error);
-    const ng_sub_task task = {.set = set, .limit = limit, .misere = subject == NG_SUB_MISERE};
-    ng_status status = subject == NG_SUB_NIM_VALUES
-                           ? ng_sub_nim(set, limit, run, take_values, &w, error)
-                           : ng_sub_compute_cold(task, run, take_cold, &w, error);
-    if (status == NG_OK && !pattern->found.period) {
-        pattern->length = limit + 1;
-        if (look_for_period(&w, true) && w.borders) status = ng_runner_poll(&runner, error);
+/* It looks each time that the heaps have doubled, and at the end. */
+static ng_status read_until_periodic(ng_sub_pattern *pattern, ng_table *table, uint64_t window,
+                                     uint32_t *borders, ng_error *error) {
+    while (!pattern->found.period && pattern->length <= table->limit) {
+        const uint64_t end =
+            ng_min(2 * ng_max(ng_max(pattern->length, window), FIRST_LOOK), table->limit + 1);
+        NG_TRY(ng_table_values(table, pattern->length, end - 1, pattern->values + pattern->length,
+                               error));
+        pattern->length = end;
+        ng_sub_find_period(pattern, window, borders, &table->runner);
     }
-    free(w.borders);
+    return pattern->found.period ? NG_OK : ng_runner_poll(&table->runner, error);
+}
+
+/* The caller frees the values even if this fails. */
+static ng_status find_pattern(ng_sub_pattern *pattern, const ng_sub_task *task,
+                              const ng_runner *runner, ng_error *error) {
+    const uint64_t window = largest_member(task->set);
+    *pattern = (ng_sub_pattern){0};
+    if (window > task->limit) return NG_OK;
+    NG_TRY(ng_runner_has_memory(runner, 4 * (task->limit + window), error));
+    ng_run run = runner->asked;
+    run.started = runner->run.started;
+    run.checkpoint = NULL;
+    run.any_order = false;
+    ng_table *table = NULL;
+    NG_TRY(ng_sub_open_task(&table, task, NULL, task->limit, &run, error));
+    pattern->values = malloc((task->limit + 1) * sizeof *pattern->values);
+    uint32_t *const borders = calloc(window, sizeof *borders);
+    const ng_status status = pattern->values && borders
+                                 ? read_until_periodic(pattern, table, window, borders, error)
+                                 : NG_OUT_OF_MEMORY(error);
+    free(borders);
+    ng_table_close(table, NULL);
     return status;
 }
 
@@ -73,38 +55,70 @@ ng_status ng_sub_periods(const ng_sub_set *set, uint64_t limit, const ng_run *ru
     if (!ng_sub_is_finite(set))
         return NG_FAIL(error, NG_BAD_INPUT,
                        "only a finite set's period can be proven, and %s has no end", set->name);
-    for (ng_sub_subject subject = NG_SUB_NORMAL; subject <= NG_SUB_NIM_VALUES;
-         subject += NG_SUB_NIM_VALUES) {
+    if (limit > NG_SUB_PERIOD_LIMIT)
+        return NG_FAIL(error, NG_TOO_LARGE,
+                       "%" PRIu64 " is too large: a search for a period goes up to heap 4e9",
+                       limit);
+    ng_runner runner;
+    NG_TRY(ng_runner_init(&runner, run, NULL, NULL, error));
+    ng_sub_period *const periods[] = {outcomes, nim_values};
+    for (size_t i = 0; i < 2; i++) {
+        const ng_sub_task task = {.set = set, .limit = limit, .nim_values = i == 1};
         ng_sub_pattern pattern;
-        const ng_status status = ng_sub_find_pattern(&pattern, set, subject, limit, run, error);
+        const ng_status status = find_pattern(&pattern, &task, &runner, error);
         free(pattern.values);
         NG_TRY(status);
-        *(subject == NG_SUB_NORMAL ? outcomes : nim_values) = pattern.found;
+        *periods[i] = pattern.found;
     }
     return NG_OK;
 }
 
-void ng_sub_note_nothing_to_save(const ng_run *run) {
-    if (run && run->checkpoint && run->notice)
-        run->notice(run->context, "the answer comes from a period, so there is nothing to save");
+/* Members above the limit do not matter yet, and would only hide a period. */
+static ng_status search(const ng_sub_task *task, const ng_runner *runner, ng_sub_pattern *pattern,
+                        uint64_t *last_periodic, ng_error *error) {
+    const ng_list *const members = &task->set->finite;
+    ng_sub_set useful = *task->set;
+    useful.finite.count = ng_list_below(members, task->limit + 1);
+    if (useful.finite.count < members->count)
+        *last_periodic = ng_min(members->items[useful.finite.count] - 1, NG_SUB_LIMIT);
+    const ng_sub_task trial = {.set = &useful,
+                               .limit = task->nim_values ? ng_min(task->limit / NIM_SHARE, NG_CHUNK)
+                                                         : NG_CHUNK,
+                               .misere = task->misere,
+                               .nim_values = task->nim_values};
+    if (largest_member(&useful) >= trial.limit / 2) return NG_OK;
+    const ng_status status = find_pattern(pattern, &trial, runner, error);
+    return status == NG_TOO_LARGE ? NG_OK : status;
 }
 
-ng_status ng_sub_try_period(ng_sub_pattern *pattern, const ng_sub_set *set, ng_sub_subject subject,
-                            uint64_t limit, const ng_run *run, ng_error *error) {
+static ng_status repeat_period(ng_sub_pattern *pattern, ng_error *error) {
+    const ng_sub_period found = pattern->found;
+    const uint64_t length = found.preperiod + found.period + LEAST_REPEATS;
+    uint16_t *const values = realloc(pattern->values, length * sizeof *values);
+    if (!values) return NG_OUT_OF_MEMORY(error);
+    for (uint64_t n = length - LEAST_REPEATS; n < length; n++) values[n] = values[n - found.period];
+    *pattern = (ng_sub_pattern){values, length, found};
+    return NG_OK;
+}
+
+/* Up to NG_CHUNK, computing is quick. */
+ng_status ng_sub_try_period(const ng_sub_task *task, const ng_runner *runner,
+                            ng_sub_pattern *pattern, uint64_t *last_periodic, ng_error *error) {
     *pattern = (ng_sub_pattern){0};
-    if (limit > NG_SUB_LIMIT)
+    *last_periodic = NG_SUB_LIMIT;
+    if (task->limit > NG_SUB_LIMIT)
         return NG_FAIL(error, NG_TOO_LARGE, "%" PRIu64 " is too large: heaps go up to 10^18",
-                       limit);
-    /* Members above the limit never matter, and would only hide a period. */
-    ng_sub_set useful = *set;
-    useful.finite.count = ng_list_below(&set->finite, limit + 1);
-    if (limit <= NG_SUB_QUICK || !ng_sub_is_finite(set) ||
-        ng_list_below(&useful.finite, NG_SUB_QUICK / 2) < useful.finite.count)
+                       task->limit);
+    if (task->limit <= NG_CHUNK) return NG_OK;
+    if (ng_sub_is_finite(task->set)) NG_TRY(search(task, runner, pattern, last_periodic, error));
+    if (pattern->found.period) return repeat_period(pattern, error);
+    free(pattern->values);
+    *pattern = (ng_sub_pattern){0};
+    if (task->nim_values || task->misere || runner->run.double_check ||
+        !ng_sub_cools_multiples_of_3(task->set))
         return NG_OK;
-    ng_run unsaved = run ? *run : (ng_run){0};
-    unsaved.checkpoint = NULL;
-    const ng_status status =
-        ng_sub_find_pattern(pattern, &useful, subject, NG_SUB_QUICK, &unsaved, error);
-    if (pattern->found.period) ng_sub_note_nothing_to_save(run);
-    return status == NG_TOO_LARGE ? NG_OK : status;
+    *pattern = (ng_sub_pattern){calloc(3, sizeof *pattern->values), 3, {.period = 3}};
+    if (!pattern->values) return NG_OUT_OF_MEMORY(error);
+    pattern->values[1] = pattern->values[2] = 1;
+    return repeat_period(pattern, error);
 }

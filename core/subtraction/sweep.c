@@ -1,7 +1,6 @@
 /* Drives a sweep, a batch of sets at a time. A checkpoint's journal holds their periods in order.
  */
 #include "base/compiler.h"
-#include "base/sized.h"
 #include "core/runtime/journal.h"
 #include "core/subtraction/period/family.h"
 #include "core/subtraction/ranks/ranks.h"
@@ -179,8 +178,7 @@ static bool visit_batch(sweep *run, ng_sub_sweep_visitor *visit, void *context) 
 ng_status ng_sub_sweep(const ng_sub_sweep_task *task, const ng_run *settings,
                        ng_sub_sweep_visitor *visit, void *context, ng_error *error) {
     NG_REQUIRE(task && visit, error);
-    sweep run = {.wanted = FIRST_BATCH};
-    NG_TRY(ng_copy_sized(&run.task, sizeof run.task, task, error));
+    sweep run = {.task = *task, .wanted = FIRST_BATCH};
     ng_status status = set_up(&run, settings, error);
     for (bool more = true; status == NG_OK && more && run.visited < run.family.count;) {
         status = ng_runner_drive(&run.runner, error);

@@ -21,7 +21,6 @@
 static void on_progress(void *context, const ng_progress *progress) {
     request *const asked = context;
     asked->progress = *progress;
-    if (asked->print_new_rows) asked->print_new_rows(asked->new_rows);
     if (!asked->rows.out.prologue || !asked->awaits_digest) output_flush(&asked->rows.out);
     if (!asked->values[OPTION_QUIET]) console_progress(progress);
 }
@@ -76,6 +75,7 @@ static ng_status answer(request *asked, int argc, char **argv, ng_error *error) 
     if (asked->values[OPTION_VERSION]) return perform(asked, run_version, false, error);
     if (!asked->command) return unknown_command(asked, error);
     NG_TRY(request_check(asked, error));
+    if (asked->command->game) asked->family = asked->command->game->family;
     warn_if_bound_too_tightly(asked);
     return perform(asked, asked->command->run, !is_dry_run(asked), error);
 }
@@ -126,7 +126,9 @@ int cli_main(int argc, char **argv, ng_team *team) {
     console_guard_streams();
     watch_json_memory();
     const double started = ng_seconds();
-    request asked = {.words = calloc((size_t)argc + 1, sizeof *asked.words), .run.team = team};
+    request asked = {.words = calloc((size_t)argc + 1, sizeof *asked.words),
+                     .run.team = team,
+                     .digest = NG_NO_DIGEST};
     ng_error error = {0};
     const ng_status status =
         asked.words ? answer(&asked, argc, argv, &error) : NG_OUT_OF_MEMORY(&error);

@@ -24,21 +24,25 @@
 #define PLANNED (WITH(DRY_RUN) | WITH(RANKS))
 #define ROWS (WITH(MODULUS) | WITH(STEP) | WITH(PER_DECADE))
 #define OF_A_RULE (LONG_RUN | PLANNED | WITH(COLUMN))
+#define FILTERED (BFILE | WITH(HOT) | WITH(RESIDUE))
+#define NIM (BFILE | WITH(RECORDS) | WITH(DIGEST))
 #define VARIED (WITH(MISERE) | WITH(START))
 
 static const char sampled[] = "samples of the outcomes were derived again from the rule";
 static const char in_full[] = "every outcome was derived again from the rule, by separate code";
 static const char unchecked[] = "by no second method";
 
-static const game_names fs = {"fs", "factor-subtractor", sampled, in_full};
+static const game_names fs = {"fs", "factor-subtractor", sampled, in_full, FAMILY_FS};
 static const game_names sub = {
     "sub", "subtraction", unchecked,
-    "every outcome that no proven period gives was derived again from the rule, by separate code"};
-static const game_names heap = {"heap", "heap", sampled, in_full};
+    "every outcome that no proven period gives was derived again from the rule, by separate code",
+    FAMILY_SUB};
+static const game_names heap = {"heap", "heap", sampled, in_full, FAMILY_HEAP};
 static const game_names taxman = {
     "taxman", "taxman", "each game was replayed under the rules",
-    "each game was replayed, and unless the run was stopped, each score proven twice"};
-static const game_names factor_game = {"factor-game", "factor-game", unchecked, unchecked};
+    "each game was replayed, and unless the run was stopped, each score proven twice", NO_FAMILY};
+static const game_names factor_game = {"factor-game", "factor-game", unchecked, unchecked,
+                                       NO_FAMILY};
 
 static const char about_rules[] = "See numgames heap rules. --start takes an outcome for each heap "
                                   "from 1 on: 0 if it is cold, and\n"
@@ -50,13 +54,13 @@ static const char about_play[] =
 
 const command commands[] = {
     {&fs, "count", "N | A..B", "Count Factor Subtractor's winners", "1e9", 1, 1, LONG_RUN | PLANNED,
-     false, run_fs_count, NULL},
+     false, run_count, NULL},
     {&fs, "list", "N | A..B", "List the winners as a b-file (OEIS A208980)",
      "1e4 --losers --squares", 0, 1,
-     LONG_RUN | PLANNED | WITH(LOSERS) | WITH(RESIDUE) | WITH(SQUARES) | BFILE, true, run_fs_list,
+     LONG_RUN | PLANNED | WITH(LOSERS) | WITH(RESIDUE) | WITH(SQUARES) | BFILE, true, run_list,
      NULL},
     {&fs, "density", "N", "Count and density at each power of ten, and at N", "1e9 --modulus 6", 1,
-     1, LONG_RUN | PLANNED | ROWS, false, run_fs_density, "M may be up to 10000."},
+     1, LONG_RUN | PLANNED | ROWS, false, run_density, "M may be up to 10000."},
     {&fs, "moves", "N... | A..B | -", "Whether each number wins, and by which moves", "96..100", 1,
      SIZE_MAX, LONG_RUN | PLANNED | WITH(SUMMARY) | WITH(WHY) | WITH(COLUMN), false, run_fs_moves,
      NULL},
@@ -67,16 +71,16 @@ const command commands[] = {
     {&sub, "members", "SET N | A..B", "List a set: a name, 1,4,10, a file or 'n^2+1'",
      "practical 100", 1, 2, BFILE | SET_FILE, true, run_sub_members, NULL},
     {&sub, "cold", "SET N | A..B", "List the cold positions as a b-file", "practical 1e6", 1, 2,
-     OF_A_SET | PLANNED | BFILE | WITH(MISERE), true, run_sub_cold, NULL},
+     OF_A_SET | PLANNED | FILTERED | WITH(MISERE), true, run_list, NULL},
     {&sub, "count", "SET N | A..B", "Count the cold positions", "squares 2^24", 2, 2,
-     OF_A_SET | PLANNED | WITH(MISERE), false, run_sub_count, NULL},
+     OF_A_SET | PLANNED | WITH(MISERE), false, run_count, NULL},
     {&sub, "density", "SET N", "Counts at each power of ten, and their growth",
-     "squares 1e7 --modulus 5", 2, 2, OF_A_SET | PLANNED | WITH(MISERE) | ROWS, false,
-     run_sub_density, "M may be up to 10000."},
+     "squares 1e7 --modulus 5", 2, 2, OF_A_SET | PLANNED | WITH(MISERE) | ROWS, false, run_density,
+     "M may be up to 10000."},
     {&sub, "nim", "SET N | A..B", "List the nim-values as a b-file", "squares 1e6 --records", 1, 2,
-     OF_A_SET | PLANNED | BFILE | WITH(RECORDS), true, run_sub_nim, NULL},
+     OF_A_SET | PLANNED | NIM, true, run_nim, NULL},
     {&sub, "moves", "SET HEAP...", "Who wins on these heaps, and by which moves", "squares 20 33",
-     2, SIZE_MAX, OF_A_SET | WITH(WHY), false, run_sub_moves,
+     2, SIZE_MAX, OF_A_SET | PLANNED | WITH(MISERE) | WITH(WHY), false, run_moves,
      "With a range A..B, each heap is a position by itself."},
     {&sub, "period", "SET", "Prove the periods of a finite set", "1,4,10", 1, 1,
      WITH(LIMIT) | SET_FILE | WITH(DOUBLE_CHECK), false, run_sub_period, NULL},
@@ -93,16 +97,16 @@ const command commands[] = {
     {&heap, "rules", "", "List the rules for games on a heap's factors", "--format csv", 0, 0, 0,
      false, run_heap_rules, NULL},
     {&heap, "cold", "RULE N | A..B", "List the cold heaps as a b-file", "sum-from-product 100", 1,
-     2, OF_A_RULE | VARIED | BFILE, true, run_heap_cold, about_rules},
+     2, OF_A_RULE | VARIED | FILTERED, true, run_list, about_rules},
     {&heap, "count", "RULE N | A..B", "Count the cold heaps", "prime-factors 1e7", 2, 2,
-     OF_A_RULE | VARIED, false, run_heap_count, about_rules},
+     OF_A_RULE | VARIED, false, run_count, about_rules},
     {&heap, "density", "RULE N", "Their count and density at each power of ten",
-     "three-factors 1e6 --modulus 6", 2, 2, OF_A_RULE | VARIED | ROWS, false, run_heap_density,
+     "three-factors 1e6 --modulus 6", 2, 2, OF_A_RULE | VARIED | ROWS, false, run_density,
      about_rules},
     {&heap, "nim", "RULE N | A..B", "List the nim-values as a b-file", "proper-divisors 100", 1, 2,
-     OF_A_RULE | BFILE | WITH(RECORDS) | WITH(START), true, run_heap_nim, NULL},
+     OF_A_RULE | NIM | WITH(START), true, run_nim, NULL},
     {&heap, "moves", "RULE HEAP...", "Who wins on these heaps, and by which moves",
-     "prime-factors 20 33", 2, SIZE_MAX, OF_A_RULE | VARIED | WITH(WHY), false, run_heap_moves,
+     "prime-factors 20 33", 2, SIZE_MAX, OF_A_RULE | VARIED | WITH(WHY), false, run_moves,
      "With a range A..B, each heap is a position by itself."},
     {&taxman, "solve", "N | A..B", "Prove Taxman's best score (OEIS A019312)",
      "1..100 --format bfile", 0, 1,

@@ -2,6 +2,7 @@
 
 const option_facts options[OPTION_COUNT] = {
     [OPTION_LOSERS] = {"losers", 0, NULL, "List the losers, not the winners"},
+    [OPTION_HOT] = {"hot", 0, NULL, "List the hot heaps, not the cold ones"},
     [OPTION_RESIDUE] = {"residue", 0, "R/M", "Only numbers that are R modulo M"},
     [OPTION_SQUARES] = {"squares", 0, NULL, "Only squares"},
     [OPTION_MODULUS] = {"modulus", 0, "M", "Also by residue modulo M"},
@@ -33,6 +34,7 @@ const option_facts options[OPTION_COUNT] = {
     [OPTION_SIZE] = {"size", 0, "K", "Every set of K moves"},
     [OPTION_MAX] = {"max", 0, "M", "The largest move"},
     [OPTION_RECORDS] = {"records", 0, NULL, "Only each new largest nim-value, or longest period"},
+    [OPTION_DIGEST] = {"digest", 0, NULL, "Only the digest of the nim-values up to N"},
     [OPTION_LIMIT] = {"limit", 0, "N", "The largest heap to look at (default: 1e7)"},
     [OPTION_FULL] = {"full", 0, NULL, "Also the figures that take minutes"},
     [OPTION_AS] = {"as", 0, "A-NUMBER", "The file's sequence, if its name and header do not say"},

@@ -7,6 +7,7 @@
 
 typedef enum {
     OPTION_LOSERS,
+    OPTION_HOT,
     OPTION_RESIDUE,
     OPTION_SQUARES,
     OPTION_MODULUS,
@@ -36,6 +37,7 @@ typedef enum {
     OPTION_SIZE,
     OPTION_MAX,
     OPTION_RECORDS,
+    OPTION_DIGEST,
     OPTION_LIMIT,
     OPTION_FULL,
     OPTION_AS,

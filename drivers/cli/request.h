@@ -5,11 +5,14 @@
 #include "drivers/cli/input/number.h"
 #include "drivers/cli/options.h"
 #include "drivers/cli/output/rows.h"
-#include "numgames/run.h"
+#include "numgames/table.h"
+
+typedef enum { NO_FAMILY, FAMILY_FS, FAMILY_SUB, FAMILY_HEAP } table_family;
 
 typedef struct {
     const char *name, *long_name;
     const char *usual_check, *double_check; /* how its results are checked, for a header */
+    table_family family;
 } game_names;
 
 typedef struct request request;
@@ -37,18 +40,13 @@ struct request {
     ng_estimate estimate; /* of a dry run */
     ng_progress progress; /* the latest */
 
-    /* For rows that the library fills in while it works; may be NULL. */
-    void (*print_new_rows)(void *new_rows);
-    void *new_rows;
-
-    bool awaits_digest, has_digest; /* a header holds the rows back until it has one */
-    uint64_t digest;
+    table_family family; /* whose table it is about, if any */
+    bool awaits_digest;  /* a header holds the rows back until it has one */
+    uint64_t digest;     /* for the header; or NG_NO_DIGEST */
 };
 
-/* Gives the header the result's digest, unless that is NULL. */
-static inline void note_digest(request *asked, const uint64_t *digest) {
-    asked->has_digest = digest;
-    asked->digest = digest ? *digest : 0;
+static inline json_t *digest_or_null(uint64_t digest) {
+    return digest == NG_NO_DIGEST ? json_null() : json_digest(digest);
 }
 
 /* Leaves `*value` alone if the option was not given. */

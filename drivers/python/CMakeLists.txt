@@ -1,5 +1,5 @@
 # This part needs no Python, so the linters see it in every build.
-add_library(python_support STATIC EXCLUDE_FROM_ALL extension/interrupt.c extension/spread.c)
+add_library(python_support STATIC EXCLUDE_FROM_ALL extension/interrupt.c)
 set_target_properties(python_support PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(python_support PRIVATE ${ng_warnings})
 target_link_libraries(python_support PUBLIC libnumgames)

@@ -1,5 +1,6 @@
 #include "base/digest.h"
 #include "core/factor_subtractor/table.h"
+#include "core/table/table.h"
 #include "tests/support.h"
 
 #include <inttypes.h>
@@ -14,17 +15,19 @@ static void follow_rule(void) {
             literal[n] = n % h == 0 && !literal[n - h] && !literal[n - n / h];
 }
 
-static ng_fs_table *open_table(uint64_t limit, ng_run run) {
-    ng_fs_table *table = NULL;
+static ng_table *open_table(uint64_t limit, ng_run run) {
+    ng_table *table = NULL;
     assert_ok(ng_fs_open(&table, limit, &run, &last_error));
     return table;
 }
 
+static ng_fs_table *own(const ng_table *table) { return table->state; }
+
 static uint64_t digest_of(uint64_t limit, ng_run run) {
-    ng_fs_table *const table = open_table(limit, run);
+    ng_table *const table = open_table(limit, run);
     uint64_t digest = 0;
-    assert_ok(ng_fs_digest(table, limit, &digest, &last_error));
-    assert_ok(ng_fs_close(table, &last_error));
+    assert_ok(ng_table_digest(table, limit, &digest, &last_error));
+    assert_ok(ng_table_close(table, &last_error));
     return digest;
 }
 
@@ -48,21 +51,21 @@ START_TEST(digest_is_as_documented_for_any_limit_kernel_and_threads) {
 END_TEST
 
 START_TEST(counts_by_residue_follow_the_rule) {
-    ng_fs_table *const table = open_table(SMALL, (ng_run){0});
+    ng_table *const table = open_table(SMALL, (ng_run){0});
     for (uint32_t round = 0; round < effort(200); round++) {
         const uint64_t last = random_near_edge(round % 2 ? SMALL : 300);
         const uint64_t first = random_near_edge(last);
         const uint32_t modulus =
-            1 + (uint32_t)random_below(round % 3 ? 7 : UINT64_C(2) << round % 20);
+            1 + (uint32_t)random_below(round % 3 ? 7 : UINT64_C(1) << round % 20);
         uint64_t *const counts = allocate(modulus, sizeof *counts);
         uint64_t *const expected = allocate(modulus, sizeof *expected);
-        assert_ok(ng_fs_count(table, first, last, modulus, counts, &last_error));
+        assert_ok(ng_table_count(table, first, last, modulus, counts, &last_error));
         for (uint64_t n = first; n <= last; n++) expected[n % modulus] += literal[n];
         ck_assert_mem_eq(counts, expected, modulus * sizeof *counts);
         free(counts);
         free(expected);
     }
-    ng_fs_close(table, NULL);
+    ng_table_close(table, NULL);
 }
 END_TEST
 
@@ -76,11 +79,11 @@ static bool compare_moves(void *context, uint64_t n, const uint32_t *factors, ui
 }
 
 START_TEST(moves_are_the_winning_factors_in_order) {
-    ng_fs_table *const table = open_table(SMALL, (ng_run){0});
+    ng_table *const table = open_table(SMALL, (ng_run){0});
     uint64_t visited = 0;
     assert_ok(ng_fs_moves(table, 0, 70000, compare_moves, &visited, &last_error));
     ck_assert_uint_eq(visited, 70001);
-    ng_fs_close(table, NULL);
+    ng_table_close(table, NULL);
 }
 END_TEST
 
@@ -91,24 +94,41 @@ START_TEST(segment_edges_pass_the_double_check_with_one_digest) {
 }
 END_TEST
 
-static void flip(const ng_fs_table *table, uint64_t n) {
-    *ng_fs_word(table->engine.store.words, n / 64) ^= UINT64_C(1) << n % 64;
+START_TEST(totals_of_whole_segments_agree_with_reading_them) {
+    const uint64_t limit = 2 * NG_FS_SEGMENT + 100;
+    ng_table *const table = open_table(limit, (ng_run){.checkpoint = fresh_folder()});
+    for (uint32_t round = 0; round < effort(12); round++) {
+        const uint64_t first = round % 2 * NG_FS_SEGMENT + random_below(2) * random_below(100);
+        const uint64_t last = limit - 99 - random_below(4);
+        uint64_t by_six[6];
+        uint64_t by_twelve[12];
+        assert_ok(ng_table_count(table, first, last, 6, by_six, &last_error));
+        assert_ok(ng_table_count(table, first, last, 12, by_twelve, &last_error));
+        for (size_t i = 0; i < 6; i++)
+            ck_assert_uint_eq(by_six[i], by_twelve[i] + by_twelve[i + 6]);
+    }
+    ng_table_close(table, NULL);
+}
+END_TEST
+
+static void flip(const ng_table *table, uint64_t n) {
+    *ng_fs_word(own(table)->engine.store.words, n / 64) ^= UINT64_C(1) << n % 64;
 }
 
 START_TEST(double_check_names_a_flipped_outcome) {
     uint64_t flipped = 0;
     do flipped = 1 + random_below(SMALL);
     while (literal[flipped] != _i);
-    ng_fs_table *const table = open_table(SMALL, (ng_run){0});
-    assert_ok(ng_fs_reach(table, 0, &last_error));
+    ng_table *const table = open_table(SMALL, (ng_run){0});
+    assert_ok(ng_fs_reach(own(table), 0, &last_error));
     flip(table, flipped);
     table->runner.run.double_check = true;
     uint64_t count = 0;
     char words[64];
     snprintf(words, sizeof words, "has %" PRIu64 " as a %s", flipped,
              literal[flipped] ? "loser" : "winner");
-    assert_fails(ng_fs_count(table, 0, SMALL, 1, &count, &last_error), NG_MISMATCH, words);
-    ng_fs_close(table, NULL);
+    assert_fails(ng_table_count(table, 0, SMALL, 1, &count, &last_error), NG_MISMATCH, words);
+    ng_table_close(table, NULL);
 }
 END_TEST
 
@@ -119,13 +139,13 @@ static void decide_that_all_lose(ng_fs_block *block, const ng_list *pushed) {
 
 START_TEST(sample_catches_a_broken_kernel_and_nothing_wrong_is_saved) {
     const ng_run run = {.checkpoint = fresh_folder(), .threads = 1};
-    ng_fs_table *const table = open_table(NG_FS_SEGMENT, run);
-    assert_ok(ng_fs_reach(table, 0, &last_error));
-    ng_fs_kernel broken = *table->engine.window.kernel;
+    ng_table *const table = open_table(NG_FS_SEGMENT, run);
+    assert_ok(ng_fs_reach(own(table), 0, &last_error));
+    ng_fs_kernel broken = *own(table)->engine.window.kernel;
     broken.decide = decide_that_all_lose;
-    table->engine.window.kernel = &broken;
-    assert_fails(ng_fs_reach(table, 1, &last_error), NG_MISMATCH, "by the rule");
-    ng_fs_close(table, NULL);
+    own(table)->engine.window.kernel = &broken;
+    assert_fails(ng_fs_reach(own(table), 1, &last_error), NG_MISMATCH, "by the rule");
+    ng_table_close(table, NULL);
     ck_assert_uint_eq(digest_of(NG_FS_SEGMENT + 9999, run),
                       digest_of(NG_FS_SEGMENT + 9999, (ng_run){0}));
 }
@@ -133,14 +153,15 @@ END_TEST
 
 START_TEST(stopped_table_goes_on_when_asked_again) {
     atomic_int stop = 1;
-    ng_fs_table *const table = open_table(1000, (ng_run){.stop = &stop});
+    ng_table *const table = open_table(1000, (ng_run){.stop = &stop});
     uint64_t count = 0;
-    assert_fails(ng_fs_count(table, 0, 1000, 1, &count, &last_error), NG_STOPPED, "on request");
+    assert_fails(ng_table_count(table, 0, 1000, 1, &count, &last_error), NG_STOPPED, "on request");
     stop = 0;
-    assert_ok(ng_fs_count(table, 0, 1000, 1, &count, &last_error));
+    assert_ok(ng_table_count(table, 0, 1000, 1, &count, &last_error));
     ck_assert_uint_eq(count, 366);
-    assert_fails(ng_fs_count(table, 0, 1001, 1, &count, &last_error), NG_BAD_INPUT, "0..1000");
-    ng_fs_close(table, NULL);
+    assert_fails(ng_table_count(table, 0, 1001, 1, &count, &last_error), NG_BAD_INPUT,
+                 "limit of 1000");
+    ng_table_close(table, NULL);
 }
 END_TEST
 
@@ -236,6 +257,7 @@ void add_tests(TCase *tests) {
     tcase_add_unchecked_fixture(tests, follow_rule, NULL);
     tcase_add_test(tests, digest_is_as_documented_for_any_limit_kernel_and_threads);
     tcase_add_test(tests, counts_by_residue_follow_the_rule);
+    tcase_add_test(tests, totals_of_whole_segments_agree_with_reading_them);
     tcase_add_test(tests, moves_are_the_winning_factors_in_order);
     tcase_add_test(tests, segment_edges_pass_the_double_check_with_one_digest);
     tcase_add_loop_test(tests, double_check_names_a_flipped_outcome, 0, 2);

@@ -7,7 +7,8 @@ typedef struct {
     uint64_t last, count;
 } progress;
 
-static bool expect_a_rise(void *context, const char *digits) {
+static bool expect_a_rise(void *context, uint64_t before, const char *digits) {
+    (void)before;
     progress *const so_far = context;
     const uint64_t member = strtoull(digits, NULL, 10);
     if (member <= so_far->last) abort();
@@ -31,7 +32,7 @@ static void try_formula(char *text) {
     ng_sub_set *set = NULL;
     ng_error error;
     if (ng_sub_set_formula(&set, text, &error) == NG_OK)
-        ng_sub_members(set, NG_SUB_LIMIT, NULL, expect_a_rise, &(progress){0}, &error);
+        ng_sub_members(set, 0, NG_SUB_LIMIT, NULL, expect_a_rise, &(progress){0}, &error);
     ng_sub_set_free(set);
     free(text);
 }

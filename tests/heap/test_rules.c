@@ -48,18 +48,18 @@ static void play_literally(int rule, const ng_heap_game *game, uint64_t limit) {
 }
 
 static void compare(const ng_heap_game *game, uint64_t limit, ng_run run) {
-    ng_heap_table *table = NULL;
+    ng_table *table = NULL;
     assert_ok(ng_heap_open(&table, game, limit, &run, &last_error));
-    assert_ok(ng_heap_values(table, 0, limit + 1, found, &last_error));
+    assert_ok(ng_table_values(table, 0, limit, found, &last_error));
     for (uint64_t n = 0; n <= limit; n++)
         require(found[n] == literal[n], "%s differs at %" PRIu64, game->rule->name, n);
     uint64_t counts[40] = {0};
     const uint32_t modulus = 1 + (uint32_t)random_below(40);
     const uint64_t first = random_near_edge(limit);
-    assert_ok(ng_heap_count(table, first, limit, modulus, counts, &last_error));
+    assert_ok(ng_table_count(table, first, limit, modulus, counts, &last_error));
     for (uint64_t n = first; n <= limit; n++) counts[n % modulus] -= !literal[n];
     for (uint32_t i = 0; i < modulus; i++) ck_assert_uint_eq(counts[i], 0);
-    assert_ok(ng_heap_close(table, &last_error));
+    assert_ok(ng_table_close(table, &last_error));
 }
 
 /* From three threads on there are rounds, and with many they settle. */
@@ -68,8 +68,7 @@ START_TEST(every_rule_agrees_with_its_twin_for_any_threads_and_after_resuming) {
     static bool start[300];
     for (uint32_t round = 0; round < effort(5); round++) {
         const bool has_values = _i < FACTOR_SUBTRACTOR;
-        ng_heap_game game = {sizeof game, ng_heap_built_in((size_t)_i),
-                             .misere = has_values && round % 3 == 1,
+        ng_heap_game game = {ng_heap_built_in((size_t)_i), .misere = has_values && round % 3 == 1,
                              .nim_values = has_values && round % 3 == 2, .start = start};
         game.start_count = game.nim_values || !round ? 0 : random_below(NG_LENGTH(start));
         for (size_t i = 0; i < game.start_count; i++) start[i] = random_word() & 1;
@@ -126,9 +125,9 @@ static void take_up_to(void *most, const ng_heap *heap, ng_heap_moves *moves) {
 /* Its values pass 64, its pending lists overflow, and its rounds never settle. */
 START_TEST(a_users_rule_with_many_near_moves_has_its_known_values) {
     uint64_t most = 200;
-    const ng_heap_rule rule = {sizeof rule, "take-200", take_up_to, .context = &most};
+    const ng_heap_rule rule = {"take-200", take_up_to, .context = &most};
     for (uint32_t round = 0; round < 4; round++) {
-        const ng_heap_game game = {sizeof game, &rule, .nim_values = round % 2};
+        const ng_heap_game game = {&rule, .nim_values = round % 2};
         for (uint64_t n = 0; n <= 20000; n++)
             literal[n] = (uint16_t)(game.nim_values ? n % 201 : n % 201 > 0);
         compare(&game, 20000, (ng_run){.threads = round < 2 ? 2 : 12});
@@ -141,17 +140,17 @@ static void stall_from(void *first, const ng_heap *heap, ng_heap_moves *moves) {
 }
 
 static ng_status count_to(const ng_heap_rule *rule, uint64_t limit, ng_run run) {
-    ng_heap_table *table = NULL;
-    ng_status status = ng_heap_open(&table, &(ng_heap_game){sizeof(ng_heap_game), .rule = rule},
-                                    limit, &run, &last_error);
-    if (status == NG_OK) status = ng_heap_count(table, 0, limit, 1, &(uint64_t){0}, &last_error);
-    ng_heap_close(table, NULL);
+    ng_table *table = NULL;
+    ng_status status =
+        ng_heap_open(&table, &(ng_heap_game){.rule = rule}, limit, &run, &last_error);
+    if (status == NG_OK) status = ng_table_count(table, 0, limit, 1, &(uint64_t){0}, &last_error);
+    ng_table_close(table, NULL);
     return status;
 }
 
 START_TEST(a_move_that_does_not_go_down_names_the_first_such_heap) {
     uint64_t first = 12345;
-    const ng_heap_rule rule = {sizeof rule, "stall", stall_from, .context = &first};
+    const ng_heap_rule rule = {"stall", stall_from, .context = &first};
     assert_ok(count_to(&rule, first - 1, (ng_run){.threads = 5}));
     assert_fails(count_to(&rule, 99999, (ng_run){.threads = 5}), NG_BAD_INPUT, "heap 12345");
 }
@@ -171,7 +170,7 @@ static void take_1_or_more(void *context, const ng_heap *heap, ng_heap_moves *mo
 
 START_TEST(a_checkpoint_knows_a_rule_by_its_moves) {
     exception also = {0};
-    const ng_heap_rule rule = {sizeof rule, "take", take_1_or_more, .context = &also};
+    const ng_heap_rule rule = {"take", take_1_or_more, .context = &also};
     const ng_run run = {.checkpoint = fresh_folder()};
     assert_ok(count_to(&rule, 500, run));
     assert_ok(count_to(&rule, 999999, run));
@@ -190,19 +189,18 @@ END_TEST
 START_TEST(a_failed_double_check_cuts_the_table_back) {
     /* One large heap is wrong, as after a fault in the hardware. */
     exception also = {299998, 299998, 2};
-    const ng_heap_rule rule = {sizeof rule, "take", take_1_or_more, .context = &also};
+    const ng_heap_rule rule = {"take", take_1_or_more, .context = &also};
     ng_run run = {.checkpoint = fresh_folder()};
     assert_ok(count_to(&rule, 300000, run));
     also = (exception){0};
     run.double_check = true;
     assert_fails(count_to(&rule, 300000, run), NG_MISMATCH, "heap 299998 ");
-    ng_heap_table *table = NULL;
+    ng_table *table = NULL;
     run.double_check = false;
-    assert_ok(ng_heap_open(&table, &(ng_heap_game){sizeof(ng_heap_game), .rule = &rule}, 300000,
-                           &run, &last_error));
-    assert_ok(ng_heap_values(table, 299998, 1, found, &last_error));
+    assert_ok(ng_heap_open(&table, &(ng_heap_game){.rule = &rule}, 300000, &run, &last_error));
+    assert_ok(ng_table_values(table, 299998, 299998, found, &last_error));
     ck_assert_uint_eq(found[0], 0);
-    assert_ok(ng_heap_close(table, &last_error));
+    assert_ok(ng_table_close(table, &last_error));
 }
 END_TEST
 
@@ -210,7 +208,7 @@ END_TEST
 START_TEST(heaps_with_many_divisors_have_every_sum_as_a_move) {
     static const uint64_t heaps[] = {4324320, 8648640, 36756720, 735134400, UINT64_C(963761198400)};
     static ng_heap_moves moves;
-    const ng_heap_game game = {sizeof game, .rule = ng_heap_built_in(SUM_FROM_PRODUCT)};
+    const ng_heap_game game = {.rule = ng_heap_built_in(SUM_FROM_PRODUCT)};
     ng_primes primes;
     ck_assert(ng_primes_init(&primes, 1000000));
     for (size_t i = 0; i < NG_LENGTH(heaps); i++) {

@@ -2,31 +2,36 @@
 #ifndef NG_TESTS_SUBTRACTION_LITERAL_H
 #define NG_TESTS_SUBTRACTION_LITERAL_H
 
-#include "core/subtraction/sets/set.h"
+#include "core/subtraction/table.h"
 #include "tests/support.h"
 
 #include <inttypes.h>
 
-static inline bool collect_cold(void *list, const uint64_t *cold, size_t count) {
-    for (size_t i = 0; i < count; i++) ng_list_add(list, cold[i]);
+static inline bool collect_terms(void *list, uint64_t before, const uint64_t *terms, size_t count) {
+    require(before == ((ng_list *)list)->count, "out of order");
+    ng_list_add_all(list, terms, count);
     return true;
 }
 
-static inline bool collect_member(void *list, const char *digits) {
-    ng_list_add(list, strtoull(digits, NULL, 10));
-    return true;
+static inline bool collect_member(void *list, uint64_t before, const char *digits) {
+    return collect_terms(list, before, &(uint64_t){strtoull(digits, NULL, 10)}, 1);
 }
 
-static inline bool collect_values(void *list, uint64_t first, const uint16_t *values,
-                                  size_t count) {
-    require(first == ((ng_list *)list)->count, "out of order");
-    for (size_t i = 0; i < count; i++) ng_list_add(list, values[i]);
-    return true;
+/* The cold positions or the nim-values, from the engine alone. */
+static inline ng_list computed(ng_sub_task task, const ng_run *run) {
+    const ng_listing all = {task.nim_values ? NG_LIST_NIM_VALUES : NG_LIST_COUNTED,
+                            .last = task.limit};
+    ng_table *table = NULL;
+    ng_list terms = {0};
+    assert_ok(ng_sub_open_task(&table, &task, NULL, task.limit, run, &last_error));
+    assert_ok(ng_table_list(table, &all, collect_terms, &terms, &last_error));
+    assert_ok(ng_table_close(table, &last_error));
+    return terms;
 }
 
 static inline ng_list members_of(const ng_sub_set *set, uint64_t limit) {
     ng_list members = {0};
-    assert_ok(ng_sub_members(set, limit, NULL, collect_member, &members, &last_error));
+    assert_ok(ng_sub_members(set, 0, limit, NULL, collect_member, &members, &last_error));
     return members;
 }
 

@@ -1,13 +1,10 @@
 #include "core/subtraction/check/cold_check.h"
-#include "core/subtraction/cold.h"
 #include "core/subtraction/cold/kernel/tile.h"
 #include "tests/subtraction/literal.h"
 
 static void compare_cold(ng_sub_task task) {
     const ng_run run = random_run(kernel_under_test);
-    ng_list cold = {0};
-    assert_ok(ng_sub_compute_cold(task, &run, collect_cold, &cold, &last_error));
-    expect_same(cold, literal_cold(task.set, task.limit, task.misere));
+    expect_same(computed(task, &run), literal_cold(task.set, task.limit, task.misere));
 }
 
 START_TEST(random_sets_follow_the_rule_for_any_planes) {

@@ -121,14 +121,42 @@ START_TEST(games_on_formulas_follow_the_rule) {
         ng_sub_set *const set = from_formula(formulas[i]);
         const ng_run run = random_run(NG_KERNEL_AUTO);
         const bool misere = random_below(2);
-        ng_list found[2] = {0};
-        assert_ok(ng_sub_cold((ng_sub_game){set, misere}, 100000, &run, collect_cold, &found[0],
-                              &last_error));
-        expect_same(found[0], literal_cold(set, 100000, misere));
-        assert_ok(ng_sub_nim(set, 5000, &run, collect_values, &found[1], &last_error));
-        expect_same(found[1], literal_values(set, 5000));
+        const ng_sub_task cold = {set, 100000, misere, .paired = !misere && ng_sub_pairs_up(set)};
+        expect_same(computed(cold, &run), literal_cold(set, 100000, misere));
+        expect_same(computed((ng_sub_task){set, 5000, .nim_values = true}, &run),
+                    literal_values(set, 5000));
         ng_sub_set_free(set);
     }
+}
+END_TEST
+
+static bool collect_with_place(void *list, uint64_t before, const char *digits) {
+    ng_list_add_all(list, (uint64_t[]){before, strtoull(digits, NULL, 10)}, 2);
+    return true;
+}
+
+START_TEST(a_jump_to_far_members_agrees_with_a_walk) {
+    static const char *const formulas[] = {"n^2-7*n", "n+1", "n-500", "(n-9)^2+3", "binomial(n,2)"};
+    ng_sub_set *set = NULL;
+    if (_i < 3) set = built_in(1 + (size_t)_i);
+    else assert_ok(ng_sub_set_formula(&set, formulas[_i - 3], &last_error));
+    const uint64_t limit = _i == 1              ? UINT64_C(1) << 51
+                           : _i == 4 || _i == 5 ? 200000
+                                                : UINT64_C(1) << 34;
+    ng_list all = members_of(set, limit);
+    for (uint32_t round = 0; round < effort(3); round++) {
+        const size_t place = all.count - 2 - random_below(all.count / 2);
+        const uint64_t first =
+            all.items[place - 1] + 1 + round % 2 * (all.items[place] - all.items[place - 1] - 1);
+        ng_list found = {0};
+        assert_ok(ng_sub_members(set, first, all.items[place], NULL, collect_with_place, &found,
+                                 &last_error));
+        ck_assert(found.count == 2 && found.items[0] == place &&
+                  found.items[1] == all.items[place]);
+        ng_list_free(&found);
+    }
+    ng_list_free(&all);
+    ng_sub_set_free(set);
 }
 END_TEST
 
@@ -291,6 +319,7 @@ START_TEST(a_faulty_formula_is_refused_with_its_cause) {
 END_TEST
 
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_jump_to_far_members_agrees_with_a_walk, 0, 8);
     tcase_add_test(tests, random_formulas_give_the_plain_terms);
     tcase_add_test(tests, operators_bind_as_in_algebra);
     tcase_add_test(tests, games_on_formulas_follow_the_rule);

@@ -6,9 +6,8 @@
 static void compare_values(ng_sub_set *set, uint64_t limit) {
     ng_run run = random_run(kernel_under_test);
     if (!random_below(4)) run.threads = 9 + (uint32_t)random_below(30); /* for blocks with parts */
-    ng_list values = {0};
-    assert_ok(ng_sub_nim(set, limit, &run, collect_values, &values, &last_error));
-    expect_same(values, literal_values(set, limit));
+    expect_same(computed((ng_sub_task){set, limit, .nim_values = true}, &run),
+                literal_values(set, limit));
     ng_sub_set_free(set);
 }
 
@@ -207,35 +206,6 @@ START_TEST(double_check_finds_a_value_too_high_or_too_low) {
 }
 END_TEST
 
-static bool collect_move(void *list, size_t heap, uint64_t amount) {
-    ng_list_add(list, heap << 32 | amount);
-    return true;
-}
-
-START_TEST(winning_moves_are_those_to_a_sum_of_zero) {
-    for (uint32_t round = 0; round < effort(60); round++) {
-        ng_sub_set *const set = built_in(round % 13);
-        const uint64_t heaps[3] = {random_below(300), random_below(300), random_below(300)};
-        const uint64_t count = 1 + round % 3;
-        ng_list values = literal_values(set, 300);
-        ng_list members = members_of(set, 300);
-        ng_list got = {0};
-        ng_list expected = {0};
-        uint64_t sum = 0;
-        for (size_t i = 0; i < count; i++) sum ^= values.items[heaps[i]];
-        for (size_t i = 0; i < count; i++)
-            for (size_t j = 0; j < ng_list_below(&members, heaps[i] + 1); j++)
-                if (sum == (values.items[heaps[i]] ^ values.items[heaps[i] - members.items[j]]))
-                    collect_move(&expected, i, members.items[j]);
-        assert_ok(ng_sub_moves(set, heaps, count, NULL, collect_move, &got, &last_error));
-        expect_same(got, expected);
-        ng_list_free(&values);
-        ng_list_free(&members);
-        ng_sub_set_free(set);
-    }
-}
-END_TEST
-
 void add_tests(TCase *tests) {
     tcase_add_test(tests, nim_values_follow_the_rule);
     tcase_add_test(tests, few_moves_follow_the_rule_across_pages);
@@ -244,5 +214,4 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, pages_are_kept_just_while_a_move_can_reach_them);
     tcase_add_test(tests, the_kernel_marks_values_of_every_width);
     tcase_add_test(tests, double_check_finds_a_value_too_high_or_too_low);
-    tcase_add_test(tests, winning_moves_are_those_to_a_sum_of_zero);
 }

@@ -27,19 +27,39 @@ START_TEST(periods_hold_and_are_the_least) {
 }
 END_TEST
 
-START_TEST(counts_from_a_period_match_the_engine) {
-    for (uint32_t round = 0; round < effort(5); round++) {
+static bool collect_with_place(void *list, uint64_t before, const uint64_t *terms, size_t count) {
+    for (size_t i = 0; i < count; i++) ng_list_add_all(list, (uint64_t[]){before + i, terms[i]}, 2);
+    return true;
+}
+
+/* Gives the counts of a range, then the terms of the next, and last the digest. */
+static ng_list far_answers(const ng_sub_game *game, uint64_t first, ng_listing far) {
+    ng_table *table = NULL;
+    uint64_t counts[12] = {0};
+    ng_list answers = {0};
+    assert_ok(ng_sub_open(&table, game, far.last, &(ng_run){.any_order = true}, &last_error));
+    assert_ok(ng_table_count(table, first, far.first, 1 + first % 12, counts, &last_error));
+    ng_list_add_all(&answers, counts, NG_LENGTH(counts));
+    assert_ok(ng_table_list(table, &far, collect_with_place, &answers, &last_error));
+    assert_ok(ng_table_digest(table, far.last, counts, &last_error));
+    ck_assert(game->no_theorems == (*counts != NG_NO_DIGEST));
+    assert_ok(ng_table_digest(table, 200000 + first, counts, &last_error));
+    ng_list_add(&answers, *counts);
+    ng_table_close(table, NULL);
+    return answers;
+}
+
+START_TEST(answers_from_a_period_match_the_engine) {
+    for (uint32_t round = 0; round < effort(8); round++) {
         ng_sub_set *const set = round ? random_set(4, 60, false) : built_in(6);
-        const uint64_t limits[2] = {random_below(50), (1 << 24) + 1 + random_below(1000)};
-        uint64_t counts[2][24] = {0};
-        ng_sub_census census = {
-            .limits = limits, .limit_count = 2, .modulus = 1 + (uint32_t)random_below(12)};
-        for (size_t i = 0; i < 2; i++) {
-            census.counts = counts[i];
-            assert_ok(ng_sub_count((ng_sub_game){set, round % 2, i}, &census, NULL, &last_error));
-            ck_assert_int_eq(census.has_digest, i);
-        }
-        ck_assert_mem_eq(counts[0], counts[1], sizeof *counts);
+        const uint64_t first = random_below(50);
+        ng_listing far = {round % 4, (1 << 24) + random_below(1000), (1 << 24) + 70000};
+        ng_sub_game game = {set, .misere = round % 8 == 5, .nim_values = round % 4 >= 2};
+        if (far.sequence == NG_LIST_RECORDS) far.first = first;
+        if (!game.nim_values) far.modulus = 1 + (uint32_t)random_below(12);
+        const ng_list from_period = far_answers(&game, first, far);
+        game.no_theorems = true;
+        expect_same(from_period, far_answers(&game, first, far));
         ng_sub_set_free(set);
     }
 }
@@ -78,7 +98,7 @@ START_TEST(a_sweep_gives_every_set_in_order) {
     static const uint64_t choose_from_13[] = {13, 78, 286, 715};
     for (uint32_t moves = 1; moves <= 4; moves++) {
         sweep_watch watch = {.limit = moves % 2 ? 3000 : 20 + random_below(40)};
-        const ng_sub_sweep_task task = {sizeof task, moves, 13, .limit = watch.limit};
+        const ng_sub_sweep_task task = {moves, 13, .limit = watch.limit};
         assert_ok(ng_sub_sweep(&task, &(ng_run){.threads = moves}, compare_row_in_order, &watch,
                                &last_error));
         ck_assert_uint_eq(watch.rows, choose_from_13[moves - 1]);
@@ -96,8 +116,8 @@ START_TEST(a_sweep_of_any_sets_agrees_with_each_alone) {
             for (size_t j = 0; j < counts[i]; j++) ng_list_add(&members, random_below(largest));
         }
         sweep_watch watch = {.limit = 1 + random_near_edge(round % 2 ? 20000 : 1000)};
-        const ng_sub_sweep_task task = {sizeof task, .members = members.items, counts,
-                                        NG_LENGTH(counts), watch.limit};
+        const ng_sub_sweep_task task = {
+            .members = members.items, counts, NG_LENGTH(counts), watch.limit};
         assert_ok(ng_sub_sweep(&task, &(ng_run){.threads = 2}, compare_row, &watch, &last_error));
         ck_assert_uint_eq(watch.rows, NG_LENGTH(counts));
         ng_list_free(&members);
@@ -107,7 +127,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, periods_hold_and_are_the_least);
-    tcase_add_test(tests, counts_from_a_period_match_the_engine);
+    tcase_add_test(tests, answers_from_a_period_match_the_engine);
     tcase_add_test(tests, a_sweep_gives_every_set_in_order);
     tcase_add_test(tests, a_sweep_of_any_sets_agrees_with_each_alone);
 }

@@ -28,8 +28,4 @@ static inline bool ng_fs_wins(uint64_t *const *segments, uint64_t n) {
     return *ng_fs_word(segments, n / 64) >> n % 64 & 1;
 }
 
-/* Adds the winners among first..last, which lie in this segment, to counts[n % modulus]. */
-void ng_fs_segment_count(const uint64_t *words, uint64_t first, uint64_t last, uint32_t modulus,
-                         uint64_t *counts, uint32_t threads);
-
 #endif

@@ -3,6 +3,7 @@
 #include "base/compiler.h"
 #include "base/digest.h"
 #include "base/memory.h"
+#include "core/table/table.h"
 #include "sieve/primes.h"
 
 #include <omp.h>
@@ -173,7 +174,7 @@ static ng_status load(ng_fs_store *store, const uint64_t *segments, size_t count
 
 ng_status ng_fs_store_fetch(ng_fs_store *store, uint64_t segment, ng_error *error) {
     if (store->words[segment]) return NG_OK;
-    if (!ng_fs_store_can_reload(store)) return ng_fs_forgotten(error);
+    if (!ng_fs_store_can_reload(store)) return ng_table_forgotten(error);
     store->focus[NG_FS_QUESTION] = (ng_fs_span){0};
     NG_TRY(ng_fs_store_make_place(store, segment, error));
     return load(store, &segment, 1, error);
@@ -219,7 +220,8 @@ uint64_t ng_fs_store_summarize(const ng_fs_store *store, uint64_t first, uint64_
         /* Nothing reads the record of a segment that the limit cuts short. */
         if (last <= store->limit) {
             record.hash = ng_hash(words, NG_FS_SEGMENT_BYTES);
-            ng_fs_segment_count(words, start, last, 6, record.winners, 1);
+            ng_stretch_count(&(ng_stretch){start, last + 1, start, .wins = words}, true, 6,
+                             record.winners, 1);
             if (store->codecs) record.size = ng_fs_pack(&store->codecs[i], words);
         }
         store->summaries[i] = record;

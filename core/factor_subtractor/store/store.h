@@ -61,12 +61,6 @@ static inline bool ng_fs_store_can_reload(const ng_fs_store *store) {
     return store->archive || store->source;
 }
 
-static inline ng_status ng_fs_forgotten(ng_error *error) {
-    return NG_FAIL(
-        error, NG_BAD_INPUT,
-        "that part of the table has been forgotten; ask in rising order, or use a checkpoint");
-}
-
 /* The most segments that will be read again, at any time on the way to `limit`; and the most that
  * `length` neighbouring numbers read. */
 uint64_t ng_fs_most_to_be_read(uint64_t limit);

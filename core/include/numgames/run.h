@@ -53,13 +53,6 @@ typedef struct {
     struct ng_team *team; /* other ranks to share the work with, as in team.h; or NULL */
 } ng_run;
 
-/* A listing with this limit goes on until it has the terms that were asked for. */
-#define NG_NO_LIMIT UINT64_MAX
-
-/* Gets the next terms of a sequence, and how many terms come before them. Returns whether to go on.
- */
-typedef bool ng_term_visitor(void *context, uint64_t before, const uint64_t *terms, size_t count);
-
 /* What a job is predicted to need. A function that fills it in writes no file, takes under five
  * seconds, and accepts a job or a count of threads that is too large for this machine. */
 typedef struct {

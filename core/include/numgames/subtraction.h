@@ -1,5 +1,6 @@
 /* Subtraction games. Players take turns to remove from a heap an amount that belongs to a set.
  * Whoever cannot move loses, or in misère play wins. A heap is cold if the player to move loses.
+ * table.h has the questions that other games share.
  *
  * Threads: a set never changes, so any calls may share it and run at once, except the one that
  * frees it. Ownership: a set copies its members, and the caller frees it. What a visitor gets lasts
@@ -7,15 +8,12 @@
 #ifndef NUMGAMES_SUBTRACTION_H
 #define NUMGAMES_SUBTRACTION_H
 
-#include "numgames/run.h"
-
-#include <stddef.h>
+#include "numgames/table.h"
 
 NG_BEGIN_API
 
 #define NG_SUB_LIMIT UINT64_C(1000000000000000000) /* for an answer from a period */
 #define NG_SUB_ENGINE_LIMIT UINT64_C(100000000000000)
-#define NG_SUB_NIM_LIMIT NG_SUB_ENGINE_LIMIT
 #define NG_SUB_PERIOD_LIMIT UINT64_C(4000000000) /* the heaps that a search for one looks at */
 
 typedef struct ng_sub_set ng_sub_set;
@@ -46,45 +44,26 @@ ng_status ng_sub_set_formula(ng_sub_set **set, const char *formula, ng_error *er
 
 void ng_sub_set_free(ng_sub_set *set);
 
-/* Gets a member in decimal, and returns whether to go on. */
-typedef bool ng_sub_member_visitor(void *context, const char *digits);
+/* Gets a member in decimal, and how many come before it. */
+typedef bool ng_sub_member_visitor(void *context, uint64_t before, const char *digits);
 
-/* Visits the members up to `limit` in order. With UINT64_MAX, a fast-growing set has no end. */
-ng_status ng_sub_members(const ng_sub_set *set, uint64_t limit, const ng_run *run,
+/* Visits the members from `first` to `last`. With NG_NO_LIMIT, they go on past 2^64. */
+ng_status ng_sub_members(const ng_sub_set *set, uint64_t first, uint64_t last, const ng_run *run,
                          ng_sub_member_visitor *visit, void *context, ng_error *error);
 
 typedef struct {
-    const ng_sub_set *set;
+    const ng_sub_set *set; /* which must outlast a table */
     bool misere;
     bool no_theorems; /* compute every heap, even where a theorem or a period would give it */
+    bool nim_values;  /* and not just outcomes; only for normal play */
 } ng_sub_game;
 
-/* Gets the next cold positions, and returns whether to go on. */
-typedef bool ng_sub_cold_visitor(void *context, const uint64_t *cold, size_t count);
-
-/* Visits the cold positions from 0 to `limit`, in order. */
-ng_status ng_sub_cold(ng_sub_game game, uint64_t limit, const ng_run *run,
-                      ng_sub_cold_visitor *visit, void *context, ng_error *error);
-
-typedef struct {
-    const uint64_t *limits; /* each above the one before */
-    size_t limit_count;
-    uint32_t modulus;
-    uint64_t *counts; /* gets `modulus` counts, by residue, for each limit */
-    size_t reached;   /* how many limits have their counts, even after NG_STOPPED */
-    bool has_digest;  /* an answer from a period has none */
-    uint64_t digest;  /* of the cold positions up to the last limit; docs/formats.md defines it */
-} ng_sub_census;
-
-ng_status ng_sub_count(ng_sub_game game, ng_sub_census *census, const ng_run *run, ng_error *error);
-
-/* Gets the nim-values of the heaps from `first` on, and returns whether to go on. */
-typedef bool ng_sub_nim_visitor(void *context, uint64_t first, const uint16_t *values,
-                                size_t count);
-
-/* Visits the nim-values of 0..limit. A value above 65,000 is NG_TOO_LARGE. */
-ng_status ng_sub_nim(const ng_sub_set *set, uint64_t limit, const ng_run *run,
-                     ng_sub_nim_visitor *visit, void *context, ng_error *error);
+/* Opens a table of 0..limit, or says at once why it would not fit. Unless it finds a period,
+ * `any_order` needs limit / 8 bytes more, or 2 * limit for nim-values. */
+ng_status ng_sub_open(ng_table **table, const ng_sub_game *game, uint64_t limit, const ng_run *run,
+                      ng_error *error);
+ng_status ng_sub_estimate(const ng_sub_game *game, uint64_t limit, const ng_run *run,
+                          ng_estimate *estimate, ng_error *error);
 
 /* Both are the least that hold. A period of 0 means that none was found. */
 typedef struct {
@@ -95,68 +74,16 @@ typedef struct {
 ng_status ng_sub_periods(const ng_sub_set *set, uint64_t limit, const ng_run *run,
                          ng_sub_period *outcomes, ng_sub_period *nim_values, ng_error *error);
 
-/* Gets a winning move: which heap, and how much to take. Returns whether to go on. */
-typedef bool ng_sub_move_visitor(void *context, size_t heap, uint64_t amount);
-
-/* Visits every winning move in normal play. The player to move loses if there is none. */
-ng_status ng_sub_moves(const ng_sub_set *set, const uint64_t *heaps, size_t count,
-                       const ng_run *run, ng_sub_move_visitor *visit, void *context,
-                       ng_error *error);
-
-/* The nim-values of 0..limit, kept for many questions. The set must outlast it. Any calls may share
- * it, except the one that closes it. Since 0.2. */
-typedef struct ng_sub_table ng_sub_table;
-
-ng_status ng_sub_open(ng_sub_table **table, const ng_sub_set *set, uint64_t limit,
-                      const ng_run *run, ng_error *error);
-void ng_sub_close(ng_sub_table *table);
-
-ng_status ng_sub_value(const ng_sub_table *table, uint64_t heap, uint16_t *value, ng_error *error);
-
-/* Gets a move: which heap, what is left of it, and whether that wins. Returns whether to go on. */
-typedef bool ng_sub_any_move_visitor(void *context, size_t heap, uint64_t left, bool wins);
-
-/* Visits every move in normal play, each heap's from the smallest amount. */
-ng_status ng_sub_visit_moves(const ng_sub_table *table, const uint64_t *heaps, size_t count,
-                             ng_sub_any_move_visitor *visit, void *context, ng_error *error);
-
-typedef enum {
-    NG_SUB_LIST_COLD,
-    NG_SUB_LIST_NIM_VALUES,
-    NG_SUB_LIST_RECORDS, /* the first heap with each nim-value */
-} ng_sub_sequence;
-
-/* Start it as all zero, and set `size` to its sizeof. */
-typedef struct {
-    size_t size;
-    ng_sub_game game; /* only cold positions can be misère */
-    ng_sub_sequence sequence;
-    uint64_t limit; /* the largest heap; it may be NG_NO_LIMIT if `terms` is set */
-    uint64_t terms; /* the most to visit; 0 for all */
-    uint64_t first; /* the least heap */
-} ng_sub_listing;
-
-/* For the listing's limit, or for a count that goes as far. Since 0.2. */
-ng_status ng_sub_estimate(const ng_sub_listing *listing, const ng_run *run, ng_estimate *estimate,
-                          ng_error *error);
-
-/* Visits a stretch of a sequence. With no limit, fewer terms mean that it has no more. Since 0.2.
- */
-ng_status ng_sub_list(const ng_sub_listing *listing, const ng_run *run, ng_term_visitor *visit,
-                      void *context, ng_error *error);
-
 /* Finds, with no theorem, whether each 2x up to `limit` is cold exactly when 2x + 3 is. If not,
- * `*first_unpaired` is the first cold position with no partner. Since 0.2. */
+ * `*first_unpaired` is the first cold position with no partner. */
 ng_status ng_sub_pairing(const ng_sub_set *set, uint64_t limit, const ng_run *run, bool *paired,
                          uint64_t *first_unpaired, ng_error *error);
 
 #define NG_SUB_SWEEP_MOVES 1000                      /* the most in a set that a sweep makes */
 #define NG_SUB_SWEEP_SETS UINT64_C(1000000000000000) /* the most sets that it makes */
 
-/* Start it as all zero, and set `size` to its sizeof. Give `moves` and `largest`, or else the sets.
- */
+/* Give `moves` and `largest`, or else the sets. */
 typedef struct {
-    size_t size;
     /* Every set of this many moves from 1 to `largest`: by its largest move, then by its next
      * largest, and so on. */
     uint64_t moves, largest;
@@ -175,7 +102,7 @@ typedef struct {
 typedef bool ng_sub_sweep_visitor(void *context, const uint64_t *members, size_t count,
                                   ng_sub_period outcomes, ng_sub_period nim_values);
 
-/* Proves the periods of many finite sets, and visits them in order. Since 0.2. */
+/* Proves the periods of many finite sets, and visits them in order. */
 ng_status ng_sub_sweep(const ng_sub_sweep_task *task, const ng_run *run,
                        ng_sub_sweep_visitor *visit, void *context, ng_error *error);
 

@@ -14,6 +14,8 @@ typedef struct {
     const ng_sub_partners *partners; /* NULL if the engine works alone */
     uint32_t block_rows;             /* that it decides at once; 0 to choose them */
     uint64_t piece_bits;             /* of a sieved set's ring: a power of 2, for tests; or 0 */
+    bool nim_values;                 /* are wanted, from the other engine */
+    uint64_t other_bytes;            /* that the table needs */
 } ng_sub_task;
 
 typedef struct {

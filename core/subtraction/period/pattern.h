@@ -6,7 +6,7 @@
 #include "core/runtime/runner.h"
 #include "numgames/subtraction.h"
 
-/* Nim-values, or 1 for each cold heap. With a period, those past `length` repeat. */
+/* Nim-values, or outcomes as 0 and 1. With a period, those past `length` repeat. */
 typedef struct {
     uint16_t *values;
     uint64_t length;
@@ -17,11 +17,5 @@ typedef struct {
  * scratch space for a window. */
 void ng_sub_find_period(ng_sub_pattern *pattern, uint64_t window, uint32_t *borders,
                         const ng_runner *runner);
-
-static inline uint16_t ng_sub_pattern_at(const ng_sub_pattern *pattern, uint64_t n) {
-    const ng_sub_period found = pattern->found;
-    return pattern
-        ->values[n < pattern->length ? n : found.preperiod + (n - found.preperiod) % found.period];
-}
 
 #endif

@@ -61,7 +61,8 @@ void ng_sub_ranks_recruit(ng_sub_ranks *ranks, const ng_runner *runner, const ng
 
 void ng_sub_ranks_release(const ng_sub_ranks *ranks) { ng_team_release(ranks->team); }
 
-void ng_sub_ranks_teach(const ng_sub_ranks *ranks, const void *bytes, size_t size, uint64_t end) {
+void ng_sub_ranks_broadcast(const ng_sub_ranks *ranks, const void *bytes, size_t size,
+                            uint64_t end) {
     ng_team_order(ranks->team, ORDER_LEARN, end);
     if (ranks->team) ng_team_tell_others(ranks->team, bytes, size);
 }

@@ -25,7 +25,8 @@ void ng_sub_ranks_release(const ng_sub_ranks *ranks);
 
 /* Passes on what an earlier run found below `end`: a list of cold positions, or nim-values. The
  * others then wait to agree. */
-void ng_sub_ranks_teach(const ng_sub_ranks *ranks, const void *bytes, size_t size, uint64_t end);
+void ng_sub_ranks_broadcast(const ng_sub_ranks *ranks, const void *bytes, size_t size,
+                            uint64_t end);
 
 /* The others take a step from this heap, and then wait to agree. */
 void ng_sub_ranks_begin_step(const ng_sub_ranks *ranks, uint64_t done);

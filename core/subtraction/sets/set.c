@@ -17,13 +17,17 @@ static const struct {
     ng_sub_kind kind;
     int32_t shift;
     ng_sub_generator *generate;
+    const char *polynomial;
 } built_in[] = {
     {{"practical", "A005153", "Practical numbers; the game is subpract", {0, 0}},
      .kind = NG_SUB_PRACTICAL},
     {{"squares", "A000290", "Squares; the game is subtract-a-square", {0, 1}},
-     .generate = ng_sub_squares},
-    {{"cubes", "A000578", "Cubes", {0, 0}}, .generate = ng_sub_cubes},
-    {{"triangular", "A000217", "Triangular numbers", {0, 0}}, .generate = ng_sub_triangular},
+     .generate = ng_sub_squares,
+     .polynomial = "n^2"},
+    {{"cubes", "A000578", "Cubes", {0, 0}}, .generate = ng_sub_cubes, .polynomial = "n^3"},
+    {{"triangular", "A000217", "Triangular numbers", {0, 0}},
+     .generate = ng_sub_triangular,
+     .polynomial = "n*(n+1)/2"},
     {{"primes", "A000040", "Primes", {1, 0}}, .kind = NG_SUB_PRIMES},
     {{"primes-minus-1", "A006093", "One less than a prime", {0, 0}},
      .kind = NG_SUB_PRIMES,
@@ -65,8 +69,10 @@ ng_status ng_sub_set_named(ng_sub_set **set, const char *name, ng_error *error) 
     ng_sub_set *const made = calloc(1, sizeof *made);
     *set = made;
     if (!made) return NG_OUT_OF_MEMORY(error);
-    *made = (ng_sub_set){
-        .kind = built_in[i].kind, .shift = built_in[i].shift, .generate = built_in[i].generate};
+    *made = (ng_sub_set){.kind = built_in[i].kind,
+                         .shift = built_in[i].shift,
+                         .generate = built_in[i].generate,
+                         .polynomial = built_in[i].polynomial};
     snprintf(made->name, sizeof made->name, "%s", built_in[i].info.name);
     return finish_set(
         set, made->kind != NG_SUB_PRACTICAL || ng_primes_init(&made->primes, PRIMES_FOR_PRACTICAL),
@@ -176,7 +182,8 @@ ng_status ng_sub_visit_members(const ng_sub_set *set, ng_sub_term_visitor *visit
                                ng_error *error) {
     if (ng_sub_is_sieved(set))
         return visit_sieved(set, visit, context) ? NG_OK : NG_OUT_OF_MEMORY(error);
-    if (set->formula) return ng_sub_terms_visit(set->formula, visit, context, error);
+    if (set->formula)
+        return ng_sub_terms_visit(set->formula, 0, &(uint64_t){0}, visit, context, error);
     if (set->generate) return set->generate(visit, context) ? NG_OK : NG_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < set->finite.count; i++)
         if (!visit_number(visit, context, set->finite.items[i])) break;

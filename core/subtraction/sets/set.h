@@ -18,6 +18,7 @@ struct ng_sub_set {
     ng_sub_kind kind;
     int32_t shift;              /* from each prime to its member: -1, 0 or 1 */
     ng_sub_generator *generate; /* for a listed set that is built in */
+    const char *polynomial;     /* for such a set, if one gives its members; to jump ahead by */
     ng_sub_formula *formula;    /* if it was given as one */
     ng_list finite;
     ng_primes primes; /* for practical numbers */

@@ -96,9 +96,44 @@ ng_status ng_sub_terms_probe(const ng_sub_formula *formula, ng_error *error) {
     return status;
 }
 
+static bool is_polynomial(const ng_sub_formula *formula) {
+    bool has_n[NG_SUB_FORMULA_LENGTH] = {0}; /* each value on the stack */
+    for (size_t i = 0, height = 0; i < formula->count; i++) {
+        const ng_sub_operation operation = formula->steps[i].operation;
+        const size_t count = ng_sub_operand_count(operation);
+        const bool last_has_n = count && has_n[height - 1];
+        if (last_has_n && operation != NG_SUB_NEGATE && operation != NG_SUB_ADD &&
+            operation != NG_SUB_SUBTRACT && operation != NG_SUB_MULTIPLY)
+            return false;
+        height -= count;
+        has_n[height] = count ? has_n[height] || last_has_n : operation == NG_SUB_PUSH_N;
+        height++;
+    }
+    return true;
+}
+
+/* Goes to the last term below `first`, by steps that double and then halve. Past the probe, a
+ * polynomial's terms are all whole and its steps never shrink, so each n is one more member. */
+static ng_status skip_below(walk *at, uint64_t first, uint64_t *skipped, ng_error *error) {
+    bool has_overshot = false;
+    for (uint64_t step = 1; step; step = has_overshot ? step / 2 : 2 * step) {
+        const bool is_past = step > first - at->n;
+        if (!is_past)
+            NG_TRY(ng_sub_evaluate(at->evaluator, at->n + step, at->most_primes, at->next, error));
+        if (is_past || mpz_cmp_ui(at->next, first) >= 0) {
+            has_overshot = true;
+            continue;
+        }
+        mpz_swap(at->term, at->next);
+        at->n += step;
+        *skipped += step;
+    }
+    return NG_OK;
+}
+
 /* Merges the early terms with the rising ones. `given` is the last member, or 0. */
-static ng_status visit_in_order(walk *at, mpz_t given, ng_sub_term_visitor *visit, void *context,
-                                ng_error *error) {
+static ng_status visit_in_order(walk *at, mpz_t given, uint64_t first, uint64_t *skipped,
+                                ng_sub_term_visitor *visit, void *context, ng_error *error) {
     for (size_t early = 0;;) {
         const bool is_early = early < at->early_count && mpz_cmp(at->early[early], at->term) < 0;
         mpz_srcptr const member = is_early ? at->early[early++] : at->term;
@@ -106,17 +141,21 @@ static ng_status visit_in_order(walk *at, mpz_t given, ng_sub_term_visitor *visi
             if (!visit(context, member)) return NG_OK;
             mpz_set(given, member);
         }
-        if (!is_early) NG_TRY(move_to(at, at->n + 1, error));
+        if (is_early) continue;
+        if (at->n == MOST_PROBED + 1 && at->n < first && early == at->early_count)
+            NG_TRY(skip_below(at, first, skipped, error));
+        NG_TRY(move_to(at, at->n + 1, error));
     }
 }
 
-ng_status ng_sub_terms_visit(const ng_sub_formula *formula, ng_sub_term_visitor *visit,
-                             void *context, ng_error *error) {
+ng_status ng_sub_terms_visit(const ng_sub_formula *formula, uint64_t first, uint64_t *skipped,
+                             ng_sub_term_visitor *visit, void *context, ng_error *error) {
     walk at;
     mpz_t given;
     mpz_init(given);
     ng_status status = begin(&at, formula, error);
-    if (status == NG_OK) status = visit_in_order(&at, given, visit, context, error);
+    if (!is_polynomial(formula)) first = 0;
+    if (status == NG_OK) status = visit_in_order(&at, given, first, skipped, visit, context, error);
     end(&at);
     mpz_clear(given);
     return status;

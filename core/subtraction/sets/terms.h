@@ -10,9 +10,10 @@
 /* Tries the first terms, and proves that the rest never fall. */
 ng_status ng_sub_terms_probe(const ng_sub_formula *formula, ng_error *error);
 
-/* Visits the members in order, until the visitor has had enough. */
-ng_status ng_sub_terms_visit(const ng_sub_formula *formula, ng_sub_term_visitor *visit,
-                             void *context, ng_error *error);
+/* Visits the members in order, until the visitor has had enough. A polynomial skips most of those
+ * below `first`, and adds them to `*skipped` as it does. */
+ng_status ng_sub_terms_visit(const ng_sub_formula *formula, uint64_t first, uint64_t *skipped,
+                             ng_sub_term_visitor *visit, void *context, ng_error *error);
 
 /* A little more than the count of members up to `limit`. */
 uint64_t ng_sub_terms_estimate(const ng_sub_formula *formula, uint64_t limit);

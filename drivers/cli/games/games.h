@@ -4,28 +4,23 @@
 
 #include "drivers/cli/request.h"
 
-command_function run_fs_count;
-command_function run_fs_list;
-command_function run_fs_density;
+/* For Factor Subtractor, subtraction games and heap games alike. */
+command_function run_count;
+command_function run_density;
+command_function run_list;
+command_function run_nim;
+command_function run_moves;
+
+/* Each of its numbers is a position by itself, and they come by the million. */
 command_function run_fs_moves;
 
 command_function run_sub_sets;
 command_function run_sub_members;
-command_function run_sub_cold;
-command_function run_sub_count;
-command_function run_sub_density;
-command_function run_sub_nim;
-command_function run_sub_moves;
 command_function run_sub_period;
 command_function run_sub_sweep;
 command_function run_sub_pairing;
 
 command_function run_heap_rules;
-command_function run_heap_cold;
-command_function run_heap_count;
-command_function run_heap_density;
-command_function run_heap_nim;
-command_function run_heap_moves;
 
 command_function run_taxman_solve;
 command_function run_taxman_check;

@@ -1,4 +1,4 @@
-/* sub period and sub sweep. */
+/* The patterns in a set's outcomes: sub period, sweep and pairing. */
 #include "base/compiler.h"
 #include "drivers/cli/games/games.h"
 #include "drivers/cli/games/sub_set.h"
@@ -18,13 +18,13 @@ static json_t *add_periods(json_t *row, ng_sub_period outcomes, ng_sub_period ni
     return row;
 }
 
-static ng_status print_period(request *asked, const named_game *named, ng_error *error) {
+static ng_status print_period(request *asked, const named_set *named, ng_error *error) {
     uint64_t limit = DEFAULT_LIMIT;
     NG_TRY(option_number(asked, OPTION_LIMIT, 1, NG_SUB_PERIOD_LIMIT, &limit, error));
     NG_TRY(require_members_to(asked, named, UINT64_MAX, error));
     ng_sub_period outcomes;
     ng_sub_period nim;
-    NG_TRY(ng_sub_periods(named->game.set, limit, &asked->run, &outcomes, &nim, error));
+    NG_TRY(ng_sub_periods(named->set, limit, &asked->run, &outcomes, &nim, error));
     write_facts(&asked->rows, add_periods(json_object(), outcomes, nim));
     if (!nim.period && asked->rows.format == FORMAT_TEXT)
         output_print(&asked->rows.out,
@@ -34,7 +34,7 @@ static ng_status print_period(request *asked, const named_game *named, ng_error 
 }
 
 ng_status run_sub_period(request *asked, ng_error *error) {
-    return with_sub_game(asked, print_period, error);
+    return with_set(asked, print_period, error);
 }
 
 /* As it would be typed, so that it stays one column. */
@@ -52,17 +52,11 @@ static json_t *set_as_text(const uint64_t *members, size_t count) {
     return string;
 }
 
-static json_t *set_as_array(const uint64_t *members, size_t count) {
-    json_t *const array = json_array();
-    for (size_t i = 0; i < count; i++) json_array_append_new(array, json_count(members[i]));
-    return array;
-}
-
 static bool print_sweep_row(void *context, const uint64_t *members, size_t count,
                             ng_sub_period outcomes, ng_sub_period nim) {
     row_writer *const rows = context;
     json_t *const set =
-        rows->format == FORMAT_TEXT ? set_as_text(members, count) : set_as_array(members, count);
+        rows->format == FORMAT_TEXT ? set_as_text(members, count) : json_counts(members, count);
     write_row(rows, add_periods(json_pack("{so}", "set", set), outcomes, nim));
     return output_ok(&rows->out);
 }
@@ -91,8 +85,7 @@ static ng_status sweep_file(request *asked, ng_sub_sweep_task task, ng_error *er
 }
 
 ng_status run_sub_sweep(request *asked, ng_error *error) {
-    ng_sub_sweep_task task = {
-        .size = sizeof task, .limit = DEFAULT_LIMIT, .records = asked->values[OPTION_RECORDS]};
+    ng_sub_sweep_task task = {.limit = DEFAULT_LIMIT, .records = asked->values[OPTION_RECORDS]};
     NG_TRY(option_number(asked, OPTION_LIMIT, 1, NG_SUB_PERIOD_LIMIT, &task.limit, error));
     NG_TRY(option_number(asked, OPTION_SIZE, 1, NG_SUB_SWEEP_MOVES, &task.moves, error));
     NG_TRY(option_number(asked, OPTION_MAX, 1, NG_SUB_PERIOD_LIMIT, &task.largest, error));
@@ -103,4 +96,27 @@ ng_status run_sub_sweep(request *asked, ng_error *error) {
         return NG_FAIL(error, NG_BAD_INPUT, "--column is for a FILE of sets");
     return asked->argument_count ? sweep_file(asked, task, error)
                                  : sweep(asked, &task, task.moves, task.largest, error);
+}
+
+static ng_status print_pairing(request *asked, const named_set *named, ng_error *error) {
+    uint64_t limit = 0;
+    NG_TRY(parse_number(asked->arguments[1], &limit, error));
+    NG_TRY(require_members_to(asked, named, limit, error));
+    bool paired = false;
+    uint64_t n = 0;
+    NG_TRY(ng_sub_pairing(named->set, limit, &asked->run, &paired, &n, error));
+    if (asked->rows.format != FORMAT_TEXT)
+        write_row(&asked->rows, json_pack("{sosbso}", "n", json_count(limit), "paired", paired,
+                                          "first_unpaired", paired ? json_null() : json_count(n)));
+    else if (!paired)
+        output_print(&asked->rows.out, "%" PRIu64 " is cold, but %" PRId64 " is not.\n", n,
+                     (int64_t)n + (n % 2 ? -3 : 3));
+    else
+        output_print(&asked->rows.out, "Up to %" PRIu64 ", 2x is cold exactly when 2x + 3 is.\n",
+                     limit);
+    return NG_OK;
+}
+
+ng_status run_sub_pairing(request *asked, ng_error *error) {
+    return with_set(asked, print_pairing, error);
 }

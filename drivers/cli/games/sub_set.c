@@ -5,15 +5,14 @@
 #include "drivers/cli/console.h"
 #include "drivers/cli/games/games.h"
 #include "drivers/cli/input/suggest.h"
-#include "drivers/cli/plan/dry_run.h"
 
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
-static ng_status set_from_terms(const request *asked, sequence *terms, ng_sub_set **set,
-                                named_game *named, ng_error *error) {
+static ng_status set_from_terms(const request *asked, sequence *terms, named_set *named,
+                                ng_error *error) {
     /* A huge term stays in the set as 2^64 - 1: no heap reaches it, but it rules out a period. */
     const ng_list members = terms->values;
     for (size_t i = 0; i < members.count; i++)
@@ -23,7 +22,7 @@ static ng_status set_from_terms(const request *asked, sequence *terms, ng_sub_se
     /* What is left is the terms, the set's copy of them, and room to sort it. */
     terms->sheet.file.claimed = 0;
     NG_TRY(text_file_claim(&terms->sheet.file, 3 * members.count * sizeof *members.items, error));
-    return ng_sub_set_of(set, members.items, members.count, error);
+    return ng_sub_set_of(&named->set, members.items, members.count, error);
 }
 
 static ng_status refuse_option(const request *asked, option_id option, ng_error *error) {
@@ -48,14 +47,13 @@ static bool is_formula(const char *text) {
            *text != '/' && strncmp(text, "./", 2) != 0 && access(text, F_OK) != 0;
 }
 
-static ng_status find_set(const request *asked, ng_sub_set **set, named_game *named,
-                          ng_error *error) {
+ng_status read_set(const request *asked, named_set *named, ng_error *error) {
     const char *const text = asked->arguments[0];
     suggestion nearest = {.word = text};
     for (size_t i = 0; (named->info = ng_sub_built_in(i)); i++) {
         if (!strcasecmp(text, named->info->name)) {
             NG_TRY(refuse_file_options(asked, error));
-            return ng_sub_set_named(set, text, error);
+            return ng_sub_set_named(&named->set, text, error);
         }
         suggest(&nearest, named->info->name, named->info->name);
     }
@@ -64,7 +62,7 @@ static ng_status find_set(const request *asked, ng_sub_set **set, named_game *na
     named->is_formula = is_formula(text);
     if (named->is_formula) {
         NG_TRY(refuse_file_options(asked, error));
-        return ng_sub_set_formula(set, text, error);
+        return ng_sub_set_formula(&named->set, text, error);
     }
     const bool is_list = looks_like_list(text);
     if (!is_list && strcmp(text, "-") != 0 && !strpbrk(text, "./") && access(text, F_OK) != 0)
@@ -76,22 +74,20 @@ static ng_status find_set(const request *asked, ng_sub_set **set, named_game *na
     sequence terms;
     const sequence_wanted wanted = {.column = asked->values[OPTION_COLUMN], .usual = {"set"}};
     ng_status status = sequence_read(&terms, text, &wanted, &asked->run, error);
-    if (status == NG_OK) status = set_from_terms(asked, &terms, set, named, error);
+    if (status == NG_OK) status = set_from_terms(asked, &terms, named, error);
     sequence_free(&terms);
     return status;
 }
 
-ng_status with_sub_game(request *asked, sub_question *question, ng_error *error) {
-    ng_sub_set *set = NULL;
-    named_game named = {.game.misere = asked->values[OPTION_MISERE]};
-    ng_status status = find_set(asked, &set, &named, error);
-    named.game.set = set;
+ng_status with_set(request *asked, set_question *question, ng_error *error) {
+    named_set named = {0};
+    ng_status status = read_set(asked, &named, error);
     if (status == NG_OK) status = question(asked, &named, error);
-    ng_sub_set_free(set);
+    ng_sub_set_free(named.set);
     return status;
 }
 
-ng_status require_members_to(const request *asked, const named_game *named, uint64_t limit,
+ng_status require_members_to(const request *asked, const named_set *named, uint64_t limit,
                              ng_error *error) {
     if (limit <= named->last_term || named->ending == SEQUENCE_ENDS) return NG_OK;
     const char *const name =
@@ -106,20 +102,6 @@ ng_status require_members_to(const request *asked, const named_game *named, uint
                 named->last_term);
     console_message(note.message);
     return NG_OK;
-}
-
-ng_status read_sub_limit(const request *asked, const named_game *named, uint64_t *limit,
-                         ng_error *error) {
-    NG_TRY(parse_number(asked->arguments[1], limit, error));
-    return require_members_to(asked, named, *limit, error);
-}
-
-ng_status estimate_sub(request *asked, const named_game *named, ng_sub_sequence listed,
-                       uint64_t limit, ng_error *error) {
-    NG_TRY(require_limit(limit, error));
-    const ng_sub_listing job = {sizeof job, named->game, listed, .limit = limit};
-    return print_estimate(asked, ng_sub_estimate(&job, &asked->run, &asked->estimate, error),
-                          error);
 }
 
 ng_status run_sub_sets(request *asked, ng_error *error) {

@@ -7,27 +7,22 @@
 #include "numgames/subtraction.h"
 
 typedef struct {
-    ng_sub_game game;
+    ng_sub_set *set;
     const ng_sub_set_info *info; /* NULL for a user's set */
     uint64_t last_term;          /* of a list or a file; UINT64_MAX for any from there up */
     sequence_ending ending;
     bool is_formula;
-} named_game;
+} named_set;
 
-typedef ng_status sub_question(request *asked, const named_game *named, ng_error *error);
+/* The caller frees the set, even if this fails. */
+ng_status read_set(const request *asked, named_set *named, ng_error *error);
 
-ng_status with_sub_game(request *asked, sub_question *question, ng_error *error);
+typedef ng_status set_question(request *asked, const named_set *named, ng_error *error);
+
+ng_status with_set(request *asked, set_question *question, ng_error *error);
 
 /* Refuses a limit past the last term of what is only the start of a sequence. */
-ng_status require_members_to(const request *asked, const named_game *named, uint64_t limit,
+ng_status require_members_to(const request *asked, const named_set *named, uint64_t limit,
                              ng_error *error);
-
-/* Reads the limit in the second argument, and holds it to the same. */
-ng_status read_sub_limit(const request *asked, const named_game *named, uint64_t *limit,
-                         ng_error *error);
-
-/* Answers --dry-run. */
-ng_status estimate_sub(request *asked, const named_game *named, ng_sub_sequence listed,
-                       uint64_t limit, ng_error *error);
 
 #endif

@@ -4,7 +4,9 @@
 
 #include "base/error.h"
 
+#include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct {
     uint64_t first, last;
@@ -18,6 +20,8 @@ ng_status parse_number(const char *text, uint64_t *value, ng_error *error);
 static inline uint32_t clamp_to_32_bits(uint64_t number) {
     return number < UINT32_MAX ? (uint32_t)number : UINT32_MAX;
 }
+
+static inline bool is_range(const char *text) { return text && strstr(text, ".."); }
 
 /* A..B, or N for N..N. */
 ng_status parse_range(const char *text, range *value, ng_error *error);

@@ -9,12 +9,6 @@
 #include <libgen.h>
 #include <math.h>
 
-ng_status require_limit(uint64_t limit, ng_error *error) {
-    if (limit != NG_NO_LIMIT) return NG_OK;
-    return NG_FAIL(error, NG_BAD_INPUT,
-                   "--dry-run needs a limit N, since nobody knows where the terms will end");
-}
-
 static uint32_t threads_of(const request *asked) {
     return asked->run.threads ? asked->run.threads : ng_default_threads();
 }

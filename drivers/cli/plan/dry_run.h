@@ -6,9 +6,6 @@
 
 static inline bool is_dry_run(const request *asked) { return asked->values[OPTION_DRY_RUN]; }
 
-/* Refuses a listing that has only --terms. */
-ng_status require_limit(uint64_t limit, ng_error *error);
-
 /* `status` is that of making the estimate. */
 ng_status print_estimate(request *asked, ng_status status, ng_error *error);
 

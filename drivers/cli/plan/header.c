@@ -57,8 +57,7 @@ void write_header(void *context, output *out) {
     json_t *const header = json_pack(
         "{sssssosososs}", "numgames", ng_version(), "commit", source_commit, "command",
         take_text(command_text(asked, "numgames", incidental_options(asked), FOR_ONE_LINE)),
-        "inputs", list_inputs(), "digest",
-        asked->has_digest ? json_digest(asked->digest) : json_null(), "checked",
+        "inputs", list_inputs(), "digest", digest_or_null(asked->digest), "checked",
         how_checked(asked));
     char *const text = json_text(header);
     if (!text || json_lacked_memory() || !input_log_is_whole()) out->failure = ENOMEM;

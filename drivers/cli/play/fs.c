@@ -1,22 +1,13 @@
 /* fs play. */
-#include "base/bits.h"
-#include "base/compiler.h"
-#include "drivers/cli/games/fs_table.h"
 #include "drivers/cli/play/match.h"
 #include "drivers/cli/play/play.h"
-
-#include <stdlib.h>
+#include "numgames/factor_subtractor.h"
 
 static const uint64_t largest = UINT64_C(1000000000000), largest_perfect = 1000000000;
 
 typedef struct {
     uint64_t n, factors[2]; /* 0 until n has been factored */
 } position;
-
-typedef struct {
-    uint64_t *winners; /* a bit for each number up to `limit`, once they are known */
-    uint64_t limit, tried;
-} outcomes;
 
 /* The least factor above `after` that is at most the square root, or 0. */
 static uint64_t next_factor(uint64_t n, uint64_t after) {
@@ -84,45 +75,25 @@ static void choose_at_random(match *game, play_move *move) {
         if (!play_random_below(game, ++seen)) *move = (play_move){2, {h, at->n / h}};
 }
 
-static ng_status copy_outcomes(ng_fs_table *table, uint64_t *winners, uint64_t words,
-                               ng_error *error) {
-    for (uint64_t word = 0, count = 0; word < words; word += count) {
-        const uint64_t *bits = NULL;
-        NG_TRY(ng_fs_outcomes(table, word, &bits, &count, error));
-        memcpy(winners + word, bits, ng_min(count, words - word) * sizeof *bits);
-    }
-    return NG_OK;
-}
-
-/* After running out of time, it waits for the number to halve before it tries again. */
-static ng_status learn_outcomes(outcomes *known, uint64_t n, const ng_run *run, ng_error *error) {
-    if (n <= known->limit) return NG_OK;
-    if (n > largest_perfect) return NG_FAIL(error, NG_TOO_LARGE, "it needs a number up to 10^9");
-    if (known->tried && n > known->tried / 2)
-        return NG_FAIL(error, NG_STOPPED, "stopped at the time limit");
-    free(known->winners);
-    *known = (outcomes){calloc(n / 64 + 1, sizeof *known->winners), 0, n};
-    ng_fs_table *table = NULL;
-    ng_status status = known->winners ? ng_fs_open(&table, n, run, error) : NG_OUT_OF_MEMORY(error);
-    if (status == NG_OK) status = copy_outcomes(table, known->winners, n / 64 + 1, error);
-    ng_fs_close(table, NULL);
-    if (status == NG_OK) {
-        known->limit = n;
-        known->tried = 0;
-    }
-    return status;
-}
-
 static ng_status choose_best(match *game, const ng_run *run, play_move *move, ng_error *error) {
     const position *const at = game->state;
-    outcomes *const known = game->tables;
+    ng_table **const table = game->tables;
     choose_at_random(game, move);
-    NG_TRY(learn_outcomes(known, at->n, run, error));
-    for (size_t i = 0; at->factors[0] && i < 2; i++)
-        if (ng_bit(known->winners, at->n - at->factors[i])) move->numbers[0] = at->factors[i];
-    for (uint64_t h = 1; !at->factors[0] && (h = next_factor(at->n, h));)
-        if (!ng_bit(known->winners, at->n - h) && !ng_bit(known->winners, at->n - at->n / h))
-            *move = (play_move){2, {h, at->n / h}};
+    if (at->n > largest_perfect)
+        return NG_FAIL(error, NG_TOO_LARGE, "it needs a number up to 10^9");
+    const ng_run for_table = run_for_table(run);
+    if (!*table) NG_TRY(ng_fs_open(table, NG_NO_LIMIT, &for_table, error));
+    for (size_t i = 0; at->factors[0] && i < 2; i++) {
+        const uint64_t left = at->n - at->factors[i];
+        bool wins = false;
+        NG_TRY(ng_table_outcomes(*table, left, left, &wins, error));
+        if (wins) move->numbers[0] = at->factors[i];
+    }
+    ng_position found = {0};
+    if (!at->factors[0]) NG_TRY(ng_table_moves(*table, &at->n, 1, &found, error));
+    if (!found.move_count) return NG_OK;
+    const uint64_t *const left = found.moves[found.move_count - 1].left;
+    *move = (play_move){2, {at->n - left[1], at->n - left[0]}};
     return NG_OK;
 }
 
@@ -138,10 +109,9 @@ ng_status run_fs_play(request *asked, ng_error *error) {
         choose_at_random,
         choose_best};
     position at = {.n = 100};
-    outcomes known = {0};
+    ng_table *table = NULL;
     NG_TRY(read_play_size(asked, largest, &at.n, error));
     const ng_status status = play_match(
-        &(match){.rules = &rules, .asked = asked, .state = &at, .tables = &known}, error);
-    free(known.winners);
-    return status;
+        &(match){.rules = &rules, .asked = asked, .state = &at, .tables = &table}, error);
+    return ng_table_close_after(table, status, error);
 }

@@ -43,6 +43,14 @@ struct match {
 
 ng_status play_match(match *game, ng_error *error);
 
+/* For a table that lasts all game. Each move gives it the time limit again, to go on computing. */
+static inline ng_run run_for_table(const ng_run *run) {
+    ng_run lasting = *run;
+    lasting.started = 0;
+    lasting.any_order = true;
+    return lasting;
+}
+
 /* Reads the optional board size in the first argument. */
 ng_status read_play_size(const request *asked, uint64_t most, uint64_t *n, ng_error *error);
 

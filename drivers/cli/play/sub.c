@@ -17,9 +17,8 @@ typedef struct {
 typedef struct {
     const ng_sub_set *set;
     ng_list members;
-    uint16_t *nim_values; /* of the heaps below `known` */
-    uint64_t known;
-    bool has_tried;
+    uint64_t limit;
+    ng_table *table; /* NULL until the engine first moves */
 } tables;
 
 static uint64_t largest_heap(const heaps *at) {
@@ -87,43 +86,28 @@ static void choose_at_random(match *game, play_move *move) {
          ((const tables *)game->tables)->members.items[play_random_below(game, amounts)]}};
 }
 
-static bool keep_nim_values(void *context, uint64_t first, const uint16_t *values, size_t count) {
-    tables *const known = context;
-    memcpy(known->nim_values + first, values, count * sizeof *values);
-    known->known = first + count;
-    return true;
-}
-
 static ng_status choose_best(match *game, const ng_run *run, play_move *move, ng_error *error) {
     const heaps *const at = game->state;
     tables *const known = game->tables;
     choose_at_random(game, move);
-    if (largest_heap(at) >= known->known) {
-        if (known->has_tried)
-            return NG_FAIL(error, NG_TOO_LARGE, "nim-values are known only below %" PRIu64,
-                           known->known);
-        known->has_tried = true;
-        NG_TRY(ng_sub_nim(known->set, largest_heap(at), run, keep_nim_values, known, error));
-        known->has_tried = false;
-    }
-    uint32_t sum = 0;
-    for (size_t i = 0; i < at->count; i++) sum ^= known->nim_values[at->sizes[i]];
-    for (size_t i = 0; i < at->count; i++)
-        for (size_t j = 0, amounts = amounts_for(game, at->sizes[i]); j < amounts; j++) {
-            const uint64_t size = at->sizes[i];
-            const uint64_t amount = known->members.items[j];
-            if ((known->nim_values[size] ^ known->nim_values[size - amount]) == sum)
-                *move = (play_move){2, {i + 1, amount}};
-        }
+    const ng_run for_table = run_for_table(run);
+    const ng_sub_game rules = {.set = known->set, .nim_values = at->count > 1};
+    if (!known->table) NG_TRY(ng_sub_open(&known->table, &rules, known->limit, &for_table, error));
+    ng_position found;
+    NG_TRY(ng_table_moves(known->table, at->sizes, at->count, &found, error));
+    if (!found.move_count) return NG_OK;
+    const ng_move *const best = &found.moves[found.move_count - 1];
+    *move = (play_move){2, {best->heap + 1, at->sizes[best->heap] - *best->left}};
     return NG_OK;
 }
 
-static bool keep_member(void *members, const char *digits) {
+static bool keep_member(void *members, uint64_t before, const char *digits) {
+    (void)before;
     ng_list_add(members, strtoull(digits, NULL, 10));
     return true;
 }
 
-static ng_status play(request *asked, const named_game *named, ng_error *error) {
+static ng_status play(request *asked, const named_set *named, ng_error *error) {
     static const play_rules rules = {
         "A subtraction game. Type a heap's number, and an amount from the set to take from it.\n"
         "Whoever cannot move loses.",
@@ -140,22 +124,20 @@ static ng_status play(request *asked, const named_game *named, ng_error *error) 
         return NG_FAIL(error, NG_TOO_LARGE, "play takes up to %d heaps of up to %d", MOST_HEAPS,
                        LARGEST_HEAP);
     NG_TRY(require_members_to(asked, named, largest_heap(&at), error));
-    tables known = {.set = named->game.set,
-                    .nim_values = calloc(largest_heap(&at) + 1, sizeof(uint16_t))};
+    tables known = {.set = named->set, .limit = largest_heap(&at)};
     ng_status status =
-        ng_sub_members(known.set, largest_heap(&at), NULL, keep_member, &known.members, error);
-    if (known.members.out_of_memory || !known.nim_values) status = NG_OUT_OF_MEMORY(error);
+        ng_sub_members(known.set, 0, known.limit, NULL, keep_member, &known.members, error);
+    if (known.members.out_of_memory) status = NG_OUT_OF_MEMORY(error);
     if (status == NG_OK)
         status = play_match(
             &(match){.rules = &rules, .asked = asked, .state = &at, .tables = &known}, error);
     ng_list_free(&known.members);
-    free(known.nim_values);
-    return status;
+    return ng_table_close_after(known.table, status, error);
 }
 
 ng_status run_sub_play(request *asked, ng_error *error) {
     if (!strcmp(asked->arguments[0], "-"))
         return NG_FAIL(error, NG_BAD_INPUT,
                        "the moves come from standard input, so the set cannot");
-    return with_sub_game(asked, play, error);
+    return with_set(asked, play, error);
 }

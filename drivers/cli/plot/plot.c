@@ -17,20 +17,23 @@ enum { LARGEST_NIM_PLOT = 10000000 };
 typedef struct {
     const char *name;
     command_function *make_table;
-    bool has_set;                    /* before its limit */
+    table_family family;
     const char *job_start, *job_end; /* of a checkpoint that holds it */
     plotter *draw;
 } plot_kind;
 
 static const plot_kind kinds[] = {
-    {"fs-density", run_fs_density, false, "factor-subtractor", "", plot_density},
-    {"fs-residues", run_fs_density, false, "factor-subtractor", "", plot_residues},
-    {"cold", run_sub_density, true, "subtraction ", "cold positions", plot_cold},
-    {"nim", run_sub_nim, true, "subtraction ", "nim-values", plot_nim},
-    {"heap-density", run_heap_density, true, "heap ", "outcomes", plot_density},
-    {"heap-residues", run_heap_density, true, "heap ", "outcomes", plot_residues},
-    {"taxman", run_taxman_solve, false, "taxman", "taxman", plot_taxman},
+    {"fs-density", run_density, FAMILY_FS, "factor-subtractor", "", plot_density},
+    {"fs-residues", run_density, FAMILY_FS, "factor-subtractor", "", plot_residues},
+    {"cold", run_density, FAMILY_SUB, "subtraction ", "cold positions", plot_cold},
+    {"nim", run_nim, FAMILY_SUB, "subtraction ", "nim-values", plot_nim},
+    {"heap-density", run_density, FAMILY_HEAP, "heap ", "outcomes", plot_density},
+    {"heap-residues", run_density, FAMILY_HEAP, "heap ", "outcomes", plot_residues},
+    {"taxman", run_taxman_solve, NO_FAMILY, "taxman", "taxman", plot_taxman},
 };
+
+/* Or a rule, before its limit. */
+static bool has_set(const plot_kind *kind) { return kind->family >= FAMILY_SUB; }
 
 const char *plot_kind_name(size_t index) {
     return index < NG_LENGTH(kinds) ? kinds[index].name : NULL;
@@ -62,11 +65,10 @@ static ng_status run_to_file(const plot_kind *kind, request *inner, plot_job *jo
 
 /* `inner` has the command's arguments. */
 static ng_status compute(plot_job *job, const plot_kind *kind, request *inner, ng_error *error) {
-    const bool has_set = kind->has_set;
-    if (inner->argument_count != 1U + has_set)
+    if (inner->argument_count != 1U + has_set(kind))
         return NG_FAIL(error, NG_BAD_INPUT, "plot %s needs a file, a checkpoint folder, or %s",
-                       kind->name, has_set ? "SET N" : "N");
-    if (has_set) job->subject = inner->arguments[0];
+                       kind->name, has_set(kind) ? "SET N" : "N");
+    if (has_set(kind)) job->subject = inner->arguments[0];
     if (kind->draw == plot_residues && !inner->values[OPTION_MODULUS])
         inner->values[OPTION_MODULUS] = "6";
     range heaps;
@@ -93,7 +95,7 @@ static ng_status read_saved_job(const plot_kind *kind, const char *folder, const
                                 saved_job *saved, ng_error *error) {
     const char *const job = json_string_value(json_object_get(facts, "job"));
     if (!job || strncmp(job, kind->job_start, strlen(kind->job_start)) != 0 ||
-        !(kind->has_set ? strstr(job, kind->job_end) != NULL : ends_with(job, kind->job_end)))
+        !(has_set(kind) ? strstr(job, kind->job_end) != NULL : ends_with(job, kind->job_end)))
         return NG_FAIL(error, NG_BAD_INPUT, "%s holds \"%s\", which plot %s cannot draw", folder,
                        job ? job : "", kind->name);
     if (strstr(job, " set ") || strstr(job, " start "))
@@ -101,7 +103,7 @@ static ng_status read_saved_job(const plot_kind *kind, const char *folder, const
                        "%s does not hold its set or its start. Give plot %s the command's "
                        "arguments, and --checkpoint %s",
                        folder, kind->name, folder);
-    if (kind->has_set) sscanf(job, "%*s %63[^:]", saved->set);
+    if (has_set(kind)) sscanf(job, "%*s %63[^:]", saved->set);
     saved->is_misere = strstr(job, "misere");
     const bool is_taxman = kind->draw == plot_taxman;
     const uint64_t end = (uint64_t)json_integer_value(
@@ -151,7 +153,7 @@ static ng_status find_table(plot_job *job, const plot_kind *kind, const char *so
     struct stat facts;
     if (!is_given || (stat(source, &facts) == 0 && S_ISDIR(facts.st_mode)))
         return read_checkpoint(job, kind, source, saved, error);
-    if (kind->has_set && strcmp(source, "-") != 0 && stat(source, &facts) != 0)
+    if (has_set(kind) && strcmp(source, "-") != 0 && stat(source, &facts) != 0)
         return NG_FAIL(error, NG_BAD_INPUT,
                        "there is no file or folder %s. To compute a set, give a limit after it",
                        source);
@@ -198,8 +200,8 @@ static ng_status draw_sources(request *asked, const plot_kind *kind, chart *whol
     size_t count = ng_max(asked->argument_count - 1, 1);
     if (!*sources)
         return NG_FAIL(error, NG_BAD_INPUT, "plot %s needs a file, a checkpoint folder, or %s",
-                       kind->name, kind->has_set ? "SET N" : "N");
-    const bool has_limit = kind->has_set && count > 1 &&
+                       kind->name, has_set(kind) ? "SET N" : "N");
+    const bool has_limit = has_set(kind) && count > 1 &&
                            isdigit((unsigned char)*sources[count - 1]) &&
                            (parse_range(sources[count - 1], &(range){0}, NULL) == NG_OK ||
                             access(sources[count - 1], F_OK) != 0);
@@ -208,7 +210,7 @@ static ng_status draw_sources(request *asked, const plot_kind *kind, chart *whol
     for (size_t i = 0, looks = 0; status == NG_OK && i < count; i++) {
         plot_job job = {.asked = asked,
                         .column = asked->values[OPTION_COLUMN],
-                        .is_heap_game = kind->make_table == run_heap_density,
+                        .is_heap_game = kind->family == FAMILY_HEAP,
                         .main_series = 1,
                         .wants_fit = asked->values[OPTION_FIT]};
         saved_job saved = {0};
@@ -231,14 +233,15 @@ ng_status run_plot(request *asked, ng_error *error) {
     size_t kind = 0;
     NG_TRY(choose_name("the kind of plot", asked->arguments[0], names, NG_LENGTH(names), &kind,
                        error));
+    asked->family = kinds[kind].family;
     picture_type type = PICTURE_SVG;
     while (type < NG_LENGTH(endings) && !(path && ends_with(path, endings[type]))) type++;
     if (type == NG_LENGTH(endings))
         return NG_FAIL(error, NG_BAD_INPUT,
                        "plot needs -o FILE, with a name that ends in .svg, .png or .pdf");
-    if (asked->values[OPTION_START] && kinds[kind].make_table != run_heap_density)
+    if (asked->values[OPTION_START] && asked->family != FAMILY_HEAP)
         return NG_FAIL(error, NG_BAD_INPUT, "--start is for the plots of heap games");
-    if (asked->values[OPTION_MISERE] && (!kinds[kind].has_set || kinds[kind].draw == plot_nim))
+    if (asked->values[OPTION_MISERE] && (!has_set(&kinds[kind]) || kinds[kind].draw == plot_nim))
         return NG_FAIL(error, NG_BAD_INPUT, "--misere is for the plots of cold heaps");
     NG_TRY(option_number(asked, OPTION_MODULUS, 1, MOST_SERIES, &(uint64_t){0}, error));
     NG_TRY(chart_require_gnuplot(error));

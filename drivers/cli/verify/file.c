@@ -142,7 +142,7 @@ static ng_status check_terms(request *asked, sequence *terms, comparison *c, ng_
     NG_TRY(sequence_from_sheet(terms, &wanted, error));
     NG_TRY(prepare(c, terms, error));
     if (asked->run.time_limit <= 0) asked->run.time_limit = default_seconds;
-    ng_status status = c->reader.entry->compute(&c->reader, error);
+    ng_status status = oeis_compute(&c->reader, error);
     if (status == NG_STOPPED && !asked->values[OPTION_TIME_LIMIT] && !*asked->run.stop)
         status =
             NG_FAIL(error, status, "stopped after a minute; give a --time-limit to check more");

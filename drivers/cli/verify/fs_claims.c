@@ -2,9 +2,9 @@
  */
 #include "drivers/cli/verify/claims.h"
 #include "numgames/factor_subtractor.h"
-#include "sieve/primes.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 typedef struct {
     const claim *what;
@@ -15,11 +15,10 @@ typedef struct {
 
 static ng_status walk(findings *found, range numbers, ng_fs_visitor *visit, const ng_run *run,
                       ng_error *error) {
-    ng_fs_table *table = NULL;
+    ng_table *table = NULL;
     NG_TRY(ng_fs_open(&table, numbers.last, run, error));
     const ng_status status = ng_fs_moves(table, numbers.first, numbers.last, visit, found, error);
-    ng_fs_close(table, NULL);
-    return status;
+    return ng_table_close_after(table, status, error);
 }
 
 static uint32_t count_pairs(uint64_t n) {
@@ -52,7 +51,8 @@ static bool list_winner(void *context, uint64_t n, const uint32_t *factors, uint
 }
 
 static bool list_square_winner(void *context, uint64_t n, const uint32_t *factors, uint32_t count) {
-    return ng_isqrt(n) * ng_isqrt(n) != n || list_winner(context, n, factors, count);
+    const uint64_t root = (uint64_t)sqrt((double)n);
+    return root * root != n || list_winner(context, n, factors, count);
 }
 
 enum { EVERY_MOVE, ANY_MOVE }; /* in place of a factor */

@@ -23,134 +23,107 @@ static bool give(oeis_reader *reader, uint64_t term) {
     return give_digits(reader, digits);
 }
 
-/* A rising sequence is computed to ever larger limits, so that one wild term in a file costs
- * nothing. */
-typedef struct {
-    oeis_reader *reader;
-    const ng_sub_set *set;
-} stretch;
+static bool give_terms(void *reader, uint64_t before, const uint64_t *terms, size_t count) {
+    (void)before;
+    size_t given = 0;
+    while (given < count && give(reader, terms[given])) given++;
+    return given == count;
+}
 
-typedef ng_status stretch_function(stretch *part, uint64_t limit, ng_error *error);
+/* The table sets its own limit, so that one wild term in a file costs nothing. It is closed here.
+ */
+static ng_status list_terms(oeis_reader *reader, ng_table *table, ng_sequence sequence,
+                            uint64_t first, ng_error *error) {
+    const uint64_t last =
+        sequence == NG_LIST_NIM_VALUES ? first + reader->count - 1 : reader->largest;
+    const ng_listing listing = {sequence, first, last, .terms = reader->count};
+    return ng_table_close_after(table, ng_table_list(table, &listing, give_terms, reader, error),
+                                error);
+}
 
-static ng_status in_stretches(oeis_reader *reader, stretch_function *compute, uint64_t last,
+static ng_status winners(oeis_reader *reader, ng_error *error) {
+    ng_table *table = NULL;
+    NG_TRY(ng_fs_open(&table, NG_NO_LIMIT, reader->run, error));
+    return list_terms(reader, table, NG_LIST_COUNTED, 1, error);
+}
+
+static ng_status list_for_set(oeis_reader *reader, ng_sub_game game, ng_sequence sequence,
                               ng_error *error) {
-    ng_sub_set *set = NULL;
-    if (reader->entry->set) NG_TRY(ng_sub_set_named(&set, reader->entry->set, error));
-    stretch part = {reader, set};
-    ng_status status = NG_OK;
-    for (uint64_t limit = ng_min(last, 1 << 24);; limit = limit < last / 16 ? 16 * limit : last) {
-        status = compute(&part, limit, error);
-        if (status != NG_OK || reader->has_enough || limit == last) break;
-    }
-    ng_sub_set_free(set);
-    return status;
+    ng_table *table = NULL;
+    game.nim_values = sequence != NG_LIST_COUNTED;
+    NG_TRY(ng_sub_open(&table, &game, NG_NO_LIMIT, reader->run, error));
+    return list_terms(reader, table, sequence, 0, error);
 }
 
-/* Each stretch starts from the first term again. */
-static bool give_new_terms(void *context, uint64_t before, const uint64_t *terms, size_t count) {
-    oeis_reader *const reader = context;
-    for (size_t i = 0; i < count && !reader->has_enough; i++)
-        if (before + i >= reader->given) give(reader, terms[i]);
-    return !reader->has_enough;
+static ng_status cold(oeis_reader *reader, ng_error *error) {
+    return list_for_set(reader, (ng_sub_game){.set = reader->set}, NG_LIST_COUNTED, error);
 }
 
-static ng_status winners_to(stretch *part, uint64_t limit, ng_error *error) {
-    const ng_fs_listing listing = {.size = sizeof listing, .last = limit};
-    return ng_fs_list(&listing, part->reader->run, give_new_terms, part->reader, error);
+static ng_status misere(oeis_reader *reader, ng_error *error) {
+    return list_for_set(reader, (ng_sub_game){.set = reader->set, .misere = true}, NG_LIST_COUNTED,
+                        error);
 }
 
-static ng_status list_to(stretch *part, ng_sub_sequence sequence, bool misere, uint64_t limit,
-                         ng_error *error) {
-    const ng_sub_listing listing = {
-        sizeof listing, {part->set, misere, false}, sequence, limit, 0, 0};
-    return ng_sub_list(&listing, part->reader->run, give_new_terms, part->reader, error);
+static ng_status nim_values(oeis_reader *reader, ng_error *error) {
+    return list_for_set(reader, (ng_sub_game){.set = reader->set}, NG_LIST_NIM_VALUES, error);
 }
 
-static ng_status cold_to(stretch *part, uint64_t limit, ng_error *error) {
-    return list_to(part, NG_SUB_LIST_COLD, false, limit, error);
+static ng_status records(oeis_reader *reader, ng_error *error) {
+    return list_for_set(reader, (ng_sub_game){.set = reader->set}, NG_LIST_RECORDS, error);
 }
 
-static ng_status misere_to(stretch *part, uint64_t limit, ng_error *error) {
-    return list_to(part, NG_SUB_LIST_COLD, true, limit, error);
-}
-
-static ng_status values_to(stretch *part, uint64_t limit, ng_error *error) {
-    return list_to(part, NG_SUB_LIST_NIM_VALUES, false, limit, error);
-}
-
-static ng_status records_to(stretch *part, uint64_t limit, ng_error *error) {
-    return list_to(part, NG_SUB_LIST_RECORDS, false, limit, error);
-}
-
-static ng_status list_heaps(oeis_reader *reader, const char *rule, ng_heap_game game,
-                            uint64_t limit, ng_error *error) {
-    game.size = sizeof game;
+static ng_status list_for_rule(oeis_reader *reader, const char *rule, ng_heap_game game,
+                               ng_error *error) {
     for (size_t i = 0; !game.rule || strcmp(game.rule->name, rule) != 0; i++)
         game.rule = ng_heap_built_in(i);
-    const ng_heap_listing listing = {sizeof listing, &game, .last = limit};
-    return ng_heap_list(&listing, reader->run, give_new_terms, reader, error);
+    ng_table *table = NULL;
+    NG_TRY(ng_heap_open(&table, &game, NG_NO_LIMIT, reader->run, error));
+    return list_terms(reader, table, game.nim_values ? NG_LIST_NIM_VALUES : NG_LIST_COUNTED, 1,
+                      error);
 }
 
 /* The terms of A285304 allow no move to 0. The only one is from 4, so it starts as cold. */
-static ng_status sums_to(stretch *part, uint64_t limit, ng_error *error) {
+static ng_status sums_cold(oeis_reader *reader, ng_error *error) {
     static const bool start[4] = {0};
-    return list_heaps(part->reader, "sum-from-product",
-                      (ng_heap_game){.start = start, .start_count = NG_LENGTH(start)}, limit,
-                      error);
+    return list_for_rule(reader, "sum-from-product",
+                         (ng_heap_game){.start = start, .start_count = NG_LENGTH(start)}, error);
 }
 
-static ng_status divisors_cold_to(stretch *part, uint64_t limit, ng_error *error) {
-    return list_heaps(part->reader, "proper-divisors", (ng_heap_game){0}, limit, error);
+static ng_status divisors_cold(oeis_reader *reader, ng_error *error) {
+    return list_for_rule(reader, "proper-divisors", (ng_heap_game){0}, error);
 }
 
-static ng_status divisors_values_to(stretch *part, uint64_t limit, ng_error *error) {
-    return list_heaps(part->reader, "proper-divisors", (ng_heap_game){.nim_values = true}, limit,
-                      error);
+static ng_status divisors_values(oeis_reader *reader, ng_error *error) {
+    return list_for_rule(reader, "proper-divisors", (ng_heap_game){.nim_values = true}, error);
 }
 
-static ng_status all_members(stretch *part, uint64_t limit, ng_error *error) {
-    (void)limit;
-    for (const char *c = part->reader->entry->before; c && *c; c++)
-        give_digits(part->reader, (char[]){*c, 0});
-    return ng_sub_members(part->set, UINT64_MAX, part->reader->run, give_digits, part->reader,
-                          error);
+static bool give_member(void *reader, uint64_t before, const char *digits) {
+    (void)before;
+    return give_digits(reader, digits);
+}
+
+static ng_status members(oeis_reader *reader, ng_error *error) {
+    for (const char *c = reader->entry->before; *c; c++) give_digits(reader, (char[]){*c, 0});
+    return ng_sub_members(reader->set, 0, NG_NO_LIMIT, reader->run, give_member, reader, error);
 }
 
 typedef struct {
     oeis_reader *reader;
-    uint64_t power, count;
+    uint64_t power;
 } tally;
 
-static bool count_member(void *context, const char *digits) {
+static bool count_member(void *context, uint64_t before, const char *digits) {
     tally *const so_far = context;
     for (const uint64_t member = strtoull(digits, NULL, 10); member > so_far->power;
          so_far->power *= so_far->reader->entry->base)
-        give(so_far->reader, so_far->count);
-    so_far->count++;
+        give(so_far->reader, before);
     return !so_far->reader->has_enough;
 }
 
-static ng_status all_counts(stretch *part, uint64_t limit, ng_error *error) {
-    (void)limit;
-    return ng_sub_members(part->set, UINT64_MAX, part->reader->run, count_member,
-                          &(tally){part->reader, 1, 0}, error);
+static ng_status member_counts(oeis_reader *reader, ng_error *error) {
+    return ng_sub_members(reader->set, 0, NG_NO_LIMIT, reader->run, count_member,
+                          &(tally){reader, 1}, error);
 }
-
-#define SEQUENCE(name, compute, last)                                                              \
-    static ng_status name(oeis_reader *reader, ng_error *error) {                                  \
-        return in_stretches(reader, compute, last, error);                                         \
-    }
-
-SEQUENCE(winners, winners_to, reader->largest)
-SEQUENCE(cold, cold_to, reader->largest)
-SEQUENCE(misere, misere_to, reader->largest)
-SEQUENCE(nim_values, values_to, reader->count - 1)
-SEQUENCE(records, records_to, reader->largest)
-SEQUENCE(sums_cold, sums_to, reader->largest)
-SEQUENCE(divisors_cold, divisors_cold_to, reader->largest)
-SEQUENCE(divisors_values, divisors_values_to, reader->count)
-SEQUENCE(members, all_members, 0)
-SEQUENCE(member_counts, all_counts, 0)
 
 static bool give_score(void *reader, const ng_taxman_result *result) {
     return result->proven && give(reader, result->score);
@@ -205,6 +178,13 @@ static ng_status outcome_periods(oeis_reader *reader, ng_error *error) {
 }
 static ng_status nim_periods(oeis_reader *reader, ng_error *error) {
     return longest_periods(reader, true, error);
+}
+
+ng_status oeis_compute(oeis_reader *reader, ng_error *error) {
+    if (reader->entry->set) NG_TRY(ng_sub_set_named(&reader->set, reader->entry->set, error));
+    const ng_status status = reader->entry->compute(reader, error);
+    ng_sub_set_free(reader->set);
+    return status;
 }
 
 const oeis_entry oeis_entries[] = {

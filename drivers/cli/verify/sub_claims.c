@@ -7,12 +7,16 @@
 #include <math.h>
 #include <stdlib.h>
 
-typedef struct {
+typedef struct findings findings;
+typedef void term_taker(findings *found, uint64_t term);
+
+struct findings {
     const claim *what;
     FILE *ours;
     uint64_t count, last, extra;
     SHA2_CTX hash;
-} findings;
+    term_taker *take;
+};
 
 /* A claim's `b` is one of these for a hash, and says how the b-file starts and ends. */
 #define BFILE(first_index, empty_lines) ((first_index) + 2 * (empty_lines))
@@ -24,62 +28,62 @@ static void hash_item(findings *found, uint64_t n) {
     hash_term(&found->hash, found->what->b % 2 + found->count++, n);
 }
 
-static bool list_cold(void *context, const uint64_t *cold, size_t count) {
-    for (size_t i = 0; i < count; i++) print_item(context, cold[i]);
-    return true;
+static void print_if_even(findings *found, uint64_t n) {
+    if (n % 2 == 0) print_item(found, n);
 }
 
-static bool hash_cold(void *context, const uint64_t *cold, size_t count) {
-    for (size_t i = 0; i < count; i++) hash_item(context, cold[i]);
-    return true;
+static void note_gap_of_five(findings *found, uint64_t n) {
+    if (n - found->last == 5) found->extra = n;
 }
 
-static bool list_even_cold(void *context, const uint64_t *cold, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (cold[i] % 2 == 0) print_item(context, cold[i]);
-    return true;
+static void count_non_multiples(findings *found, uint64_t n) {
+    found->extra += n != 3 * found->count++;
 }
 
-static bool note_gaps_of_five(void *context, const uint64_t *cold, size_t count) {
+static void count_term(findings *found, uint64_t term) {
+    (void)term;
+    found->count++;
+}
+
+static bool take_terms(void *context, uint64_t before, const uint64_t *terms, size_t count) {
+    (void)before;
     findings *const found = context;
-    for (size_t i = 0; i < count; found->last = cold[i++])
-        if (cold[i] - found->last == 5) found->extra = cold[i];
+    for (size_t i = 0; i < count; found->last = terms[i++]) found->take(found, terms[i]);
     return true;
 }
 
-static bool count_non_multiples(void *context, const uint64_t *cold, size_t count) {
-    findings *const found = context;
-    for (size_t i = 0; i < count; i++) found->extra += cold[i] != 3 * found->count++;
-    found->last = cold[count - 1];
-    return true;
+static bool take_member(void *found, uint64_t before, const char *digits) {
+    return take_terms(found, before, &(uint64_t){strtoull(digits, NULL, 10)}, 1);
 }
 
-static bool list_member(void *context, const char *digits) {
-    print_item(context, strtoull(digits, NULL, 10));
-    return true;
+/* These three go as far as the claim's `a`. */
+static ng_status list_members(findings *found, const ng_sub_set *set, term_taker *take,
+                              const ng_run *run, ng_error *error) {
+    found->take = take;
+    return ng_sub_members(set, 0, found->what->a, run, take_member, found, error);
 }
 
-static bool hash_member(void *context, const char *digits) {
-    hash_item(context, strtoull(digits, NULL, 10));
-    return true;
+static ng_status list_heaps(findings *found, ng_sub_game game, ng_sequence listed, term_taker *take,
+                            const ng_run *run, ng_error *error) {
+    const ng_listing listing = {listed, .last = found->what->a};
+    ng_table *table = NULL;
+    found->take = take;
+    game.nim_values = listed != NG_LIST_COUNTED;
+    NG_TRY(ng_sub_open(&table, &game, listing.last, run, error));
+    return ng_table_close_after(table, ng_table_list(table, &listing, take_terms, found, error),
+                                error);
 }
 
-static bool hash_values(void *context, uint64_t first, const uint16_t *values, size_t count) {
-    (void)first;
-    for (size_t i = 0; i < count; i++) hash_item(context, values[i]);
-    return true;
-}
-
-static bool note_largest(void *context, uint64_t first, const uint16_t *values, size_t count) {
-    findings *const found = context;
-    for (size_t i = 0; i < count; i++) {
-        if (values[i] > found->count) {
-            found->count = values[i];
-            found->extra = first + i;
-        }
-        found->last = values[i];
-    }
-    return true;
+/* With `early`, it first counts to a 1024th of the way. */
+static ng_status count_cold(const findings *found, ng_sub_game game, uint32_t modulus,
+                            uint64_t *counts, uint64_t *early, const ng_run *run, ng_error *error) {
+    const uint64_t last = found->what->a;
+    const uint64_t first = early ? last / 1024 + 1 : 0;
+    ng_table *table = NULL;
+    NG_TRY(ng_sub_open(&table, &game, last, run, error));
+    ng_status status = early ? ng_table_count(table, 0, first - 1, 1, early, error) : NG_OK;
+    if (status == NG_OK) status = ng_table_count(table, first, last, modulus, counts, error);
+    return ng_table_close_after(table, status, error);
 }
 
 typedef ng_status set_question(findings *found, ng_sub_game game, const ng_run *run,
@@ -121,21 +125,17 @@ static ng_status end_hash(findings *found) {
     static ng_status name##_of_set(findings *found, ng_sub_game game, const ng_run *run,           \
                                    ng_error *error)
 
-SET_CLAIM(members) {
-    return ng_sub_members(game.set, found->what->a, run, list_member, found, error);
-}
-SET_CLAIM(cold) { return ng_sub_cold(game, found->what->a, run, list_cold, found, error); }
-SET_CLAIM(even_cold) {
-    return ng_sub_cold(game, found->what->a, run, list_even_cold, found, error);
-}
+SET_CLAIM(members) { return list_members(found, game.set, print_item, run, error); }
+SET_CLAIM(cold) { return list_heaps(found, game, NG_LIST_COUNTED, print_item, run, error); }
+SET_CLAIM(even_cold) { return list_heaps(found, game, NG_LIST_COUNTED, print_if_even, run, error); }
 
 SET_CLAIM(members_hash) {
-    NG_TRY(ng_sub_members(game.set, found->what->a, run, hash_member, found, error));
+    NG_TRY(list_members(found, game.set, hash_item, run, error));
     return end_hash(found);
 }
 
 SET_CLAIM(cold_hash) {
-    NG_TRY(ng_sub_cold(game, found->what->a, run, hash_cold, found, error));
+    NG_TRY(list_heaps(found, game, NG_LIST_COUNTED, hash_item, run, error));
     return end_hash(found);
 }
 
@@ -145,53 +145,49 @@ SET_CLAIM(misere_hash) {
 }
 
 SET_CLAIM(nim_hash) {
-    NG_TRY(ng_sub_nim(game.set, found->what->a, run, hash_values, found, error));
+    NG_TRY(list_heaps(found, game, NG_LIST_NIM_VALUES, hash_item, run, error));
     return end_hash(found);
 }
 
 /* By residue modulo `b`. */
 SET_CLAIM(counts) {
     uint64_t by_residue[8];
-    ng_sub_census census = {.limits = &found->what->a,
-                            .limit_count = 1,
-                            .modulus = (uint32_t)found->what->b,
-                            .counts = by_residue};
-    NG_TRY(ng_sub_count(game, &census, run, error));
-    for (uint32_t residue = 0; residue < census.modulus; residue++)
+    NG_TRY(count_cold(found, game, (uint32_t)found->what->b, by_residue, NULL, run, error));
+    for (uint32_t residue = 0; residue < found->what->b; residue++)
         print_item(found, by_residue[residue]);
     return NG_OK;
 }
 
 /* How many cold positions there are, and the last. */
 SET_CLAIM(last_cold) {
-    NG_TRY(ng_sub_cold(game, found->what->a, run, count_non_multiples, found, error));
+    NG_TRY(list_heaps(found, game, NG_LIST_COUNTED, count_non_multiples, run, error));
     fprintf(found->ours, "%" PRIu64 ", to %" PRIu64, found->count, found->last);
     return NG_OK;
 }
 
 SET_CLAIM(multiples_of_3) {
-    NG_TRY(ng_sub_cold(game, found->what->a, run, count_non_multiples, found, error));
+    NG_TRY(list_heaps(found, game, NG_LIST_COUNTED, count_non_multiples, run, error));
     fputs(!found->extra && found->count == found->what->a / 3 + 1 ? "multiples of 3" : "others",
           found->ours);
     return NG_OK;
 }
 
 SET_CLAIM(last_gap_of_five) {
-    NG_TRY(ng_sub_cold(game, found->what->a, run, note_gaps_of_five, found, error));
+    NG_TRY(list_heaps(found, game, NG_LIST_COUNTED, note_gap_of_five, run, error));
     fprintf(found->ours, "%" PRIu64 " to %" PRIu64, found->extra - 5, found->extra);
     return NG_OK;
 }
 
 /* With `b`, also its first heap. */
 SET_CLAIM(largest_value) {
-    NG_TRY(ng_sub_nim(game.set, found->what->a, run, note_largest, found, error));
-    fprintf(found->ours, "%" PRIu64, found->count);
-    if (found->what->b) fprintf(found->ours, " at %" PRIu64, found->extra);
+    NG_TRY(list_heaps(found, game, NG_LIST_RECORDS, count_term, run, error));
+    fprintf(found->ours, "%" PRIu64, found->count - 1);
+    if (found->what->b) fprintf(found->ours, " at %" PRIu64, found->last);
     return NG_OK;
 }
 
 SET_CLAIM(value) {
-    NG_TRY(ng_sub_nim(game.set, found->what->a, run, note_largest, found, error));
+    NG_TRY(list_heaps(found, game, NG_LIST_NIM_VALUES, count_term, run, error));
     print_item(&(findings){.ours = found->ours}, found->last);
     return NG_OK;
 }
@@ -207,28 +203,22 @@ SET_CLAIM(periods) {
 
 /* The slope of log count against log n, from a / 1024 to a, to one decimal. */
 SET_CLAIM(exponent) {
-    uint64_t limits[2] = {found->what->a >> 10, found->what->a};
-    uint64_t totals[2];
-    ng_sub_census census = {.limits = limits, .limit_count = 2, .modulus = 1, .counts = totals};
-    NG_TRY(ng_sub_count(game, &census, run, error));
-    fprintf(found->ours, "%.1f", log2((double)totals[1] / (double)totals[0]) / 10);
+    uint64_t early = 0;
+    uint64_t later = 0;
+    NG_TRY(count_cold(found, game, 1, &later, &early, run, error));
+    fprintf(found->ours, "%.1f", log2(1 + (double)later / (double)early) / 10);
     return NG_OK;
 }
 
-static bool note_impractical(void *context, const char *digits) {
-    findings *const found = context;
-    const uint64_t n = strtoull(digits, NULL, 10);
+static void note_impractical(findings *found, uint64_t n) {
     /* By the definition: each divisor is at most one more than the sum of those before it. */
     uint64_t sum = 0;
     for (uint64_t divisor = 1; divisor <= n && divisor <= sum + 1; divisor++)
         sum += n % divisor ? 0 : divisor;
     if (sum < n) print_item(found, n);
-    return true;
 }
 
-SET_CLAIM(impractical) {
-    return ng_sub_members(game.set, found->what->a, run, note_impractical, found, error);
-}
+SET_CLAIM(impractical) { return list_members(found, game.set, note_impractical, run, error); }
 
 static const char eppstein[] = "Eppstein", sen[] = "sen-ltd", oeis[] = "OEIS";
 
@@ -263,6 +253,8 @@ const claim sub_claims[] = {
     {"OEIS A389690", "1,4,10: outcome and nim periods", "11 11", periods, 1000000, 0, "1,4,10"},
     {"Althofer et al.", "4,16,49,65: periods", "4453 4453", periods, 1000000, 0, "4,16,49,65"},
     {"Flammenkamp", "6,15,17,26,32: periods", "8530 8530", periods, 1000000, 0, "6,15,17,26,32"},
+    {"OEIS A025043", "primes: even cold heaps in its b-file", "0 10 34 100 310", even_cold, 67673,
+     0, "primes"},
     {oeis, "A030193: SHA-256 of the b-file",
      "5ae7b8748744d84f1c7a63dba8d6e73363f1dca8450a2933f13abd3f18626ec7", cold_hash, 8388562,
      BFILE(0, 0), "squares"},
@@ -300,8 +292,6 @@ const claim slow_sub_claims[] = {
     {eppstein, "squares: cold growth exponent at 2^30", "0.7", exponent, 1 << 30, 0, "squares"},
     {sen, "squares: largest nim-value below 2^24", "450 at 16669564", largest_value, (1 << 24) - 1,
      1, "squares"},
-    {"OEIS A025043", "primes: even cold heaps to 10^9", "0 10 34 100 310", even_cold, 1000000000, 0,
-     "primes"},
     {"OEIS A355557", "primes: largest nim-value to 10^9", "11", largest_value, 1000000000, 0,
      "primes"},
     {0},

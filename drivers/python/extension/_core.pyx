@@ -14,6 +14,7 @@ from libc.string cimport memcpy, memset
 from posix.unistd cimport getpid
 
 from library cimport *
+from table cimport *
 
 import os
 import threading
@@ -41,7 +42,6 @@ cdef void *address(array) except? NULL:
 include "run.pxi"
 include "terms.pxi"
 include "table.pxi"
-include "fs.pxi"
 include "sub.pxi"
 include "heap.pxi"
 include "taxman.pxi"

@@ -1,18 +1,73 @@
-# What open tables share. The library lets a table take one call at a time, so other threads wait,
-# and a table's own callback is refused.
+# numgames/table.h. The library lets a table take one call at a time, so other threads wait, and a
+# table's own callback is refused.
+
+cdef class Game:
+    """What a table is opened for. This class itself is Factor Subtractor."""
+
+    first_heap = 1
+    counts_winners = True
+
+    cdef ng_status open(self, ng_table **table, uint64_t limit, bint nim_values, Run run) noexcept:
+        with nogil:
+            return ng_fs_open(table, limit, &run.settings, &run.error)
+
+
+cdef c_bool take_factors(void *context, uint64_t n, const uint32_t *factors,
+                         uint32_t count) noexcept with gil:
+    cdef Visit visit = <Visit>context
+    try:
+        visit.take(n, list_of_32(factors, count))
+        return True
+    except BaseException as failure:
+        return visit.fail(failure)
+
+
+cdef class RowVisit(Visit):
+    cdef size_t bytes_by_residue
+
+
+cdef c_bool take_row(void *context, const ng_row *row) noexcept with gil:
+    cdef RowVisit visit = <RowVisit>context
+    try:
+        visit.take((row.n, row.count, row.interval_count, row.density, row.interval_density,
+                    row.exponent), digest_or_none(row.digest),
+                   (<const char *>row.counts)[:visit.bytes_by_residue],
+                   (<const char *>row.densities)[:visit.bytes_by_residue])
+        return True
+    except BaseException as failure:
+        return visit.fail(failure)
+
+
+cdef object digest_or_none(uint64_t digest):
+    return None if digest == NG_NO_DIGEST else digest
+
+
+cdef object amounts_of(const ng_move *move, uint64_t size):
+    if move.left_count == 1:
+        return size - move.left[0]
+    return tuple([size - left for left in reversed(list_of_64(move.left, move.left_count))])
+
 
 @cython.no_gc_clear
 cdef class Table:
-    cdef void *handle
+    cdef ng_table *handle
+    cdef Game game
+    cdef uint64_t limit
     cdef Run run
     cdef object lock
     cdef int process
     cdef bint is_busy
 
-    def __cinit__(self, Run run not None, *arguments):
-        self.run = run
+    def __cinit__(self, Run run not None, Game game not None, uint64_t limit, bint nim_values):
+        self.run, self.game, self.limit = run, game, limit
         self.lock = threading.RLock()
         self.process = getpid()
+        run.begin()
+        run.finish(game.open(&self.handle, limit, nim_values, run))
+
+    def __dealloc__(self):
+        if self.handle != NULL and not self.is_borrowed():
+            ng_table_close(self.handle, NULL)
 
     cdef bint is_borrowed(self):
         """Whether a fork has copied it with a checkpoint, or in the middle of a call."""
@@ -44,12 +99,12 @@ cdef class Table:
     cdef int finish(self, ng_status status) except -1:
         try:
             self.run.finish(status)
+        except KeyboardInterrupt as stop:
+            vars(stop).setdefault("partial", None)
+            raise
         finally:
             self.is_busy = False
             self.lock.release()
-
-    cdef ng_status close_handle(self) noexcept nogil:
-        return NG_OK
 
     def close(self):
         cdef ng_status status
@@ -61,57 +116,132 @@ cdef class Table:
                 return
             self.begin()
             with nogil:
-                status = self.close_handle()
+                status = ng_table_close(self.handle, &self.run.error)
             self.handle = NULL
             self.finish(status)
 
-
-@cython.no_gc_clear
-cdef class CountingTable(Table):
-    cdef ng_status add_counts(self, uint64_t first, uint64_t last, uint32_t modulus,
-                              uint64_t *counts) noexcept nogil:
-        return NG_OK
-
-    cdef ng_status find_digest(self, uint64_t last, uint64_t *digest) noexcept nogil:
-        return NG_OK
+    def begin_again_with_nim_values(self):
+        """Says whether they can go in the checkpoint. If they do not fit, the table stays open."""
+        cdef ng_table *with_values = NULL
+        cdef const char *folder = self.run.settings.checkpoint
+        self.begin()
+        self.run.settings.checkpoint = NULL
+        cdef ng_status status = self.game.open(&with_values, self.limit, True, self.run)
+        self.run.settings.checkpoint = folder
+        if status == NG_OK:
+            status = ng_table_close(self.handle, &self.run.error)
+            self.handle = with_values
+        cdef bint is_saved = folder == NULL
+        if status == NG_OK and not is_saved:
+            is_saved = self.game.open(&with_values, self.limit, True, self.run) == NG_OK
+            if is_saved:
+                ng_table_close(self.handle, NULL)
+                self.handle = with_values
+        self.finish(status)
+        return is_saved
 
     def count(self, uint64_t first, uint64_t last):
         cdef ng_status status
         cdef uint64_t count = 0
         self.begin()
         with nogil:
-            status = self.add_counts(first, last, 1, &count)
+            status = ng_table_count(self.handle, first, last, 1, &count, &self.run.error)
         self.finish(status)
         return count
 
-    def count_residues(self, uint64_t first, uint64_t last, uint32_t modulus):
+    def count_residues(self, uint64_t first, uint64_t last, counts):
         cdef ng_status status
-        counts = numpy.zeros(modulus, "int64")
         cdef uint64_t *items = <uint64_t *>address(counts)
+        cdef uint32_t modulus = len(counts)
         self.begin()
         with nogil:
-            status = self.add_counts(first, last, modulus, items)
+            status = ng_table_count(self.handle, first, last, modulus, items, &self.run.error)
         self.finish(status)
-        return counts
 
-    def count_blocks(self, uint64_t length, size_t blocks):
-        cdef ng_status status = NG_OK
-        cdef size_t i = 0
-        counts = numpy.zeros(blocks, "int64")
-        cdef uint64_t *items = <uint64_t *>address(counts)
+    def value(self, uint64_t n):
+        cdef ng_status status
+        cdef uint16_t value = 0
         self.begin()
         with nogil:
-            while status == NG_OK and i < blocks:
-                status = self.add_counts(i * length, (i + 1) * length - 1, 1, items + i)
-                i += 1
+            status = ng_table_values(self.handle, n, n, &value, &self.run.error)
         self.finish(status)
-        return counts
+        return value
 
-    def digest(self, uint64_t last):
+    def fill(self, uint64_t first, array):
+        """Puts outcomes in an array of bool, or values in one of uint16."""
+        cdef ng_status status
+        cdef void *items = address(array)
+        cdef uint64_t last = first + len(array) - 1
+        cdef bint wants_outcomes = array.itemsize == 1
+        self.begin()
+        with nogil:
+            if wants_outcomes:
+                status = ng_table_outcomes(self.handle, first, last, <c_bool *>items,
+                                           &self.run.error)
+            else:
+                status = ng_table_values(self.handle, first, last, <uint16_t *>items,
+                                         &self.run.error)
+        self.finish(status)
+
+    def digest(self, uint64_t last, bint of_nim_values):
         cdef ng_status status
         cdef uint64_t digest = 0
         self.begin()
         with nogil:
-            status = self.find_digest(last, &digest)
+            if of_nim_values:
+                status = ng_table_nim_digest(self.handle, last, &digest, &self.run.error)
+            else:
+                status = ng_table_digest(self.handle, last, &digest, &self.run.error)
         self.finish(status)
-        return digest
+        return digest_or_none(digest)
+
+    def rows(self, uint64_t last, uint64_t step, uint32_t per_decade, uint32_t modulus, take):
+        cdef ng_status status
+        cdef ng_rows rows = ng_rows(last, step, per_decade, modulus)
+        cdef RowVisit visit = RowVisit(self.run, take)
+        visit.bytes_by_residue = modulus * sizeof(uint64_t)
+        self.begin()
+        with nogil:
+            status = ng_table_rows(self.handle, &rows, take_row, <void *>visit, &self.run.error)
+        self.finish(status)
+
+    def list(self, Terms found not None, int sequence, uint64_t first, uint64_t last,
+             uint64_t terms, uint32_t residue, uint32_t modulus, bint squares):
+        cdef ng_status status
+        cdef ng_listing listing = ng_listing(<ng_sequence>sequence, first, last, terms, residue,
+                                             modulus, squares)
+        self.begin()
+        with nogil:
+            status = ng_table_list(self.handle, &listing, keep_terms, <void *>found,
+                                   &self.run.error)
+        try:
+            self.finish(status)
+        finally:
+            found.hand_over_rest()
+
+    def moves(self, heaps):
+        cdef ng_status status = NG_OK
+        cdef ng_position position
+        cdef const ng_move *move
+        cdef const uint64_t *sizes = <const uint64_t *>address(heaps)
+        cdef size_t count = len(heaps)
+        winning = []
+        self.begin()
+        try:
+            with nogil:
+                status = ng_table_moves(self.handle, sizes, count, &position, &self.run.error)
+            for i in range(position.move_count if status == NG_OK else 0):
+                move = &position.moves[i]
+                winning.append((move.heap, amounts_of(move, sizes[move.heap])))
+        finally:
+            self.finish(status)
+        return position.wins, winning
+
+    def factorizations(self, uint64_t first, uint64_t last, take):
+        cdef ng_status status
+        cdef Visit visit = Visit(self.run, take)
+        self.begin()
+        with nogil:
+            status = ng_fs_moves(self.handle, first, last, take_factors, <void *>visit,
+                                 &self.run.error)
+        self.finish(status)

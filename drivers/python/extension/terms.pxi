@@ -17,12 +17,9 @@ cdef class Terms(Visit):
         self.items = address(self.chunk)
         self.count = 0
 
-    cdef int finish(self, ng_status status) except -1:
-        try:
-            self.run.finish(status)
-        finally:
-            if self.count:
-                self.take(self.chunk[:self.count].copy())
+    cdef int hand_over_rest(self) except -1:
+        if self.count:
+            self.take(self.chunk[:self.count].copy())
 
 
 cdef bint hand_over(void *context) noexcept with gil:

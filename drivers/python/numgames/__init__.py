@@ -22,10 +22,9 @@ from typing import Any
 
 from numgames import _core, factor_game, fs, heap, sub, taxman
 from numgames._arguments import path
-from numgames._counts import Count
-from numgames._heaps import Move, Position
 from numgames._progress import Progress
 from numgames._run import Options
+from numgames._tables import Count, Move, Position
 from numgames.errors import (
     BadInput,
     Damaged,

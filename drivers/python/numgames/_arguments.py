@@ -71,7 +71,7 @@ def boards(first: Number, last: Number | None) -> tuple[int, int]:
 
 def listing(
     first: Number | None, last: Number | None, terms: Number | None, least: int = 0
-) -> tuple[int, ...]:
+) -> tuple[int, int, int]:
     """The first and last numbers of a listing, and its most terms."""
     most = 0 if terms is None else natural(terms, "terms", least=1)
     if first is not None:

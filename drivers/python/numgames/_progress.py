@@ -39,6 +39,8 @@ class Bar:
         line = "  ".join(filter(None, parts)) or f"{progress.done:,}"
         print(f"\r{line:{self.length}}", end="", file=sys.stderr, flush=True)
         self.length = len(line)
+        if 0 < progress.total <= progress.done:
+            self.close()
 
     def close(self) -> None:
         if self.length:

@@ -88,9 +88,7 @@ def _outcomes(start: Start) -> NDArray[np.bool_]:
     return outcomes.astype(np.bool_)
 
 
-def game_maker(
-    rule: AnyRule, misere: bool, nim_values: bool, start: Start, options: Options
-) -> Callable[[_core.Run], _core.HeapGame]:
+def game_of(rule: AnyRule, options: Options, misere: bool = False, start: Start = None) -> _core.Game:
     source: int | tuple[bytes, MoveLister, bool]
     if isinstance(rule, str):
         source = choice(rule, "the rule", [known.name for known in rules()])
@@ -102,5 +100,4 @@ def game_maker(
         raise BadInput("a checkpoint needs a name for the rule, so give heap.Rule(function, name)")
     else:
         source = b"python", _move_lister(Rule(rule, "python")), False
-    outcomes = _outcomes(start)
-    return lambda run: _core.HeapGame(run, source, misere, nim_values, outcomes)
+    return _core.HeapGame(source, misere, _outcomes(start))

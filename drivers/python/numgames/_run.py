@@ -78,6 +78,17 @@ def refuse(options: Options, *keywords: str) -> None:
 
 
 @contextmanager
+def if_stopped(found: Callable[[], object]) -> Iterator[None]:
+    """Gives a stop's exception what was found, unless an inner block has."""
+    try:
+        yield
+    except (Stopped, KeyboardInterrupt) as stop:
+        if vars(stop).get("partial") is None:
+            vars(stop)["partial"] = found()
+        raise
+
+
+@contextmanager
 def running(options: Options, found: Callable[[], object] = lambda: None) -> Iterator[_core.Run]:
     """A run with these options. If it is stopped, its exception gets what `found` gives."""
     for keyword in options.keys() - Options.__annotations__.keys():
@@ -101,9 +112,7 @@ def running(options: Options, found: Callable[[], object] = lambda: None) -> Ite
         _warn,
     )
     try:
-        yield run
-    except (Stopped, KeyboardInterrupt) as stop:
-        vars(stop)["partial"] = found()
-        raise
+        with if_stopped(found):
+            yield run
     finally:
         bar.close()

@@ -5,27 +5,39 @@ from __future__ import annotations
 
 import atexit
 import contextlib
+import enum
 import os
 import queue
 import threading
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any, TypeVar, Union
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from numgames import _core
-from numgames._arguments import Number, natural
+from numgames._arguments import NO_LIMIT, Number, listing, natural
 from numgames._run import Options, running
 from numgames.errors import BadInput, TooLarge
 
 Item = TypeVar("Item")
-Lister = Callable[[_core.Run, _core.Terms], None]
+Bounds = tuple[Union[Number, None], Union[Number, None], Union[Number, None]]  # first, last, terms
+Residue = Union[tuple[Number, Number], None]
 
 CHUNK_SIZE = 2**20
 LARGEST_CHUNK = 2**30
+LARGEST_MODULUS = 10**6
 SURE_TO_FIT = 2**26  # bytes
 ADVICE = "Ask for less at a time, or use an iter_ function."
+
+
+class Kind(enum.IntEnum):
+    """As the library's ng_sequence."""
+
+    COUNTED = 0
+    OTHERS = 1
+    NIM_VALUES = 2
+    RECORDS = 3
 
 
 def require_room(size: int) -> None:
@@ -35,10 +47,6 @@ def require_room(size: int) -> None:
             f"the result needs {size / 2**30:.1f} GiB of memory; "
             f"{available / 2**30:.1f} GiB is available.\n{ADVICE}"
         )
-
-
-def require_room_for_values(first: int, last: int, terms: int) -> None:
-    require_room(4 * min(last + 1 - first, terms or last + 1))
 
 
 def require_room_to_grow(count: int, item_size: int) -> None:
@@ -52,39 +60,59 @@ def new_array(length: int, dtype: DTypeLike) -> NDArray[Any]:
     return np.empty(length, dtype)
 
 
-def read_values(
-    table: _core.SubTable | _core.HeapTable, first: int, last: int
-) -> NDArray[np.int32]:
-    """The library's are unsigned, so their differences would wrap."""
-    count = last + 1 - first
-    require_room((2 + 4) * count)
-    found = np.empty(count, np.uint16)
-    table.fill(first, found)
-    return found.astype(np.int32)
-
-
 def chunk_length(chunk_size: Number) -> int:
     return natural(chunk_size, "chunk_size", 1, LARGEST_CHUNK)
 
 
-def gather(lister: Lister, options: Options, nim_values: bool = False) -> NDArray[Any]:
-    whole = bytearray()
-    dtype = np.int32 if nim_values else np.int64
+class Sequence:
+    """Some terms of a game's sequence, which are computed only when they are asked for."""
 
-    def take(chunk: NDArray[Any]) -> None:
-        whole.extend(chunk.data)
-        require_room_to_grow(len(whole) // chunk.itemsize, chunk.itemsize)
+    def __init__(
+        self,
+        game: _core.Game,
+        kind: Kind,
+        bounds: Bounds,
+        residue: Residue = None,
+        squares: bool = False,
+    ) -> None:
+        self.game, self.kind, self.squares = game, kind, squares
+        self.first, self.last, self.terms = listing(*bounds, game.first_heap)
+        self.residue, self.modulus = (0, 0) if residue is None else _residue_class(residue)
 
-    with running(options, lambda: np.frombuffer(whole, dtype)) as run:
-        lister(run, _core.Terms(run, take, CHUNK_SIZE // 8, nim_values))
-    return np.frombuffer(whole, dtype)
+    def _produce(self, run: _core.Run, put: Callable[[NDArray[Any]], None], size: int) -> None:
+        has_values = self.kind in (Kind.NIM_VALUES, Kind.RECORDS)
+        found = _core.Terms(run, put, size, self.kind == Kind.NIM_VALUES)
+        filters = self.residue, self.modulus, self.squares
+        with contextlib.closing(_core.Table(run, self.game, self.last, has_values)) as table:
+            if self.first <= self.last:
+                table.list(found, self.kind, self.first, self.last, self.terms, *filters)
+
+    def whole(self, options: Options) -> NDArray[Any]:
+        terms = bytearray()
+        dtype = np.int32 if self.kind == Kind.NIM_VALUES else np.int64
+        if self.kind == Kind.NIM_VALUES:
+            require_room(4 * min(self.last + 1 - self.first, self.terms or NO_LIMIT))
+
+        def take(chunk: NDArray[Any]) -> None:
+            terms.extend(chunk.data)
+            require_room_to_grow(len(terms) // chunk.itemsize, chunk.itemsize)
+
+        with running(options, lambda: np.frombuffer(terms, dtype)) as run:
+            self._produce(run, take, CHUNK_SIZE // 8)
+        return np.frombuffer(terms, dtype)
+
+    def chunks(self, chunk_size: Number, options: Options) -> Iterator[NDArray[Any]]:
+        length = chunk_length(chunk_size)
+        return stream(lambda run, put: self._produce(run, put, length), options)
 
 
-def chunks(
-    lister: Lister, options: Options, chunk_size: Number, nim_values: bool = False
-) -> Iterator[NDArray[Any]]:
-    length = chunk_length(chunk_size)
-    return stream(lambda run, put: lister(run, _core.Terms(run, put, length, nim_values)), options)
+def _residue_class(pair: tuple[Number, Number]) -> tuple[int, int]:
+    if not isinstance(pair, (tuple, list)) or len(pair) != 2:
+        raise TypeError("residue must be a pair, such as (5, 6) for 5 modulo 6")
+    residue, modulus = natural(pair[0], "the residue"), natural(pair[1], "the modulus")
+    if residue >= modulus or modulus > LARGEST_MODULUS:
+        raise BadInput("the residue must be below the modulus, and that at most 10^6")
+    return residue, modulus
 
 
 def stream(

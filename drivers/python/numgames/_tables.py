@@ -1,34 +1,71 @@
-"""What open tables share. Each is computed as it is opened, so that every question is quick."""
+"""The one table behind `fs`, `sub` and `heap`. Their functions open one, and ask it a question."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Generic, TypeVar
+import contextlib
+import warnings
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple, Union
 
 import numpy as np
+from numpy.typing import NDArray
 
-from numgames import _core
-from numgames._arguments import Number, natural, span
-from numgames._counts import LARGEST_MODULUS, Counts
-from numgames._run import Options, running
-from numgames.errors import BadInput
+from numgames import _core, _rows, _sequences
+from numgames._arguments import NO_LIMIT, Number, natural, naturals, span
+from numgames._run import Options, if_stopped, running
+from numgames.errors import BadInput, Notice
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-Handle = TypeVar("Handle", bound=_core.Table)
-CountingHandle = TypeVar("CountingHandle", bound=_core.CountingTable)
-
-BLOCK = 2**15
-LARGEST_WITH_TOTALS = 2**36
+Heaps = Union[Number, Iterable[Number]]
 
 
-class OpenTable(Generic[Handle]):
-    limit: int
-    _table: Handle
+class Count(NamedTuple):
+    """What a stopped count had found: the count up to n."""
+
+    n: int
+    count: int  # type: ignore[assignment]  # the command's name for it; it hides tuple.count
+
+
+class Move(NamedTuple):
+    """Which heap, counting from 1, and what to take. The opponent chooses from a tuple."""
+
+    heap: int
+    take: int | tuple[int, ...]
+
+
+class Position(NamedTuple):
+    """Whether the player to move wins on these heaps, and every winning move."""
+
+    heaps: list[int]
+    wins: bool
+    moves: list[Move]
+
+
+def heap_sizes(heaps: tuple[Any, ...]) -> NDArray[np.uint64]:
+    """From several arguments, or from one iterable."""
+    is_iterable = len(heaps) == 1 and type(heaps[0]) is not int and isinstance(heaps[0], Iterable)
+    sizes = naturals(heaps[0] if is_iterable else heaps, "the heaps")
+    if not len(sizes):
+        raise BadInput("give at least one heap")
+    return sizes
+
+
+def _as_text(digest: int | None) -> str | None:
+    return None if digest is None else f"{digest:016x}"
+
+
+class Table:
+    """What every game's `Table` answers. It computes as far as each question needs."""
+
+    def __init__(self, game: _core.Game, run: _core.Run, limit: Number, nim_values: bool) -> None:
+        self.limit = min(natural(limit), NO_LIMIT - 1)
+        self._game, self._has_nim_values = game, nim_values
+        self._table = _core.Table(run, game, self.limit, nim_values)
 
     def close(self) -> None:
-        """Frees the table and its checkpoint folder. The end of a `with` block does so too."""
+        """Saves, and lets go of the memory and the checkpoint. So does the end of a `with` block."""
         self._table.close()
 
     def __enter__(self) -> Self:
@@ -43,48 +80,131 @@ class OpenTable(Generic[Handle]):
             raise BadInput(f"{end} is past the table's limit, {self.limit}")
         return start, end
 
+    def wins(self, n: Number) -> bool:
+        """Whether the player to move wins on n."""
+        return self._table.value(self._span(n, n)[0]) > 0
 
-class CountingTable(OpenTable[CountingHandle]):
-    _first_counted = 0
-
-    def __init__(
-        self,
-        open_table: Callable[[_core.Run, int], CountingHandle],
-        limit: Number,
-        options: Options,
-    ) -> None:
-        self.limit = natural(limit)
-        with running(options) as run:
-            run.time_each_call()
-            self._table = open_table(run, self.limit)
-            try:
-                self._table.count(self.limit, self.limit)
-                # With the total before each block, a count reads at most two of them.
-                blocks = self.limit // BLOCK if self.limit <= LARGEST_WITH_TOTALS else 0
-                self._totals = np.cumsum(np.append(0, self._table.count_blocks(BLOCK, blocks)))
-            except BaseException:
-                self.close()
-                raise
-
-    def _count_through(self, n: int) -> int:
-        block = min(n // BLOCK, len(self._totals) - 1)
-        return int(self._totals[block]) + self._table.count(block * BLOCK, n)
+    def outcomes(self, first: Number, last: Number | None = None, /) -> NDArray[np.bool_]:
+        """The same for each number from 0 to a limit, or in a range."""
+        start, end = self._span(first, last)
+        found = _sequences.new_array(end + 1 - start, np.bool_)
+        self._table.fill(start, found)
+        return found
 
     def count(self, first: Number, last: Number | None = None, /) -> int:
         """As the game's function `count`."""
-        start, end = self._span(first, last, self._first_counted)
-        if end - start < BLOCK or len(self._totals) == 1:
-            return self._table.count(start, end)
-        return self._count_through(end) - (self._count_through(start - 1) if start else 0)
+        start, end = self._span(first, last, self._game.first_heap)
+        return self._table.count(start, end) if start <= end else 0
 
     def count_residues(
         self, first: Number, last: Number | None = None, /, *, modulus: Number
-    ) -> Counts:
+    ) -> NDArray[np.int64]:
         """The same count by residue. Its time grows with the range."""
-        width = natural(modulus, "the modulus", 1, LARGEST_MODULUS)
-        return self._table.count_residues(*self._span(first, last, self._first_counted), width)
+        counts = np.zeros(natural(modulus, "the modulus", 1, _rows.LARGEST_MODULUS), np.int64)
+        start, end = self._span(first, last, self._game.first_heap)
+        if start <= end:
+            self._table.count_residues(start, end, counts)
+        return counts
 
-    def digest(self, limit: Number | None = None) -> str:
-        """The hash of every outcome up to the limit, or up to the table's."""
-        last = self.limit if limit is None else self._span(limit, None)[1]
-        return f"{self._table.digest(last):016x}"
+    def density(
+        self,
+        limit: Number | None = None,
+        *,
+        modulus: Number | None = None,
+        step: Number | None = None,
+        per_decade: Number | None = None,
+    ) -> NDArray[np.void]:
+        """As the game's function `density`, up to the limit or up to the table's."""
+        rows = _rows.Rows(self._last(limit), modulus, step, per_decade, self._game.counts_winners)
+        with if_stopped(rows.as_array):
+            self._table.rows(rows.last, rows.step, rows.per_decade, rows.modulus, rows.add)
+        return rows.as_array()
+
+    def _last(self, limit: Number | None) -> int:
+        return self.limit if limit is None else self._span(limit, None)[1]
+
+    def digest(self, limit: Number | None = None) -> str | None:
+        """The hash of every outcome up to the limit. An answer from a period has none past 2**24."""
+        return _as_text(self._table.digest(self._last(limit), False))
+
+
+class NimTable(Table):
+    """A table that can hold nim-values too. If it was opened without, it gets them when asked."""
+
+    def _require_nim_values(self) -> None:
+        if not self._has_nim_values:
+            if not self._table.begin_again_with_nim_values():
+                warnings.warn(
+                    "the checkpoint holds outcomes, so the nim-values are not saved; "
+                    "open the table with nim_values=True, and another folder",
+                    Notice,
+                    stacklevel=3,
+                )
+            self._has_nim_values = True
+
+    def values(self, first: Number, last: Number | None = None, /) -> NDArray[np.int32]:
+        """The nim-values from 0 to a limit, or in a range. Without those, any but 0 is 1."""
+        start, end = self._span(first, last)
+        _sequences.require_room((2 + 4) * (end + 1 - start))
+        found = np.empty(end + 1 - start, np.uint16)
+        self._table.fill(start, found)
+        return found.astype(np.int32)  # so that their differences do not wrap
+
+    def nim(self, heap: Number) -> int:
+        """One heap's nim-value."""
+        n = self._span(heap, heap)[0]
+        self._require_nim_values()
+        return self._table.value(n)
+
+    def nim_digest(self, limit: Number | None = None) -> str | None:
+        """The hash of every nim-value up to the limit."""
+        last = self._last(limit)
+        self._require_nim_values()
+        return _as_text(self._table.digest(last, True))
+
+    def moves(self, *heaps: Heaps) -> Position:
+        """Who wins on these heaps together, and by which moves."""
+        array = heap_sizes(heaps)
+        sizes = array.tolist()
+        if len(sizes) > 1:
+            self._require_nim_values()
+        wins, winning = self._table.moves(array)
+        return Position(sizes, wins, [Move(heap + 1, take) for heap, take in winning])
+
+
+def lasting_run(options: Options) -> _core.Run:
+    """For a table that takes questions in any order, each with its own time limit."""
+    with running(options) as run:
+        run.time_each_call()
+        run.allow_any_order()
+        return run
+
+
+@contextlib.contextmanager
+def opened(
+    game: _core.Game, limit: Number, options: Options, nim_values: bool = False
+) -> Iterator[NimTable]:
+    """A table for one function's question. It may forget what it has passed."""
+    with running(options) as run, NimTable(game, run, limit, nim_values) as table:
+        yield table
+
+
+def count(game: _core.Game, first: Number, last: Number | None, options: Options) -> int:
+    """It counts in growing steps, which cost little and give a stopped run something to show."""
+    start, end = span(first, last, game.first_heap)
+    found = None
+    with if_stopped(lambda: found), opened(game, end, options) as table:
+        while start <= end:
+            n = min(start + start // 2 + 9, end)
+            found = Count(n, table.count(start, n) + (found.count if found else 0))
+            start = n + 1
+    return found.count if found else 0
+
+
+def moves(game: _core.Game, heaps: tuple[Heaps, ...], options: Options) -> Position:
+    sizes = heap_sizes(heaps)
+    with running(options) as run:
+        if len(sizes) > 1:
+            run.allow_any_order()
+        with NimTable(game, run, sizes.max(), len(sizes) > 1) as table:
+            return table.moves(sizes)

@@ -7,16 +7,15 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Iterator
-from contextlib import closing
 from typing import TYPE_CHECKING, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from numgames import _core, _counts, _sequences, _tables
-from numgames._arguments import LARGEST_32, Number, listing, natural, span
-from numgames._run import Options, running
-from numgames.errors import BadInput
+from numgames import _core, _sequences, _tables
+from numgames._arguments import Number, span
+from numgames._run import Options, if_stopped
+from numgames._sequences import Bounds, Kind, Residue, Sequence
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -34,6 +33,8 @@ __all__ = [
     "outcomes",
 ]
 
+GAME = _core.Game()
+OUTCOMES_AT_ONCE = 2**24
 BYTES_FOR_MOVES = 400  # about what one number's take as Python objects
 
 
@@ -45,17 +46,13 @@ class Moves(NamedTuple):
     factorizations: builtins.list[tuple[int, int]]
 
 
-def _open(run: _core.Run, limit: int) -> _core.FsTable:
-    return _core.FsTable(run, limit, False)
-
-
 def count(first: Number, last: Number | None = None, /, **options: Unpack[Options]) -> int:
     """The number of winners up to a limit, or in a range.
 
     >>> count(1e6), count(15, 22)
     (434333, 3)
     """
-    return _counts.count(_counts.counter_for(_open), *span(first, last), options)
+    return _tables.count(GAME, first, last, options)
 
 
 def digest(limit: Number, **options: Unpack[Options]) -> str:
@@ -64,22 +61,8 @@ def digest(limit: Number, **options: Unpack[Options]) -> str:
     >>> digest(1000) == digest(1000, threads=1)
     True
     """
-    last = natural(limit)
-    with running(options) as run, closing(_open(run, last)) as table:
-        return f"{table.digest(last):016x}"
-
-
-def _columns(n: _counts.Counts, counts: _counts.Counts, by_residue: bool) -> _counts.Columns:
-    total = counts.sum(axis=1)
-    gained = np.diff(total, prepend=0)
-    columns = {"n": n, "count": total, "density": total / n, "interval_count": gained}
-    columns["interval_density"] = gained / np.diff(n, prepend=0)
-    modulus = counts.shape[1]
-    for residue in range(modulus if by_residue else 0):
-        members = n // modulus + ((residue > 0) & (residue <= n % modulus))
-        columns[f"count_{residue}"] = counts[:, residue]
-        columns[f"density_{residue}"] = counts[:, residue] / members
-    return columns
+    with _tables.opened(GAME, limit, options) as table:
+        return str(table.digest())
 
 
 def density(
@@ -97,24 +80,14 @@ def density(
     >>> density(1000, modulus=6)[["n", "count", "count_5"]].tolist()
     [(10, 3, 0), (100, 36, 1), (1000, 366, 11)]
     """
-    counter, last = _counts.counter_for(_open), natural(limit, least=1)
-    return _counts.density(counter, _columns, last, modulus, step, per_decade, options)
+    with _tables.opened(GAME, limit, options) as table:
+        return table.density(modulus=modulus, step=step, per_decade=per_decade)
 
 
-def _lister(
-    stretch: tuple[int, ...], losers: bool, squares: bool, residue: tuple[Number, Number] | None
-) -> _sequences.Lister:
-    remainder, modulus = 0, 0
-    if residue is not None:
-        if not isinstance(residue, (tuple, builtins.list)) or len(residue) != 2:
-            raise TypeError("residue must be a pair, such as (5, 6) for 5 modulo 6")
-        remainder, modulus = natural(residue[0], "the residue"), natural(residue[1], "the modulus")
-        if remainder >= modulus:
-            raise BadInput("the residue must be below the modulus")
-    first, last, terms = stretch
-    return lambda _, found: _core.fs_list(
-        found, first, last, terms, remainder % 2**32, min(modulus, LARGEST_32), losers, squares
-    )
+def _sequence(bounds: Bounds, losers: bool, squares: bool, residue: Residue) -> Sequence:
+    sequence = Sequence(GAME, Kind.OTHERS if losers else Kind.COUNTED, bounds, residue, squares)
+    sequence.first = max(sequence.first, 1)  # even a range from 0 does not list it
+    return sequence
 
 
 def list(
@@ -125,7 +98,7 @@ def list(
     terms: Number | None = None,
     losers: bool = False,
     squares: bool = False,
-    residue: tuple[Number, Number] | None = None,
+    residue: Residue = None,
     **options: Unpack[Options],
 ) -> NDArray[np.int64]:
     """The winners up to a limit or in a range, or the first `terms` of them.
@@ -137,8 +110,7 @@ def list(
     >>> list(terms=3, losers=True, squares=True, residue=(1, 6)).tolist()
     [1, 169, 841]
     """
-    lister = _lister(listing(first, last, terms), losers, squares, residue)
-    return _sequences.gather(lister, options)
+    return _sequence((first, last, terms), losers, squares, residue).whole(options)
 
 
 def iter_list(
@@ -149,7 +121,7 @@ def iter_list(
     terms: Number | None = None,
     losers: bool = False,
     squares: bool = False,
-    residue: tuple[Number, Number] | None = None,
+    residue: Residue = None,
     chunk_size: Number = _sequences.CHUNK_SIZE,
     **options: Unpack[Options],
 ) -> Iterator[NDArray[np.int64]]:
@@ -158,16 +130,7 @@ def iter_list(
     >>> [chunk.tolist() for chunk in iter_list(22, chunk_size=4)]
     [[4, 9, 10, 14], [16, 18, 22]]
     """
-    lister = _lister(listing(first, last, terms), losers, squares, residue)
-    return _sequences.chunks(lister, options, chunk_size)
-
-
-def _filled(table: _core.FsTable, first: int, length: int) -> NDArray[np.bool_]:
-    found = _sequences.new_array(length, np.bool_)
-    done = 0
-    while done < length:
-        done += table.fill(first + done, found[done:])
-    return found
+    return _sequence((first, last, terms), losers, squares, residue).chunks(chunk_size, options)
 
 
 def outcomes(
@@ -180,10 +143,10 @@ def outcomes(
     """
     start, end = span(first, last)
     found, done = np.empty(0, np.bool_), 0
-    with running(options, lambda: found[:done]) as run, closing(_open(run, end)) as table:
+    with if_stopped(lambda: found[:done]), _tables.opened(GAME, end, options) as table:
         found = _sequences.new_array(end + 1 - start, np.bool_)
-        while done < len(found):
-            done += table.fill(start + done, found[done:])
+        for done in range(0, len(found), OUTCOMES_AT_ONCE):
+            table._table.fill(start + done, found[done : done + OUTCOMES_AT_ONCE])
     return found
 
 
@@ -203,19 +166,19 @@ def iter_outcomes(
     (start, end), length = span(first, last), _sequences.chunk_length(chunk_size)
 
     def chunks() -> Iterator[NDArray[np.bool_]]:
-        with running(options) as run, closing(_open(run, end)) as table:
+        with _tables.opened(GAME, end, options) as table:
             for at in range(start, end + 1, length):
-                yield _filled(table, at, min(length, end + 1 - at))
+                yield table.outcomes(at, min(at + length - 1, end))
 
     return chunks()
 
 
-def _add_moves(table: _core.FsTable, first: int, last: int, rows: builtins.list[Moves]) -> None:
+def _add_moves(table: _tables.Table, first: int, last: int, rows: builtins.list[Moves]) -> None:
     def take(n: int, factors: builtins.list[int]) -> None:
         rows.append(Moves(n, bool(factors), [(h, n // h) for h in factors]))
 
     _sequences.require_room((last + 1 - first) * BYTES_FOR_MOVES)
-    table.moves(first, last, take)
+    table._table.factorizations(first, last, take)
 
 
 @overload
@@ -232,12 +195,12 @@ def moves(
     """
     start, end = span(first, first if last is None else last)
     rows: builtins.list[Moves] = []
-    with running(options, lambda: rows) as run, closing(_open(run, end)) as table:
+    with if_stopped(lambda: rows), _tables.opened(GAME, end, options) as table:
         _add_moves(table, start, end, rows)
     return rows[0] if last is None else rows
 
 
-class Table(_tables.CountingTable[_core.FsTable]):
+class Table(_tables.Table):
     """The outcomes up to a limit, for many questions in any order.
 
     It takes limit / 8 bytes of memory, or with a checkpoint only what `memory` allows.
@@ -248,19 +211,10 @@ class Table(_tables.CountingTable[_core.FsTable]):
     """
 
     def __init__(self, limit: Number, **options: Unpack[Options]) -> None:
-        super().__init__(lambda run, last: _core.FsTable(run, last, True), limit, options)
-
-    def wins(self, n: Number) -> bool:
-        """Whether n is a winner."""
-        return self._table.count(*self._span(n, n)) == 1
-
-    def outcomes(self, first: Number, last: Number | None = None, /) -> NDArray[np.bool_]:
-        """As the function `outcomes`."""
-        start, end = self._span(first, last)
-        return _filled(self._table, start, end + 1 - start)
+        super().__init__(GAME, _tables.lasting_run(options), limit, False)
 
     def moves(self, n: Number) -> Moves:
         """As the function `moves`, for one number."""
         rows: builtins.list[Moves] = []
-        _add_moves(self._table, *self._span(n, n), rows)
+        _add_moves(self, *self._span(n, n), rows)
         return rows[0]

@@ -6,7 +6,6 @@ is a name from `sets()`, a formula in n such as "n^2+1", or any iterable of inte
 
 from __future__ import annotations
 
-import functools
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
@@ -15,11 +14,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Union
 import numpy as np
 from numpy.typing import NDArray
 
-from numgames import _core, _counts, _sequences, _tables
-from numgames._arguments import LARGEST_64, Number, c_string, listing, natural, naturals, span
-from numgames._heaps import Heaps, Move, Position, cold_columns, heap_sizes
+from numgames import _core, _sequences, _tables
+from numgames._arguments import LARGEST_64, Number, c_string, listing, natural, naturals
 from numgames._periods import Periods, iter_sweep, periods_of, sweep
 from numgames._run import Options, refuse, running
+from numgames._sequences import Kind, Residue, Sequence
+from numgames._tables import Heaps, Position
 from numgames.errors import BadInput
 
 if TYPE_CHECKING:
@@ -40,6 +40,7 @@ __all__ = [
     "members",
     "moves",
     "nim",
+    "nim_digest",
     "pairing",
     "period",
     "sets",
@@ -65,14 +66,14 @@ class Pairing(NamedTuple):
     first_unpaired: int | None
 
 
-def _set(source: Set, cap: int | None = LARGEST_64) -> _core.SubSet:
+def _game(source: Set, misere: bool = False, cap: int | None = LARGEST_64) -> _core.SubGame:
     """No heap reaches the cap, so it can stand for any larger member that is not to be shown."""
     if not isinstance(source, str):
-        return _core.SubSet(naturals(source, "the set", cap), False)
+        return _core.SubGame(naturals(source, "the set", cap), False, misere)
     is_name = re.fullmatch(r"[a-z][a-z][a-z0-9_ -]*", source, re.IGNORECASE) is not None
     if not is_name and "n" not in source.lower():
         raise BadInput(f"{source!r} is not a set's name or a formula in n; give members as a list")
-    return _core.SubSet(c_string(source.encode()), not is_name)
+    return _core.SubGame(c_string(source.encode()), not is_name, misere)
 
 
 def sets() -> list[BuiltInSet]:
@@ -106,22 +107,16 @@ def members(
 
     def take(digits: bytes) -> bool:
         # int() alone refuses more than 4300 digits.
-        if (member := int(Decimal(digits.decode()))) >= start:
-            found.append(member)
-            _sequences.require_room_to_grow(len(found), 64)
-        return len(found) != most or not most
+        found.append(int(Decimal(digits.decode())))
+        _sequences.require_room_to_grow(len(found), 64)
+        return len(found) != most
 
     def array() -> NDArray[Any]:
         return np.array(found, object if found and found[-1] >= 2**63 else np.int64)
 
     with running(options, array) as run:
-        _set(set, None).members(run, end, take)
+        _game(set, cap=None).members(run, start, end, take)
     return array()
-
-
-def _lister(set: Set, stretch: tuple[int, ...], misere: bool, records: bool) -> _sequences.Lister:
-    moves, (first, last, terms) = _set(set), stretch
-    return lambda _, found: moves.list(found, first, last, terms, misere, records)
 
 
 def cold(
@@ -131,15 +126,20 @@ def cold(
     /,
     *,
     terms: Number | None = None,
+    hot: bool = False,
+    residue: Residue = None,
     misere: bool = False,
     **options: Unpack[Options],
 ) -> NDArray[np.int64]:
     """The cold positions up to a limit or in a range, or the first `terms`.
 
+    The filters choose the hot heaps instead, or only those that are r modulo m.
+
     >>> cold("practical", 100).tolist()
     [0, 3, 10, 13, 44, 47]
     """
-    return _sequences.gather(_lister(set, listing(first, last, terms), misere, False), options)
+    kind = Kind.OTHERS if hot else Kind.COUNTED
+    return Sequence(_game(set, misere), kind, (first, last, terms), residue).whole(options)
 
 
 def iter_cold(
@@ -149,6 +149,8 @@ def iter_cold(
     /,
     *,
     terms: Number | None = None,
+    hot: bool = False,
+    residue: Residue = None,
     misere: bool = False,
     chunk_size: Number = _sequences.CHUNK_SIZE,
     **options: Unpack[Options],
@@ -158,8 +160,8 @@ def iter_cold(
     >>> next(iter_cold("squares", 10**9, chunk_size=5)).tolist()
     [0, 2, 5, 7, 10]
     """
-    lister = _lister(set, listing(first, last, terms), misere, False)
-    return _sequences.chunks(lister, options, chunk_size)
+    kind = Kind.OTHERS if hot else Kind.COUNTED
+    return Sequence(_game(set, misere), kind, (first, last, terms), residue).chunks(chunk_size, options)
 
 
 def nim(
@@ -179,10 +181,8 @@ def nim(
     >>> nim("squares", 100, records=True).tolist()
     [0, 1, 4, 25, 28, 29, 75]
     """
-    stretch = listing(first, last, terms)
-    if not records:
-        _sequences.require_room_for_values(*stretch)
-    return _sequences.gather(_lister(set, stretch, False, records), options, not records)
+    kind = Kind.RECORDS if records else Kind.NIM_VALUES
+    return Sequence(_game(set), kind, (first, last, terms)).whole(options)
 
 
 def iter_nim(
@@ -200,15 +200,7 @@ def iter_nim(
     >>> [int(chunk.max()) for chunk in iter_nim("squares", 99, chunk_size=25)]
     [2, 5, 5, 6]
     """
-    lister = _lister(set, listing(first, last, terms), False, False)
-    return _sequences.chunks(lister, options, chunk_size, nim_values=True)
-
-
-def _counter(set: Set, misere: bool) -> _counts.Counter:
-    moves = _set(set)
-    return lambda run, limits, modulus, rows: moves.count(
-        run, np.array(limits, np.uint64), modulus, misere, rows
-    )
+    return Sequence(_game(set), Kind.NIM_VALUES, (first, last, terms)).chunks(chunk_size, options)
 
 
 def count(
@@ -225,20 +217,29 @@ def count(
     >>> count("practical", 1e6), count([1, 2], 10**18)
     (76, 333333333333333334)
     """
-    return _counts.count(_counter(set, misere), *span(first, last), options)
+    return _tables.count(_game(set, misere), first, last, options)
 
 
 def digest(
     set: Set, limit: Number, *, misere: bool = False, **options: Unpack[Options]
 ) -> str | None:
-    """The hash of every outcome up to the limit. An answer from a period has none.
+    """The hash of every outcome up to the limit. An answer from a period has none past 2**24.
 
     >>> digest("squares", 1000) == digest("n^2", 1000)
     True
     """
-    with running(options) as run:
-        found = _set(set).count(run, np.array([natural(limit)], np.uint64), 1, misere, [])
-    return None if found is None else f"{found:016x}"
+    with _tables.opened(_game(set, misere), limit, options) as table:
+        return table.digest()
+
+
+def nim_digest(set: Set, limit: Number, **options: Unpack[Options]) -> str | None:
+    """The hash of every nim-value up to the limit.
+
+    >>> nim_digest("squares", 1000) == nim_digest("n^2", 1000)
+    True
+    """
+    with _tables.opened(_game(set), limit, options, nim_values=True) as table:
+        return table.nim_digest()
 
 
 def density(
@@ -256,20 +257,17 @@ def density(
     >>> density("practical", 10**4)["count"].tolist()
     [3, 6, 18, 32]
     """
-    counter, columns = _counter(set, misere), functools.partial(cold_columns, 0)
-    return _counts.density(counter, columns, natural(limit), modulus, step, per_decade, options)
+    with _tables.opened(_game(set, misere), limit, options) as table:
+        return table.density(modulus=modulus, step=step, per_decade=per_decade)
 
 
-def moves(set: Set, *heaps: Heaps, **options: Unpack[Options]) -> Position:
+def moves(set: Set, *heaps: Heaps, misere: bool = False, **options: Unpack[Options]) -> Position:
     """Who wins on these heaps together, and by which moves.
 
     >>> moves("squares", 20, 33)
     Position(heaps=[20, 33], wins=True, moves=[Move(heap=2, take=16)])
     """
-    sizes = heap_sizes(heaps)
-    with running(options) as run:
-        found = [Move(heap + 1, amount) for heap, amount in _set(set).moves(run, sizes)]
-    return Position(sizes.tolist(), bool(found), found)
+    return _tables.moves(_game(set, misere), heaps, options)
 
 
 def period(set: Set, *, limit: Number = 10**7, **options: Unpack[Options]) -> Periods:
@@ -283,7 +281,7 @@ def period(set: Set, *, limit: Number = 10**7, **options: Unpack[Options]) -> Pe
     if not isinstance(set, str):
         set = naturals(set, "the set")
     with running(options) as run:
-        outcomes, nim_values = _set(set).periods(run, natural(limit, least=1))
+        outcomes, nim_values = _game(set).periods(run, natural(limit, least=1))
     return periods_of(members(set, terms=LARGEST_64).tolist(), outcomes, nim_values)
 
 
@@ -295,38 +293,32 @@ def pairing(set: Set, limit: Number, **options: Unpack[Options]) -> Pairing:
     """
     last = natural(limit)
     with running(options) as run:
-        first = _set(set).first_unpaired(run, last)
+        first = _game(set).first_unpaired(run, last)
     return Pairing(last, first is None, first)
 
 
-class Table(_tables.OpenTable[_core.SubTable]):
-    """The nim-values up to a limit, for many questions. It takes 2 * limit bytes.
+class Table(_tables.NimTable):
+    """The outcomes up to a limit, for many questions in any order.
+
+    It takes limit / 8 bytes, or 2 * limit once nim-values are asked for.
 
     >>> with Table("squares", 1000) as table:
-    ...     table.nim(75), table.wins(20), table.moves(21).moves[0]
-    (6, False, Move(heap=1, take=1))
+    ...     table.nim(75), table.wins(20), table.count(100), table.moves(21).moves[0]
+    (6, False, 21, Move(heap=1, take=1))
     """
 
-    def __init__(self, set: Set, limit: Number, **options: Unpack[Options]) -> None:
-        self.limit = natural(limit)
-        with running(options) as run:
-            self._table = _core.SubTable(run, _set(set), self.limit)
+    def __init__(
+        self,
+        set: Set,
+        limit: Number,
+        *,
+        misere: bool = False,
+        nim_values: bool = False,
+        **options: Unpack[Options],
+    ) -> None:
+        super().__init__(_game(set, misere), _tables.lasting_run(options), limit, nim_values)
 
     def values(self, first: Number, last: Number | None = None, /) -> NDArray[np.int32]:
         """The nim-values from 0 to a limit, or in a range."""
-        return _sequences.read_values(self._table, *self._span(first, last))
-
-    def nim(self, heap: Number) -> int:
-        """One heap's nim-value."""
-        return int(self.values(heap, heap)[0])
-
-    def wins(self, heap: Number) -> bool:
-        """Whether the player to move wins on one heap."""
-        return self.nim(heap) != 0
-
-    def moves(self, *heaps: Heaps) -> Position:
-        """As the function `moves`. It looks at every move."""
-        array = heap_sizes(heaps)
-        sizes = array.tolist()
-        found = [Move(heap + 1, sizes[heap] - left) for heap, left in self._table.heaps_left(array)]
-        return Position(sizes, bool(found), found)
+        self._require_nim_values()
+        return super().values(first, last)

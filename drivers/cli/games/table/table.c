@@ -1,0 +1,58 @@
+#include "drivers/cli/games/table/table.h"
+
+#include "base/compiler.h"
+#include "drivers/cli/games/heap_rule.h"
+#include "drivers/cli/plan/dry_run.h"
+#include "numgames/factor_subtractor.h"
+
+ng_status read_heaps(const request *asked, range *heaps, ng_error *error) {
+    const char *const text = limit_argument(asked);
+    *heaps = (range){0, NG_NO_LIMIT};
+    if (text) NG_TRY(parse_limit_or_range(text, heaps, error));
+    if (asked->family == FAMILY_FS || (asked->family == FAMILY_HEAP && !is_range(text)))
+        heaps->first = ng_max(heaps->first, 1);
+    return NG_OK;
+}
+
+static ng_status estimate(request *asked, const ng_sub_game *sub, const ng_heap_game *heap,
+                          uint64_t limit, ng_error *error) {
+    if (limit == NG_NO_LIMIT)
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "--dry-run needs a limit N, since nobody knows where the terms will end");
+    const ng_run *const run = &asked->run;
+    const ng_status status = sub->set ? ng_sub_estimate(sub, limit, run, &asked->estimate, error)
+                             : heap->rule
+                                 ? ng_heap_estimate(heap, limit, run, &asked->estimate, error)
+                                 : ng_fs_estimate(limit, run, &asked->estimate, error);
+    return print_estimate(asked, status, error);
+}
+
+static ng_status open_and_ask(request *asked, open_game *game, ng_heap_game heap,
+                              table_question question, ng_error *error) {
+    const uint64_t limit = question.limit;
+    const ng_sub_game sub = {.set = game->set.set,
+                             .misere = asked->values[OPTION_MISERE],
+                             .nim_values = question.nim_values};
+    if (limit != NG_NO_LIMIT) NG_TRY(require_members_to(asked, &game->set, limit, error));
+    asked->run.any_order = question.any_order;
+    if (is_dry_run(asked)) return estimate(asked, &sub, &heap, limit, error);
+    NG_TRY(sub.set     ? ng_sub_open(&game->table, &sub, limit, &asked->run, error)
+           : heap.rule ? ng_heap_open(&game->table, &heap, limit, &asked->run, error)
+                       : ng_fs_open(&game->table, limit, &asked->run, error));
+    const ng_status status = question.ask(asked, game, question.details, error);
+    return ng_table_close_after(game->table, status, error);
+}
+
+ng_status ask_table(request *asked, table_question question, ng_error *error) {
+    open_game game = {0};
+    ng_heap_game heap = {.misere = asked->values[OPTION_MISERE], .nim_values = question.nim_values};
+    bool *start = NULL;
+    ng_status status = NG_OK;
+    if (asked->family == FAMILY_SUB) status = read_set(asked, &game.set, error);
+    if (asked->family == FAMILY_HEAP) status = read_rule(asked, &heap, &start, error);
+    game.rule = heap.rule;
+    if (status == NG_OK) status = open_and_ask(asked, &game, heap, question, error);
+    ng_sub_set_free(game.set.set);
+    free(start);
+    return status;
+}
