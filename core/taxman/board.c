@@ -1,6 +1,5 @@
 #include "core/taxman/board.h"
 
-#include "base/sized.h"
 #include "sieve/factor_table.h"
 
 #include <inttypes.h>
@@ -9,9 +8,8 @@
 
 ng_status ng_taxman_mark_removed(const ng_taxman_setup *setup, uint32_t n, bool **removed,
                                  ng_error *error) {
-    ng_taxman_setup own = {0};
+    const ng_taxman_setup own = setup ? *setup : (ng_taxman_setup){0};
     *removed = NULL;
-    if (setup) NG_TRY(ng_copy_sized(&own, sizeof own, setup, error));
     if (!own.removed_count) return NG_OK;
     NG_REQUIRE(own.removed, error);
     for (uint32_t i = 0; i < own.removed_count; i++)

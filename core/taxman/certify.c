@@ -158,7 +158,7 @@ ng_status ng_taxman_certify(uint32_t n, ng_taxman_moves game, const ng_run *run,
     NG_REQUIRE(sink, error);
     NG_TRY(ng_taxman_check_size(n, NG_TAXMAN_SOLVE_LIMIT, "a certificate", error));
     uint64_t score = 0;
-    NG_TRY(ng_taxman_replay(n, game, NULL, &score, error));
+    NG_TRY(ng_taxman_replay((ng_taxman_setup){.n = n}, game, NULL, &score, error));
     certifier c = {.shared.prover = &c.prover, .game = game, .sink = sink, .context = context};
     ng_status status = set_up(&c, n, (int64_t)score, run, error);
     if (status == NG_OK) status = ng_runner_drive(&c.runner, error);

@@ -80,17 +80,13 @@ ng_status ng_taxman_replay_without(const bool *removed, uint32_t n, ng_taxman_mo
     return status;
 }
 
-ng_status ng_taxman_replay_with(const ng_taxman_setup *setup, uint32_t n, ng_taxman_moves moves,
-                                uint32_t *taken_by, uint64_t *score, ng_error *error) {
-    NG_TRY(ng_taxman_check_size(n, NG_TAXMAN_REPLAY_LIMIT, "a replay", error));
+ng_status ng_taxman_replay(ng_taxman_setup setup, ng_taxman_moves moves, uint32_t *taken_by,
+                           uint64_t *score, ng_error *error) {
+    NG_TRY(ng_taxman_check_size(setup.n, NG_TAXMAN_REPLAY_LIMIT, "a replay", error));
     bool *removed = NULL;
-    NG_TRY(ng_taxman_mark_removed(setup, n, &removed, error));
-    const ng_status status = ng_taxman_replay_without(removed, n, moves, taken_by, score, error);
+    NG_TRY(ng_taxman_mark_removed(&setup, setup.n, &removed, error));
+    const ng_status status =
+        ng_taxman_replay_without(removed, setup.n, moves, taken_by, score, error);
     free(removed);
     return status;
-}
-
-ng_status ng_taxman_replay(uint32_t n, ng_taxman_moves moves, uint32_t *taken_by, uint64_t *score,
-                           ng_error *error) {
-    return ng_taxman_replay_with(NULL, n, moves, taken_by, score, error);
 }

@@ -92,10 +92,10 @@ static void describe(const void *state, ng_progress *progress) {
 }
 
 static ng_status check_job(const ng_taxman_job *job, ng_error *error) {
-    NG_TRY(ng_taxman_check_size(job->first, NG_TAXMAN_SOLVE_LIMIT, "a search", error));
-    NG_TRY(ng_taxman_check_size(job->last, NG_TAXMAN_SOLVE_LIMIT, "a search", error));
     if (job->first > job->last)
         return NG_FAIL(error, NG_BAD_INPUT, "the range of boards runs backward");
+    NG_TRY(ng_taxman_check_size(job->first, NG_TAXMAN_SOLVE_LIMIT, "a search", error));
+    NG_TRY(ng_taxman_check_size(job->last, NG_TAXMAN_SOLVE_LIMIT, "a search", error));
     if (job->after.count && (job->first != job->last || job->start.count))
         return NG_FAIL(error, NG_BAD_INPUT,
                        "a position in mid-game needs a single board, and no starting game");
@@ -195,13 +195,14 @@ static ng_status solve_each(solver_state *solver, ng_taxman_visitor *visit, void
     return NG_OK;
 }
 
-ng_status ng_taxman_solve_with(const ng_taxman_setup *setup, const ng_taxman_job *job,
-                               const ng_run *run, ng_taxman_visitor *visit, void *context,
-                               ng_error *error) {
+ng_status ng_taxman_solve(const ng_taxman_job *job, const ng_run *run, ng_taxman_visitor *visit,
+                          void *context, ng_error *error) {
     NG_REQUIRE(job && visit, error);
     NG_TRY(check_job(job, error));
     bool *removed = NULL;
-    NG_TRY(ng_taxman_mark_removed(setup, job->last, &removed, error));
+    const ng_taxman_setup largest = {
+        .n = job->last, .removed = job->removed, .removed_count = job->removed_count};
+    NG_TRY(ng_taxman_mark_removed(&largest, job->last, &removed, error));
     solver_state solver = {0};
     ng_status status = set_up(&solver, job, removed, run, error);
     if (status == NG_OK) status = solve_each(&solver, visit, context, error);
@@ -217,21 +218,13 @@ ng_status ng_taxman_solve_with(const ng_taxman_setup *setup, const ng_taxman_job
     return status;
 }
 
-ng_status ng_taxman_solve(const ng_taxman_job *job, const ng_run *run, ng_taxman_visitor *visit,
-                          void *context, ng_error *error) {
-    return ng_taxman_solve_with(NULL, job, run, visit, context, error);
-}
-
 ng_status ng_taxman_estimate(const ng_taxman_job *job, const ng_run *run, ng_estimate *estimate,
                              ng_error *error) {
     enum { RECORD_BYTES = 100 /* beside its picks */, OPEN_BYTES = 1 << 12 /* for each thread */ };
     NG_REQUIRE(job, error);
     ng_runner runner;
     NG_TRY(ng_estimate_begin(estimate, &runner, run, error));
-    NG_TRY(ng_taxman_check_size(job->first, NG_TAXMAN_SOLVE_LIMIT, "a search", error));
-    NG_TRY(ng_taxman_check_size(job->last, NG_TAXMAN_SOLVE_LIMIT, "a search", error));
-    if (job->first > job->last)
-        return NG_FAIL(error, NG_BAD_INPUT, "the range of boards runs backward");
+    NG_TRY(check_job(job, error));
     const uint64_t boards = job->last - job->first + 1;
     const uint64_t threads = runner.run.threads;
     estimate->memory_bytes +=

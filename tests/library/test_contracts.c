@@ -49,9 +49,10 @@ START_TEST(missing_arguments_are_refused) {
         ng_taxman_solve(NULL, NULL, NULL, NULL, NULL),
         ng_taxman_certify(9, (ng_taxman_moves){0}, NULL, NULL, NULL, NULL),
         ng_taxman_check(NULL, NULL, NULL, NULL),
-        ng_taxman_play(NG_TAXMAN_GREEDY, 9, 0, NULL, NULL, NULL, NULL),
+        ng_taxman_play(NG_TAXMAN_GREEDY, (ng_taxman_setup){.n = 9}, 0, NULL, NULL, NULL, NULL),
         ng_taxman_bound(9, NG_TAXMAN_PARITY, NULL, NULL, NULL),
-        ng_taxman_replay(9, (ng_taxman_moves){NULL, 1}, NULL, &number, NULL),
+        ng_taxman_replay((ng_taxman_setup){.n = 9}, (ng_taxman_moves){NULL, 1}, NULL, &number,
+                         NULL),
         ng_fs_list(NULL, NULL, NULL, NULL, NULL),
         ng_sub_list(NULL, NULL, NULL, NULL, NULL),
         ng_sub_pairing(set, 9, NULL, NULL, NULL, NULL),
@@ -70,6 +71,28 @@ START_TEST(unknown_settings_are_refused) {
     assert_fails(
         ng_taxman_bound(9, NG_TAXMAN_PARITY, &(ng_run){.time_limit = NAN}, &bound, &last_error),
         NG_BAD_INPUT, "not a number");
+}
+END_TEST
+
+static bool reject_game(void *context, const ng_taxman_result *result) {
+    (void)context;
+    ck_abort_msg("board %u was solved", result->n);
+    return false;
+}
+
+START_TEST(backward_boards_are_bad_input_however_large) {
+    static const uint32_t firsts[] = {4, UINT32_MAX};
+    for (size_t i = 0; i < NG_LENGTH(firsts); i++) {
+        const ng_taxman_job taxman = {.first = firsts[i], .last = 3};
+        const ng_factor_game_job factor_game = {.first = firsts[i], .last = 3};
+        ng_estimate estimate = {.ranks = 1};
+        assert_fails(ng_taxman_solve(&taxman, NULL, reject_game, NULL, &last_error), NG_BAD_INPUT,
+                     "backward");
+        assert_fails(ng_taxman_estimate(&taxman, NULL, &estimate, &last_error), NG_BAD_INPUT,
+                     "backward");
+        assert_fails(ng_factor_game_estimate(&factor_game, NULL, &estimate, &last_error),
+                     NG_BAD_INPUT, "backward");
+    }
 }
 END_TEST
 
@@ -156,6 +179,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, limits_of_a_count_must_rise);
     tcase_add_test(tests, missing_arguments_are_refused);
     tcase_add_test(tests, unknown_settings_are_refused);
+    tcase_add_test(tests, backward_boards_are_bad_input_however_large);
     tcase_add_test(tests, table_answers_again_after_a_time_limit);
     tcase_add_test(tests, sized_structs_come_from_older_and_newer_releases);
     tcase_add_test(tests, members_are_listed_under_a_callers_gmp_allocator);

@@ -28,7 +28,8 @@ START_TEST(replay_agrees_with_play_by_hand) {
             picks[count] = (uint32_t)random_below(n + 2);
             const bool legal = pick_by_hand(n, picks[count], count + 1, expected);
             const ng_status status =
-                ng_taxman_replay(n, (ng_taxman_moves){picks, count + 1}, taken_by, &score, NULL);
+                ng_taxman_replay((ng_taxman_setup){.n = n}, (ng_taxman_moves){picks, count + 1},
+                                 taken_by, &score, NULL);
             require(legal == (status == NG_OK), "board %u", (unsigned)n);
             require(!legal || !memcmp(taken_by, expected, (n + 1) * sizeof *expected), "board %u",
                     (unsigned)n);

@@ -23,7 +23,8 @@ static ng_status solve(uint32_t n, ng_run run) {
 
 static const char *plant_false_proof(void) {
     uint32_t count = 0;
-    assert_ok(ng_taxman_play(NG_TAXMAN_ONE_TAX, PLANTED, 0, NULL, picks, &count, &last_error));
+    assert_ok(ng_taxman_play(NG_TAXMAN_ONE_TAX, (ng_taxman_setup){.n = PLANTED}, 0, NULL, picks,
+                             &count, &last_error));
     bool picked[PLANTED + 1] = {0};
     int64_t score = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -52,8 +53,9 @@ static ng_status catch_it(int way, const char *folder) {
     if (way < 2) return solve(way ? DERIVED : PLANTED, run);
     assert_ok(solve(PLANTED, (ng_run){.checkpoint = way == 2 ? folder : NULL}));
     if (way == 2) return ng_taxman_certify(PLANTED, found.moves, &run, discard, NULL, &last_error);
-    return ng_taxman_solve(&(ng_taxman_job){PLANTED, PLANTED, found.moves, {0}}, &run, keep, NULL,
-                           &last_error);
+    return ng_taxman_solve(
+        &(ng_taxman_job){.first = PLANTED, .last = PLANTED, .start = found.moves}, &run, keep, NULL,
+        &last_error);
 }
 
 /* By a double check of either board, by a certificate, or by a better starting game. */

@@ -69,23 +69,26 @@ START_TEST(brute_force_agrees_in_mid_game) {
         uint64_t board = 0;
         for (uint64_t tries = 1 + random_below(7); tries; tries--) {
             picks[after.count++] = 2 + (uint32_t)random_below(n - 1);
-            after.count -= ng_taxman_replay(n, after, NULL, &score, NULL) != NG_OK;
+            after.count -=
+                ng_taxman_replay((ng_taxman_setup){.n = n}, after, NULL, &score, NULL) != NG_OK;
         }
-        assert_ok(ng_taxman_replay(n, after, taken_by, &score, &last_error));
+        assert_ok(
+            ng_taxman_replay((ng_taxman_setup){.n = n}, after, taken_by, &score, &last_error));
         for (uint32_t m = 1; m <= n; m++) board |= (uint64_t)!taken_by[m] << m;
-        ck_assert_uint_eq(solve((ng_taxman_job){n, n, .after = after}, (ng_run){.threads = 1}),
-                          score + brute_force(board));
+        ck_assert_uint_eq(
+            solve((ng_taxman_job){.first = n, .last = n, .after = after}, (ng_run){.threads = 1}),
+            score + brute_force(board));
     }
 }
 END_TEST
 
-static uint64_t score_of(const ng_taxman_setup *setup, ng_taxman_strategy strategy, uint32_t n) {
+static uint64_t score_of(ng_taxman_strategy strategy, ng_taxman_setup setup) {
     uint32_t picks[64];
     ng_taxman_moves game = {picks, 0};
     uint64_t score = 0;
-    assert_ok(ng_taxman_play_with(setup, strategy, n, 0, &(ng_run){.threads = 1}, picks,
-                                  &game.count, &last_error));
-    assert_ok(ng_taxman_replay_with(setup, n, game, NULL, &score, &last_error));
+    assert_ok(ng_taxman_play(strategy, setup, 0, &(ng_run){.threads = 1}, picks, &game.count,
+                             &last_error));
+    assert_ok(ng_taxman_replay(setup, game, NULL, &score, &last_error));
     return score;
 }
 
@@ -93,8 +96,8 @@ START_TEST(brute_force_agrees_with_numbers_removed) {
     for (uint32_t round = 0; round < effort(200); round++) {
         const uint32_t n = 2 + (uint32_t)random_below(LARGEST - 1);
         uint32_t removed[16];
-        const ng_taxman_setup setup = {sizeof setup, removed,
-                                       1 + (uint32_t)random_below(ng_min(n, 16))};
+        const ng_taxman_setup setup = {
+            .n = n, .removed = removed, .removed_count = 1 + (uint32_t)random_below(ng_min(n, 16))};
         uint64_t board = full_board(n);
         for (uint32_t i = 0; i < setup.removed_count; i++) {
             removed[i] = 1 + (uint32_t)random_below(i % 3 ? n / 2 : n);
@@ -102,8 +105,9 @@ START_TEST(brute_force_agrees_with_numbers_removed) {
         }
         uint64_t scores[41];
         const ng_run run = {.threads = 1 + round % 2, .double_check = round % 3 == 0};
-        assert_ok(ng_taxman_solve_with(&setup, &(ng_taxman_job){.first = n - 1, .last = n}, &run,
-                                       note_score, scores, &last_error));
+        const ng_taxman_job job = {
+            .first = n - 1, .last = n, .removed = removed, .removed_count = setup.removed_count};
+        assert_ok(ng_taxman_solve(&job, &run, note_score, scores, &last_error));
         ck_assert_uint_eq(scores[n - 1], brute_force(board & full_board(n - 1)));
         ck_assert_uint_eq(scores[n], brute_force(board));
         uint64_t bound = 0;
@@ -112,7 +116,7 @@ START_TEST(brute_force_agrees_with_numbers_removed) {
         ck_assert_uint_ge(bound, scores[n]);
         const ng_taxman_strategy strategy =
             (ng_taxman_strategy)random_below(NG_TAXMAN_LOCAL_SEARCH + 1);
-        const uint64_t reached = score_of(&setup, strategy, n);
+        const uint64_t reached = score_of(strategy, setup);
         ck_assert(strategy == NG_TAXMAN_LOCAL_SEARCH ? reached == scores[n] : reached <= scores[n]);
     }
 }

@@ -9,9 +9,11 @@ static uint32_t picks[LARGEST];
 static uint64_t score_of(ng_taxman_strategy strategy, uint32_t n, double seconds) {
     uint32_t count = 0;
     uint64_t score = 0;
-    assert_ok(ng_taxman_play(strategy, n, 1, &(ng_run){.time_limit = seconds, .threads = 1}, picks,
-                             &count, &last_error));
-    assert_ok(ng_taxman_replay(n, (ng_taxman_moves){picks, count}, NULL, &score, &last_error));
+    assert_ok(ng_taxman_play(strategy, (ng_taxman_setup){.n = n}, 1,
+                             &(ng_run){.time_limit = seconds, .threads = 1}, picks, &count,
+                             &last_error));
+    assert_ok(ng_taxman_replay((ng_taxman_setup){.n = n}, (ng_taxman_moves){picks, count}, NULL,
+                               &score, &last_error));
     return score;
 }
 

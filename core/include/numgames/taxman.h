@@ -27,6 +27,13 @@ typedef struct {
     uint32_t count;
 } ng_taxman_moves;
 
+/* The board 1..n, less any of its numbers that are taken off before play. */
+typedef struct {
+    uint32_t n;
+    const uint32_t *removed;
+    uint32_t removed_count;
+} ng_taxman_setup;
+
 typedef struct {
     uint32_t n;
     ng_taxman_moves moves; /* replayed under the rules before anyone sees them */
@@ -40,9 +47,10 @@ typedef bool ng_taxman_visitor(void *context, const ng_taxman_result *result);
 
 typedef struct {
     uint32_t first, last;
-    ng_taxman_moves start; /* a known game on the first board to begin from, or none */
-    ng_taxman_moves
-        after; /* moves already played, which every game must begin with; one board only */
+    ng_taxman_moves start;   /* a known game on the first board to begin from, or none */
+    ng_taxman_moves after;   /* picks that every game must begin with; one board only */
+    const uint32_t *removed; /* numbers up to `last` that are taken off before play */
+    uint32_t removed_count;
 } ng_taxman_job;
 
 /* Visits the best game of each board, in order. Before it returns NG_STOPPED, it visits the best
@@ -85,41 +93,23 @@ const char *ng_taxman_strategy_name(ng_taxman_strategy strategy);
 /* Puts a strategy's game in `picks`, which has room for n. Only local search uses the seed. It ends
  * with NG_OK at the time limit, or if there is none after the greedy game and ten seconds in all;
  * if it is stopped it still gives its game. Others then give none. */
-ng_status ng_taxman_play(ng_taxman_strategy strategy, uint32_t n, uint64_t seed, const ng_run *run,
-                         uint32_t *picks, uint32_t *count, ng_error *error);
+ng_status ng_taxman_play(ng_taxman_strategy strategy, ng_taxman_setup setup, uint64_t seed,
+                         const ng_run *run, uint32_t *picks, uint32_t *count, ng_error *error);
 
 typedef enum { NG_TAXMAN_PARITY, NG_TAXMAN_MATCHING } ng_taxman_method;
 
 /* A score that no game beats. */
 ng_status ng_taxman_bound(uint32_t n, ng_taxman_method method, const ng_run *run, uint64_t *bound,
                           ng_error *error);
+ng_status ng_taxman_bound_with(const ng_taxman_setup *setup, uint32_t n, ng_taxman_method method,
+                               const ng_run *run, uint64_t *bound, ng_error *error);
 
 /* Plays the moves under the literal rules. Unless it is NULL, taken_by[m] is set for each m in 0..n
  * to the move (from 1) that took m off the board, or 0. The first illegal move is NG_BAD_INPUT. */
-ng_status ng_taxman_replay(uint32_t n, ng_taxman_moves moves, uint32_t *taken_by, uint64_t *score,
-                           ng_error *error);
+ng_status ng_taxman_replay(ng_taxman_setup setup, ng_taxman_moves moves, uint32_t *taken_by,
+                           uint64_t *score, ng_error *error);
 
-/* A board with some numbers taken off before play. Start it as all zero, and set `size` to its
- * sizeof. Each number must be on the largest board of the call. */
-typedef struct {
-    size_t size;
-    const uint32_t *removed;
-    uint32_t removed_count;
-} ng_taxman_setup;
-
-/* The functions above, for such a board. A NULL setup is the full one. Since 0.2. */
-ng_status ng_taxman_solve_with(const ng_taxman_setup *setup, const ng_taxman_job *job,
-                               const ng_run *run, ng_taxman_visitor *visit, void *context,
-                               ng_error *error);
-ng_status ng_taxman_play_with(const ng_taxman_setup *setup, ng_taxman_strategy strategy, uint32_t n,
-                              uint64_t seed, const ng_run *run, uint32_t *picks, uint32_t *count,
-                              ng_error *error);
-ng_status ng_taxman_bound_with(const ng_taxman_setup *setup, uint32_t n, ng_taxman_method method,
-                               const ng_run *run, uint64_t *bound, ng_error *error);
-ng_status ng_taxman_replay_with(const ng_taxman_setup *setup, uint32_t n, ng_taxman_moves moves,
-                                uint32_t *taken_by, uint64_t *score, ng_error *error);
-
-/* For ng_taxman_solve, whose time cannot be known, and for ng_taxman_bound. Since 0.2. */
+/* For ng_taxman_solve, whose time cannot be known, and for ng_taxman_bound. */
 ng_status ng_taxman_estimate(const ng_taxman_job *job, const ng_run *run, ng_estimate *estimate,
                              ng_error *error);
 ng_status ng_taxman_estimate_bound(uint32_t n, ng_taxman_method method, const ng_run *run,

@@ -40,10 +40,10 @@ static ng_status play_a_set(ng_taxman_strategy strategy, uint32_t n, const bool 
     return status;
 }
 
-ng_status ng_taxman_play_with(const ng_taxman_setup *setup, ng_taxman_strategy strategy, uint32_t n,
-                              uint64_t seed, const ng_run *run, uint32_t *picks, uint32_t *count,
-                              ng_error *error) {
+ng_status ng_taxman_play(ng_taxman_strategy strategy, ng_taxman_setup setup, uint64_t seed,
+                         const ng_run *run, uint32_t *picks, uint32_t *count, ng_error *error) {
     NG_REQUIRE(picks && count, error);
+    const uint32_t n = setup.n;
     *count = 0;
     if (!ng_taxman_strategy_name(strategy))
         return NG_FAIL(error, NG_BAD_INPUT, "there is no such strategy");
@@ -53,16 +53,11 @@ ng_status ng_taxman_play_with(const ng_taxman_setup *setup, ng_taxman_strategy s
     NG_TRY(ng_runner_has_memory(&runner, (uint64_t)n * BYTES_FOR_EACH_NUMBER, error));
     if (strategy != NG_TAXMAN_LOCAL_SEARCH) NG_TRY(ng_runner_poll(&runner, error));
     bool *removed = NULL;
-    NG_TRY(ng_taxman_mark_removed(setup, n, &removed, error));
+    NG_TRY(ng_taxman_mark_removed(&setup, n, &removed, error));
     const ng_status status =
         strategy < NG_TAXMAN_BORN_FREE
             ? ng_taxman_play_by_rule(strategy, n, removed, &runner, picks, count, error)
             : play_a_set(strategy, n, removed, seed, &runner, picks, count, error);
     free(removed);
     return status;
-}
-
-ng_status ng_taxman_play(ng_taxman_strategy strategy, uint32_t n, uint64_t seed, const ng_run *run,
-                         uint32_t *picks, uint32_t *count, ng_error *error) {
-    return ng_taxman_play_with(NULL, strategy, n, seed, run, picks, count, error);
 }

@@ -60,10 +60,12 @@ static ng_status choose_best(match *game, const ng_run *run, play_move *move, ng
     const position *const at = game->state;
     *move = (play_move){1, {simple_pick(game, &at->board, true, false)}};
     if (game->is_easy) return NG_OK;
-    const ng_taxman_job job = {at->board.n, at->board.n, .after = {at->picks, at->count}};
-    const ng_taxman_setup setup = {sizeof setup, at->removed, at->removed_count};
-    return ng_taxman_solve_with(&setup, &job, run, note_next_pick, &(advice){at->count, move},
-                                error);
+    const ng_taxman_job job = {.first = at->board.n,
+                               .last = at->board.n,
+                               .after = {at->picks, at->count},
+                               .removed = at->removed,
+                               .removed_count = at->removed_count};
+    return ng_taxman_solve(&job, run, note_next_pick, &(advice){at->count, move}, error);
 }
 
 ng_status run_taxman_play(request *asked, ng_error *error) {

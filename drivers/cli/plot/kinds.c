@@ -230,6 +230,7 @@ static ng_status add_comparisons(plot_job *job, uint32_t n, uint64_t best, ng_er
         for (size_t i = 0; i < NG_LENGTH(shown); i++)
             chart_add(picture, STYLE_MARKED_LINE, "%s", ng_taxman_strategy_name(shown[i]));
     }
+    const ng_taxman_setup board = {.n = n};
     uint64_t score = 0;
     bool plausible = true;
     for (ng_taxman_method method = NG_TAXMAN_PARITY; method <= NG_TAXMAN_MATCHING; method++) {
@@ -238,8 +239,8 @@ static ng_status add_comparisons(plot_job *job, uint32_t n, uint64_t best, ng_er
         plausible &= best <= score;
     }
     for (uint32_t i = 0, picks[NG_TAXMAN_SOLVE_LIMIT], count = 0; i < NG_LENGTH(shown); i++) {
-        NG_TRY(ng_taxman_play(shown[i], n, 0, &job->asked->run, picks, &count, error));
-        NG_TRY(ng_taxman_replay(n, (ng_taxman_moves){picks, count}, NULL, &score, error));
+        NG_TRY(ng_taxman_play(shown[i], board, 0, &job->asked->run, picks, &count, error));
+        NG_TRY(ng_taxman_replay(board, (ng_taxman_moves){picks, count}, NULL, &score, error));
         add_share(&picture->series[3 + i], n, score);
         plausible &= best >= score;
     }

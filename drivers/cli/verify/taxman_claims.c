@@ -36,10 +36,11 @@ static ng_status bound(const claim *what, const ng_run *run, FILE *ours, ng_erro
 
 static ng_status strategy_score(const claim *what, uint32_t n, const ng_run *run, uint64_t *score,
                                 ng_error *error) {
+    const ng_taxman_setup board = {.n = n};
     uint32_t picks[1000];
     uint32_t count = 0;
-    NG_TRY(ng_taxman_play((ng_taxman_strategy)what->a, n, 0, run, picks, &count, error));
-    return ng_taxman_replay(n, (ng_taxman_moves){picks, count}, NULL, score, error);
+    NG_TRY(ng_taxman_play((ng_taxman_strategy)what->a, board, 0, run, picks, &count, error));
+    return ng_taxman_replay(board, (ng_taxman_moves){picks, count}, NULL, score, error);
 }
 
 static ng_status strategy_scores(const claim *what, const ng_run *run, FILE *ours,

@@ -172,12 +172,14 @@ cdef extern from "numgames/taxman.h" nogil:
         const uint32_t *picks
         uint32_t count
     ctypedef struct ng_taxman_setup:
-        size_t size
+        uint32_t n
         const uint32_t *removed
         uint32_t removed_count
     ctypedef struct ng_taxman_job:
         uint32_t first, last
         ng_taxman_moves start, after
+        const uint32_t *removed
+        uint32_t removed_count
     ctypedef struct ng_taxman_result:
         uint32_t n
         ng_taxman_moves moves
@@ -187,19 +189,18 @@ cdef extern from "numgames/taxman.h" nogil:
         uint32_t n
         uint64_t score, splits, conflicts
     const char *ng_taxman_strategy_name(ng_taxman_strategy)
-    ng_status ng_taxman_solve_with(
-        const ng_taxman_setup *, const ng_taxman_job *, const ng_run *,
+    ng_status ng_taxman_solve(
+        const ng_taxman_job *, const ng_run *,
         c_bool (*)(void *, const ng_taxman_result *) noexcept nogil, void *, ng_error *)
     ng_status ng_taxman_certify(
         uint32_t, ng_taxman_moves, const ng_run *,
         c_bool (*)(void *, const void *, size_t) noexcept nogil, void *, ng_error *)
     ng_status ng_taxman_check(FILE *, const ng_run *, ng_taxman_verdict *, ng_error *)
-    ng_status ng_taxman_play_with(const ng_taxman_setup *, ng_taxman_strategy, uint32_t, uint64_t,
-                                  const ng_run *, uint32_t *, uint32_t *, ng_error *)
+    ng_status ng_taxman_play(ng_taxman_strategy, ng_taxman_setup, uint64_t, const ng_run *,
+                             uint32_t *, uint32_t *, ng_error *)
     ng_status ng_taxman_bound_with(const ng_taxman_setup *, uint32_t, ng_taxman_method,
                                    const ng_run *, uint64_t *, ng_error *)
-    ng_status ng_taxman_replay_with(const ng_taxman_setup *, uint32_t, ng_taxman_moves, uint32_t *,
-                                    uint64_t *, ng_error *)
+    ng_status ng_taxman_replay(ng_taxman_setup, ng_taxman_moves, uint32_t *, uint64_t *, ng_error *)
 
 cdef extern from "numgames/factor_game.h" nogil:
     ctypedef struct ng_factor_game_rules:

@@ -11,9 +11,8 @@ cdef int set_moves(ng_taxman_moves *moves, picks) except -1:
     moves.count = len(picks)
 
 
-cdef int set_removed(ng_taxman_setup *setup, removed) except -1:
-    memset(setup, 0, sizeof(ng_taxman_setup))
-    setup.size = sizeof(ng_taxman_setup)
+cdef int set_board(ng_taxman_setup *setup, uint32_t n, removed) except -1:
+    setup.n = n
     setup.removed = <const uint32_t *>address(removed)
     setup.removed_count = len(removed)
 
@@ -39,17 +38,16 @@ cdef c_bool take_bytes(void *context, const void *data, size_t size) noexcept wi
 
 def taxman_solve(Run run not None, uint32_t first, uint32_t last, removed, start, after, take):
     cdef ng_status status
-    cdef ng_taxman_setup setup
     cdef ng_taxman_job job
     cdef Visit visit = Visit(run, take)
     job.first, job.last = first, last
-    set_removed(&setup, removed)
+    job.removed = <const uint32_t *>address(removed)
+    job.removed_count = len(removed)
     set_moves(&job.start, start)
     set_moves(&job.after, after)
     run.begin()
     with nogil:
-        status = ng_taxman_solve_with(&setup, &job, &run.settings, take_game, <void *>visit,
-                                      &run.error)
+        status = ng_taxman_solve(&job, &run.settings, take_game, <void *>visit, &run.error)
     run.finish(status)
 
 
@@ -88,11 +86,11 @@ def taxman_play(Run run not None, int strategy, uint32_t n, uint64_t seed, remov
     # The library refuses a larger board before it writes.
     picks = numpy.empty(min(n, <uint32_t>NG_TAXMAN_STRATEGY_LIMIT) + 1, "uint32")
     cdef uint32_t *items = <uint32_t *>address(picks)
-    set_removed(&setup, removed)
+    set_board(&setup, n, removed)
     run.begin()
     with nogil:
-        status = ng_taxman_play_with(&setup, <ng_taxman_strategy>strategy, n, seed, &run.settings,
-                                     items, &count, &run.error)
+        status = ng_taxman_play(<ng_taxman_strategy>strategy, setup, seed, &run.settings, items,
+                                &count, &run.error)
     try:
         run.finish(status)
     finally:
@@ -105,7 +103,7 @@ def taxman_bound(Run run not None, uint32_t n, bint by_matching, removed):
     cdef ng_taxman_setup setup
     cdef ng_taxman_method method = NG_TAXMAN_MATCHING if by_matching else NG_TAXMAN_PARITY
     cdef uint64_t bound = 0
-    set_removed(&setup, removed)
+    set_board(&setup, n, removed)
     run.begin()
     with nogil:
         status = ng_taxman_bound_with(&setup, n, method, &run.settings, &bound, &run.error)
@@ -121,9 +119,9 @@ def taxman_replay(uint32_t n, picks, removed):
     cdef uint64_t score = 0
     taken_by = numpy.zeros(min(n, <uint32_t>NG_TAXMAN_REPLAY_LIMIT) + 1, "uint32")
     cdef uint32_t *items = <uint32_t *>address(taken_by)
-    set_removed(&setup, removed)
+    set_board(&setup, n, removed)
     set_moves(&moves, picks)
     with nogil:
-        status = ng_taxman_replay_with(&setup, n, moves, items, &score, &error)
+        status = ng_taxman_replay(setup, moves, items, &score, &error)
     raise_for(status, &error)
     return score, taken_by

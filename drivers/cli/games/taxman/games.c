@@ -1,6 +1,5 @@
 #include "drivers/cli/games/taxman/games.h"
 
-#include "core/runtime/runner.h"
 #include "drivers/cli/input/sequence.h"
 
 #include <stdlib.h>
@@ -70,7 +69,7 @@ ng_status read_removed(const request *asked, uint64_t largest, pick_list *remove
 }
 
 ng_taxman_setup setup_for(const pick_list *removed, uint32_t n) {
-    ng_taxman_setup setup = {sizeof setup, removed->picks, removed->count};
+    ng_taxman_setup setup = {.n = n, .removed = removed->picks, .removed_count = removed->count};
     while (setup.removed_count && removed->picks[setup.removed_count - 1] > n)
         setup.removed_count--;
     return setup;
@@ -94,10 +93,9 @@ static void link_takings(uint32_t n, uint32_t *links, uint32_t *first) {
 
 static ng_status print_rows(row_writer *rows, const ng_run *run, ng_taxman_moves moves,
                             const uint32_t *links, const uint32_t *first, ng_error *error) {
-    ng_runner runner = {.run = run ? *run : (ng_run){0}};
     uint64_t score = 0;
     for (uint32_t move = 1; move <= moves.count && output_ok(&rows->out); move++) {
-        NG_TRY(ng_runner_poll(&runner, error));
+        NG_TRY(ng_run_poll(run, error));
         const uint32_t pick = moves.picks[move - 1];
         json_t *const tax = json_array();
         for (uint32_t m = first[move]; m != pick; m = links[m])
@@ -111,11 +109,11 @@ static ng_status print_rows(row_writer *rows, const ng_run *run, ng_taxman_moves
 
 ng_status print_turns(row_writer *rows, const ng_run *run, const pick_list *removed, uint32_t n,
                       ng_taxman_moves moves, uint64_t *score, ng_error *error) {
-    if (n > NG_TAXMAN_REPLAY_LIMIT) return ng_taxman_replay(n, moves, NULL, score, error);
     const ng_taxman_setup setup = setup_for(removed, n);
+    if (n > NG_TAXMAN_REPLAY_LIMIT) return ng_taxman_replay(setup, moves, NULL, score, error);
     uint32_t *const links = calloc((size_t)n + 1, sizeof *links);
     uint32_t *const first = calloc((size_t)moves.count + 1, sizeof *first);
-    ng_status status = links && first ? ng_taxman_replay_with(&setup, n, moves, links, score, error)
+    ng_status status = links && first ? ng_taxman_replay(setup, moves, links, score, error)
                                       : NG_OUT_OF_MEMORY(error);
     if (status == NG_OK) {
         link_takings(n, links, first);

@@ -16,7 +16,7 @@ ng_status read_picks(const request *asked, pick_list *list, const char *text, ng
  * them. */
 ng_status read_removed(const request *asked, uint64_t largest, pick_list *removed, ng_error *error);
 
-/* Those of them that board n has. */
+/* Board n, less those of them that it has. */
 ng_taxman_setup setup_for(const pick_list *removed, uint32_t n);
 
 /* The sum of the numbers on board n. */

@@ -51,7 +51,7 @@ static ng_status read_option_game(const request *asked, option_id id, const pick
     const ng_taxman_setup setup = setup_for(removed, n);
     const ng_taxman_moves moves = {list->picks, list->count};
     uint64_t score = 0;
-    return blame_option(id, ng_taxman_replay_with(&setup, n, moves, NULL, &score, error), error);
+    return blame_option(id, ng_taxman_replay(setup, moves, NULL, &score, error), error);
 }
 
 static ng_status read_boards(const request *asked, range *boards, layout *how, ng_error *error) {
@@ -91,16 +91,17 @@ ng_status run_taxman_solve(request *asked, ng_error *error) {
         status = read_option_game(asked, OPTION_START, &how.removed, first, &start, error);
     if (status == NG_OK)
         status = read_option_game(asked, OPTION_AFTER, &how.removed, first, &after, error);
-    const ng_taxman_job job = {first,
-                               clamp_to_32_bits(boards.last),
-                               {start.picks, start.count},
-                               {after.picks, after.count}};
-    const ng_taxman_setup setup = setup_for(&how.removed, job.last);
+    const ng_taxman_job job = {.first = first,
+                               .last = clamp_to_32_bits(boards.last),
+                               .start = {start.picks, start.count},
+                               .after = {after.picks, after.count},
+                               .removed = how.removed.picks,
+                               .removed_count = how.removed.count};
     if (status == NG_OK && is_dry_run(asked)) status = estimate_search(asked, &job, error);
     else if (status == NG_OK)
         status = asked->values[OPTION_CERTIFICATE]
                      ? solve_and_certify(asked, &job, print_result, &how, error)
-                     : ng_taxman_solve_with(&setup, &job, &asked->run, print_result, &how, error);
+                     : ng_taxman_solve(&job, &asked->run, print_result, &how, error);
     free(start.picks);
     free(after.picks);
     free(how.removed.picks);

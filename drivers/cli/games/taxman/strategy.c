@@ -1,6 +1,5 @@
 /* taxman strategy. */
 #include "base/compiler.h"
-#include "core/runtime/runner.h"
 #include "drivers/cli/games/games.h"
 #include "drivers/cli/games/taxman/games.h"
 
@@ -57,7 +56,7 @@ static ng_status print_game(row_writer *rows, const contest *plan, uint32_t n,
     uint64_t score = 0;
     NG_TRY(text && plan->one_board
                ? print_turns(rows, NULL, &plan->removed, n, moves, &score, error)
-               : ng_taxman_replay_with(&setup, n, moves, NULL, &score, error));
+               : ng_taxman_replay(setup, moves, NULL, &score, error));
     if (rows->format == FORMAT_BFILE) {
         write_term(rows, n, score);
         return NG_OK;
@@ -78,7 +77,7 @@ static ng_status play_board(request *asked, const contest *plan, uint32_t n, uin
     const bool searches = plan->strategy == NG_TAXMAN_LOCAL_SEARCH;
     ng_run run = asked->run;
     if (searches && run.time_limit > 0) run.time_limit += grace_seconds;
-    NG_TRY(ng_runner_poll(&(ng_runner){.run = run}, error));
+    NG_TRY(ng_run_poll(&run, error));
     const ng_taxman_setup setup = setup_for(&plan->removed, n);
     uint64_t bound = 0;
     if (plan->with_bound)
@@ -93,7 +92,7 @@ static ng_status play_board(request *asked, const contest *plan, uint32_t n, uin
     }
     uint32_t count = 0;
     const ng_status status =
-        ng_taxman_play_with(&setup, plan->strategy, n, plan->seed, &run, picks, &count, error);
+        ng_taxman_play(plan->strategy, setup, plan->seed, &run, picks, &count, error);
     if (status == NG_OK || count)
         NG_TRY(print_game(&asked->rows, plan, n, (ng_taxman_moves){picks, count},
                           plan->with_bound ? &bound : NULL, error));
