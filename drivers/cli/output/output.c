@@ -1,66 +1,45 @@
 #include "drivers/cli/output/output.h"
 
-#include "base/system/file.h"
 #include "drivers/cli/console.h"
-#include "drivers/cli/output/target.h"
+#include "numgames/run.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { MOST_SHOWN_ON_STOP = 1 << 20, LONGEST_PAIR = 128 };
 
-static ng_status cannot_write(const output *out, int cause, ng_error *error) {
-    return NG_FAIL(error, NG_IO_ERROR, "cannot write %s: %s", out->name, strerror(cause));
+static bool is_checkpoints_name(const char *name) {
+    static const char subfolder[] = "certificate-";
+    const char *const board = name + strlen(subfolder);
+    return ng_checkpoint_uses_name(name) || (!strncmp(name, subfolder, strlen(subfolder)) &&
+                                             *board && !board[strspn(board, "0123456789")]);
 }
 
-/* The name is the same in every run, so each clears away what a killed one has left. */
-static int create_named_draft(const output *out) {
-    unlink(out->draft);
-    return open(out->draft, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-}
-
-/* A draft with no name leaves nothing behind if the run is killed. NFS cannot make one, but it can
- * take a file's name away. */
-static void open_draft(output *out, const target *place, const struct stat *existing) {
-    memcpy(out->target, place->path, sizeof out->target);
-    snprintf(out->draft, sizeof out->draft, "%s/.%.200s.numgames.part", place->home,
-             strrchr(place->path, '/') + 1);
-    out->descriptor = open(place->home, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
-    if (out->descriptor < 0) {
-        out->descriptor = create_named_draft(out);
-        unlink(out->draft);
-    }
-    if (existing && out->descriptor >= 0) fchmod(out->descriptor, existing->st_mode & 0777);
+ng_status find_output(ng_target *found, const char *name, const char *checkpoint, ng_error *error) {
+    NG_TRY(ng_find_target(found, name, checkpoint, error));
+    if (found->is_open_file) return NG_OK;
+    const bool clashes =
+        ng_is_within(found->checkpoint, found->path) ||
+        (is_checkpoints_name(basename(found->path)) &&
+         (!strcmp(found->folder, found->checkpoint) || ng_is_checkpoint(found->folder)));
+    if (!clashes) return NG_OK;
+    return NG_FAIL(error, NG_BAD_INPUT, "%s would replace part of a checkpoint; name another file",
+                   name);
 }
 
 ng_status output_open(output *out, const char *path, const char *checkpoint, ng_error *error) {
-    *out = (output){.descriptor = STDOUT_FILENO, .name = "standard output"};
-    if (!path || !strcmp(path, "-") || !strcmp(path, "/dev/stdout")) return NG_OK;
-    out->name = path;
-    if (!*path || strlen(path) >= PATH_MAX)
-        return NG_FAIL(error, NG_BAD_INPUT, "the output file's name is empty or too long");
-    target place;
-    NG_TRY(find_target(&place, path, checkpoint, error));
-    if (place.own_descriptor == STDOUT_FILENO) return NG_OK;
-    struct stat facts;
-    const bool exists = stat(path, &facts) == 0;
-    if (place.own_descriptor >= 0)
-        out->descriptor = fcntl(place.own_descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    else if (place.is_open_file || (exists && !S_ISREG(facts.st_mode)))
-        out->descriptor = open(path, O_WRONLY | O_CLOEXEC | (place.is_open_file ? O_APPEND : 0));
-    else if (exists ? access(path, W_OK) != 0 : errno != ENOENT) out->descriptor = -1;
-    else open_draft(out, &place, exists ? &facts : NULL);
-    if (out->descriptor < 0 && errno == EINTR)
-        return NG_FAIL(error, NG_STOPPED, "stopped while opening %s", path);
-    return out->descriptor < 0 ? cannot_write(out, errno, error) : NG_OK;
+    *out = (output){.draft.descriptor = STDOUT_FILENO};
+    NG_TRY(find_output(&out->draft.place, path ? path : "-", checkpoint, error));
+    if (out->draft.place.own_descriptor != STDOUT_FILENO)
+        NG_TRY(ng_draft_open(&out->draft, path, checkpoint, error));
+    out->descriptor = out->draft.descriptor;
+    out->name = out->draft.place.name;
+    return NG_OK;
 }
 
 bool is_same_file(const char *one, const char *other) {
@@ -72,7 +51,7 @@ bool is_same_file(const char *one, const char *other) {
 
 bool output_clashes(const output *one, const output *other) {
     return one->descriptor == other->descriptor ||
-           (*one->target && !strcmp(one->target, other->target));
+           (*one->draft.part.text && !strcmp(one->draft.place.path, other->draft.place.path));
 }
 
 static void write_prologue(output *out) {
@@ -86,12 +65,9 @@ static void write_prologue(output *out) {
 void output_flush(output *out) {
     if (out->used && out->prologue) write_prologue(out);
     if (out->used && isatty(out->descriptor)) console_clear();
-    for (size_t done = 0; done < out->used && !out->failure;) {
-        const ssize_t put = write(out->descriptor, out->buffer + done, out->used - done);
-        if (put >= 0) done += (size_t)put;
-        else if (errno != EINTR) out->failure = errno;
-        if (done < out->used && console_stop_requested()) out->failure = EINTR;
-    }
+    if (!out->failure)
+        out->failure =
+            ng_write_all(out->descriptor, out->buffer, out->used, console_catch_signals());
     out->used = 0;
 }
 
@@ -149,77 +125,23 @@ void output_pair(output *out, const char *before, int64_t a, const char *between
     out->used = (size_t)(put_text(put_number(at, b), after) - out->buffer);
 }
 
-static bool copy_to_named_draft(const output *out) {
-    const int copy = create_named_draft(out);
-    if (copy < 0) return false;
-    struct stat facts;
-    bool is_whole = fstat(out->descriptor, &facts) == 0;
-    if (is_whole) fchmod(copy, facts.st_mode & 0777);
-    for (off_t done = 0; is_whole && done < facts.st_size;)
-        is_whole = sendfile(copy, out->descriptor, &done, (size_t)(facts.st_size - done)) > 0 ||
-                   errno == EINTR;
-    /* Another run with the same output may have taken the name meanwhile. */
-    struct stat named;
-    is_whole =
-        is_whole && fsync(copy) == 0 && fstat(copy, &facts) == 0 && stat(out->draft, &named) == 0;
-    const bool is_ours = is_whole && facts.st_ino == named.st_ino;
-    if (is_whole && !is_ours) errno = EEXIST;
-    return close(copy) == 0 && is_ours;
-}
-
-static bool name_draft(const output *out) {
-    char handle[40];
-    snprintf(handle, sizeof handle, "/proc/self/fd/%d", out->descriptor);
-    if (fsync(out->descriptor) != 0) return false;
-    unlink(out->draft);
-    return linkat(AT_FDCWD, handle, AT_FDCWD, out->draft, AT_SYMLINK_FOLLOW) == 0 ||
-           copy_to_named_draft(out);
-}
-
-static bool publish_draft(const output *out) {
-    enum { ATTEMPTS = 5 };
-    char copy[PATH_MAX];
-    const char *const home = dirname(memcpy(copy, out->target, sizeof copy));
-    /* The checkpoint folder is not made if the run has had nothing to save. */
-    ng_make_folders(home, &(size_t){0}, NULL);
-    for (uint32_t attempt = 1; !name_draft(out) || rename(out->draft, out->target) != 0;
-         attempt++) {
-        const int cause = errno;
-        if (attempt < ATTEMPTS && (cause == EEXIST || cause == ENOENT || cause == ESTALE)) continue;
-        unlink(out->draft);
-        errno = cause;
-        return false;
-    }
-    const int folder = open(home, O_RDONLY | O_CLOEXEC);
-    if (folder >= 0) {
-        fsync(folder);
-        close(folder);
-    }
-    return true;
-}
-
 /* What a stopped or failed check has to show goes to standard output, unless it is a flood. */
 static void show_draft(output *out) {
-    const int draft = out->descriptor;
+    const int draft = out->draft.descriptor;
     if (lseek(draft, 0, SEEK_END) > MOST_SHOWN_ON_STOP || lseek(draft, 0, SEEK_SET) != 0) return;
     out->descriptor = STDOUT_FILENO;
     for (ssize_t got; (got = read(draft, out->buffer, sizeof out->buffer)) > 0; output_flush(out))
         out->used = (size_t)got;
-    out->descriptor = draft;
 }
 
 ng_status output_close(output *out, ng_status status, ng_error *error) {
     if (status == NG_OK && out->prologue) write_prologue(out);
     output_flush(out);
-    if (*out->target && !out->failure) {
-        if ((status == NG_STOPPED || status == NG_MISMATCH) && !out->is_binary) show_draft(out);
-        else if (status == NG_OK && !publish_draft(out)) out->failure = errno;
-    }
-    /* A network file system may report a failed write only now. */
-    if (close(out->descriptor) != 0 && !out->failure && errno != EINTR) out->failure = errno;
+    const bool has_partial_results = status == NG_STOPPED || status == NG_MISMATCH;
+    if (has_partial_results && *out->draft.part.text && !out->failure && !out->is_binary)
+        show_draft(out);
+    out->draft.failure = out->failure;
+    status = ng_draft_close(&out->draft, status, error);
     console_guard_streams();
-    if (status != NG_OK || !out->failure || out->failure == EPIPE) return status;
-    if (out->failure == EINTR)
-        return NG_FAIL(error, NG_STOPPED, "stopped while writing to %s", out->name);
-    return cannot_write(out, out->failure, error);
+    return status;
 }

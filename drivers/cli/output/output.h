@@ -3,9 +3,8 @@
 #ifndef NG_CLI_OUTPUT_H
 #define NG_CLI_OUTPUT_H
 
-#include "base/error.h"
+#include "base/system/draft.h"
 
-#include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -14,16 +13,18 @@ typedef struct output {
     int descriptor;
     int failure; /* an errno, or 0 */
     const char *name;
-    char target[PATH_MAX];      /* empty unless the results are in a draft */
-    char draft[PATH_MAX + 256]; /* the name that it has just before that */
-    bool is_binary;             /* so that an unfinished draft is not shown */
-    bool is_full;               /* it has all that its format has room for */
+    ng_draft draft;
+    bool is_binary; /* so that an unfinished draft is not shown */
+    bool is_full;   /* it has all that its format has room for */
     /* Writes what comes before the results, once there are some; may be NULL. */
     void (*prologue)(void *context, struct output *out);
     void *prologue_context;
     size_t used;
     char buffer[1 << 16];
 } output;
+
+/* ng_find_target, which also refuses a file of any checkpoint. */
+ng_status find_output(ng_target *found, const char *name, const char *checkpoint, ng_error *error);
 
 /* `path` is NULL or "-" for standard output. It may lie in the run's `checkpoint` folder, even
  * before that is made. */

@@ -1,33 +1,47 @@
-#include "drivers/cli/output/target.h"
-
-#include "numgames/run.h"
+#include "base/system/path.h"
 
 #include <errno.h>
 #include <libgen.h>
+#include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MOST_LINKS = 40 };
 
-typedef struct {
-    char text[PATH_MAX];
-} path_text;
+ng_path ng_path_in(const char *folder, const char *format, ...) {
+    char name[NAME_MAX];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(name, sizeof name, format, arguments);
+    va_end(arguments);
+    const bool needs_slash = *folder && folder[strlen(folder) - 1] != '/';
+    ng_path path;
+    snprintf(path.text, sizeof path.text, "%s%s%s", folder, needs_slash ? "/" : "", name);
+    return path;
+}
 
-static path_text copy_of(const char *path) {
-    path_text copy;
+bool ng_is_folder(const char *path) {
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+static ng_path copy_of(const char *path) {
+    ng_path copy;
     snprintf(copy.text, sizeof copy.text, "%s", path);
     return copy;
 }
 
-static path_text folder_of(const char *path) {
-    path_text copy = copy_of(path);
+static ng_path folder_of(const char *path) {
+    ng_path copy = copy_of(path);
     return copy_of(dirname(copy.text));
 }
 
-static path_text last_name_of(const char *path) {
-    path_text copy = copy_of(path);
+static ng_path last_name_of(const char *path) {
+    ng_path copy = copy_of(path);
     return copy_of(basename(copy.text));
 }
 
@@ -39,9 +53,9 @@ static bool join(char *path, const char *folder, const char *name) {
 /* realpath, for a path whose end may not exist. `home` gets the part that does. */
 static bool resolve(const char *path, char *full, char *home) {
     char missing[PATH_MAX] = {0};
-    path_text rest = copy_of(path);
+    ng_path rest = copy_of(path);
     while (!realpath(rest.text, home)) {
-        const path_text name = last_name_of(rest.text);
+        const ng_path name = last_name_of(rest.text);
         if (errno != ENOENT || !strcmp(name.text, "..") || !strcmp(rest.text, ".")) return false;
         if (!*missing) memcpy(missing, name.text, sizeof missing);
         else if (strcmp(name.text, ".") != 0 && !join(missing, name.text, copy_of(missing).text))
@@ -53,7 +67,7 @@ static bool resolve(const char *path, char *full, char *home) {
     return true;
 }
 
-static bool note_if_open_file(target *found, const char *folder, const char *name) {
+static bool note_if_open_file(ng_target *found, const char *folder, const char *name) {
     char own[PATH_MAX];
     found->is_open_file = !strncmp(folder, "/proc/", 6) && !strcmp(last_name_of(folder).text, "fd");
     if (found->is_open_file && realpath("/proc/self/fd", own) && !strcmp(own, folder) &&
@@ -63,11 +77,11 @@ static bool note_if_open_file(target *found, const char *folder, const char *nam
 }
 
 /* One link at a time, since the last may lead to a file that is yet to be made. */
-static bool follow(target *found, const char *name) {
-    path_text next = copy_of(name);
+static bool follow(ng_target *found, const char *name) {
+    ng_path next = copy_of(name);
     for (uint32_t links = 0; links < MOST_LINKS; links++) {
-        char folder[PATH_MAX];
-        const path_text last = last_name_of(next.text);
+        char *const folder = found->folder;
+        const ng_path last = last_name_of(next.text);
         if (!resolve(folder_of(next.text).text, folder, found->home) ||
             !join(found->path, folder, last.text))
             return false;
@@ -82,32 +96,22 @@ static bool follow(target *found, const char *name) {
     return false;
 }
 
-static bool is_within(const char *path, const char *folder) {
+bool ng_is_within(const char *path, const char *folder) {
     const size_t length = strlen(folder);
     return !strncmp(path, folder, length) && (!path[length] || path[length] == '/');
 }
 
-static bool is_checkpoints_name(const char *name) {
-    static const char subfolder[] = "certificate-";
-    const char *const board = name + strlen(subfolder);
-    return ng_checkpoint_uses_name(name) || (!strncmp(name, subfolder, strlen(subfolder)) &&
-                                             *board && !board[strspn(board, "0123456789")]);
-}
-
-ng_status find_target(target *found, const char *name, const char *checkpoint, ng_error *error) {
-    *found = (target){.own_descriptor = -1};
-    char ours[PATH_MAX] = {0};
-    if (checkpoint && *checkpoint) resolve(checkpoint, ours, (char[PATH_MAX]){0});
-    if (!follow(found, name))
-        return NG_FAIL(error, NG_IO_ERROR, "cannot write %s: %s", name, strerror(errno));
-    const path_text folder = folder_of(found->path);
-    if (is_within(ours, found->path) ||
-        (is_checkpoints_name(last_name_of(found->path).text) &&
-         (!strcmp(folder.text, ours) || ng_is_checkpoint(folder.text))))
-        return NG_FAIL(error, NG_BAD_INPUT,
-                       "%s would replace part of a checkpoint; name another file", name);
-    const bool has_folder = !strcmp(folder.text, found->home) || is_within(ours, folder.text);
-    if (has_folder && name[strlen(name) - 1] != '/') return NG_OK;
-    return NG_FAIL(error, NG_IO_ERROR, "cannot write %s: %s", name,
-                   strerror(has_folder ? EISDIR : ENOENT));
+ng_status ng_find_target(ng_target *found, const char *name, const char *checkpoint,
+                         ng_error *error) {
+    if (!strcmp(name, "-") || !strcmp(name, "/dev/stdout")) {
+        *found = (ng_target){
+            .name = "standard output", .is_open_file = true, .own_descriptor = STDOUT_FILENO};
+        return NG_OK;
+    }
+    *found = (ng_target){.name = name, .own_descriptor = -1};
+    if (!*name || strlen(name) >= PATH_MAX)
+        return NG_FAIL(error, NG_BAD_INPUT, "the output file's name is empty or too long");
+    if (checkpoint && *checkpoint) resolve(checkpoint, found->checkpoint, (char[PATH_MAX]){0});
+    if (follow(found, name)) return NG_OK;
+    return NG_FAIL(error, NG_IO_ERROR, "cannot write %s: %s", name, strerror(errno));
 }
