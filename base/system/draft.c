@@ -40,7 +40,7 @@ ng_status ng_draft_open(ng_draft *draft, const char *name, const char *checkpoin
     NG_TRY(ng_find_target(&draft->place, name, checkpoint, error));
     if (strcmp(place->folder, place->home) != 0 && !ng_is_within(place->checkpoint, place->folder))
         return cannot_write(draft, ENOENT, error);
-    if (name[strlen(name) - 1] == '/') return cannot_write(draft, EISDIR, error);
+    if (ng_ends_in_slash(name)) return cannot_write(draft, EISDIR, error);
     struct stat facts;
     const bool exists = stat(name, &facts) == 0;
     if (place->own_descriptor >= 0)

@@ -12,13 +12,15 @@
 
 enum { MOST_LINKS = 40 };
 
+bool ng_ends_in_slash(const char *path) { return *path && path[strlen(path) - 1] == '/'; }
+
 ng_path ng_path_in(const char *folder, const char *format, ...) {
     char name[NAME_MAX];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(name, sizeof name, format, arguments);
     va_end(arguments);
-    const bool needs_slash = *folder && folder[strlen(folder) - 1] != '/';
+    const bool needs_slash = *folder && !ng_ends_in_slash(folder);
     ng_path path;
     snprintf(path.text, sizeof path.text, "%s%s%s", folder, needs_slash ? "/" : "", name);
     return path;

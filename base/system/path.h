@@ -17,6 +17,7 @@ __attribute__((format(printf, 2, 3))) ng_path ng_path_in(const char *folder, con
                                                          ...);
 
 bool ng_is_folder(const char *path);
+bool ng_ends_in_slash(const char *path);
 
 /* Whether a full path is this folder, or lies below it. */
 bool ng_is_within(const char *path, const char *folder);

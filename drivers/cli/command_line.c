@@ -2,12 +2,14 @@
 
 #include "base/compiler.h"
 #include "drivers/cli/commands.h"
-#include "drivers/cli/games/taxman/folder.h"
+#include "drivers/cli/games/taxman/games.h"
 #include "drivers/cli/input/suggest.h"
 #include "numgames/subtraction.h"
 #include "numgames/team.h"
 
+#include <fnmatch.h>
 #include <getopt.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -121,6 +123,14 @@ static bool may_name_a_file(const command *chosen, const char *argument) {
 
 static bool is_read_from(const char *out, const char *input) {
     return is_same_file(out, input && !strcmp(input, "-") ? "/dev/stdin" : input);
+}
+
+/* Whether a path, or what it links to, is named like 5.proof or 1..9.range. */
+static bool is_certificates_name(const char *path) {
+    static const char pattern[] = "?(*/)+([0-9])@(.proof|..+([0-9]).range)";
+    char followed[PATH_MAX];
+    return !fnmatch(pattern, path, FNM_EXTMATCH) ||
+           (realpath(path, followed) && !fnmatch(pattern, followed, FNM_EXTMATCH));
 }
 
 /* Only a game may replace the game that it started from. */

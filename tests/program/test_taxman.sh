@@ -79,6 +79,8 @@ test_certificate_is_written_whole_or_not_at_all() {
     exits 1 "short is not a valid certificate: it is cut short" numgames taxman check short
     exits 2 "a full board" numgames taxman solve 6 --after 5 --certificate new
     exits 2 "cannot both" numgames taxman solve 5 --certificate new -o ./new
+    exits 2 "cannot both go to standard output" numgames taxman solve 5 --certificate -
+    numgames taxman solve 21 --certificate - -o game | numgames taxman check - | grep -q "^Board 21: score 144,"
     exits 1 "No space left" numgames taxman solve 5 --certificate /dev/full
     exits 75 "time limit" numgames taxman solve 3500 --certificate new --time-limit 0.2s
     [ ! -e new ] || fail "a stopped run left a certificate"
@@ -113,6 +115,7 @@ test_certificates_of_a_range_resume_and_check() {
     tail -n +2 stdout | cut -d, -f1,2 | tr , ' ' | cmp - <(head -270 scores)
     sed 's/^21 144$/21 145/' scores >wrong
     exits 1 "line 21: board 21 has 145, but its proven score is 144" numgames taxman check proofs --against wrong
+    exits 1 "board 21 has 145" numgames taxman check proofs/21.proof --against wrong
     exits 1 "first for board 7;" numgames taxman check proofs/7.proof --against <(tail -3 scores)
     exits 1 "first for board 270; the other 269 agree" numgames taxman check proofs --against <(head -269 scores)
     rm proofs/{1,100,101,270}.proof

@@ -258,6 +258,8 @@ def test_each_checks_the_others_certificates(command):
     for folder in "ours", "theirs":
         assert_same_rows(taxman.check(folder), command("taxman check", folder))
     assert_same_rows([taxman.check("one.proof")], command("taxman check", "one.proof"))
+    taxman.solve(95, 95, certificate="range")
+    assert taxman.check("range") == [taxman.check("one.proof")]
     Path("one.proof").replace("ours/94.proof")
     with pytest.raises(numgames.Mismatch, match="94.proof is a certificate of board 95"):
         taxman.check("ours")

@@ -229,8 +229,15 @@ def test_a_child_is_refused_what_another_thread_was_using(script):
 
 
 def test_a_stopped_range_has_the_certificates_so_far():
-    rows = partial_of(lambda: taxman.solve(1, 3000, certificate="proofs", time_limit=0.5))
-    assert len(list(Path("proofs").glob("*.proof"))) >= max(len(rows) - 1, 1)
+    def stop_after_some_proofs(progress):
+        if Path("proofs/1.proof").exists():
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as stop:
+        taxman.solve(1, 3000, certificate="proofs", progress=stop_after_some_proofs)
+    assert taxman.check("proofs/1.proof").score == stop.value.partial[0].score
+    with pytest.raises(numgames.Mismatch, match="no certificate"):
+        taxman.check("proofs")
 
 
 @pytest.mark.parametrize("sample", ["heap-rule-checkpoint-2", "heap-fingerprint-checkpoint-2"])

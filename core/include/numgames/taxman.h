@@ -1,7 +1,7 @@
 /* Taxman (OEIS A019312). The board holds 1..n. The player picks a number that has a proper factor
  * left, and scores it; the taxman takes those factors, and at the end whatever is left.
  *
- * Threads: any calls may run at once, if they have different streams and checkpoint folders.
+ * Threads: any calls may run at once, if they have different streams and folders.
  * Ownership: the caller's arrays and streams stay the caller's. What a visitor or a sink gets lasts
  * only for that call. */
 #ifndef NUMGAMES_TAXMAN_H
@@ -66,6 +66,17 @@ typedef bool ng_taxman_sink(void *context, const void *bytes, size_t size);
 ng_status ng_taxman_certify(uint32_t n, ng_taxman_moves game, const ng_run *run,
                             ng_taxman_sink *sink, void *context, ng_error *error);
 
+/* ng_taxman_solve on full boards, whose certificates follow some way behind. Each appears whole or
+ * not at all. `path` is a folder for more than one board, or if it is one or ends in a slash. That
+ * keeps the certificates that it has, and the checkpoint unless the run has another. */
+ng_status ng_taxman_certify_path(const ng_taxman_job *job, const char *path, const ng_run *run,
+                                 ng_taxman_visitor *visit, void *context, ng_error *error);
+
+/* What such a folder holds. The first is for printf, with the board. */
+#define NG_TAXMAN_PROOF_NAME "%u.proof"
+#define NG_TAXMAN_CHECKPOINT_NAME "checkpoint"
+#define NG_TAXMAN_RANGE_LINE "numgames-taxman-range 1"
+
 typedef struct {
     uint32_t n;
     uint64_t score;             /* the best on board n */
@@ -75,6 +86,22 @@ typedef struct {
 /* Reads a certificate to its end. One that proves nothing is NG_MISMATCH or NG_DAMAGED. */
 ng_status ng_taxman_check(FILE *certificate, const ng_run *run, ng_taxman_verdict *verdict,
                           ng_error *error);
+
+typedef struct {
+    uint32_t first, last; /* one board, or a stretch of boards that have no certificates */
+    ng_status status;
+    ng_taxman_verdict verdict; /* if the status is NG_OK */
+    ng_error error;            /* if it is not */
+} ng_taxman_outcome;
+
+/* `outcome` lasts only for the call. Returns whether to go on. */
+typedef bool ng_taxman_outcome_visitor(void *context, const ng_taxman_outcome *outcome);
+
+/* Checks a file, or "-" for standard input, and visits it if it is valid. For a folder, it visits
+ * the boards that are missing, as NG_MISMATCH, and then the others in order, valid or not. Unless
+ * it is stopped, it returns the first fault. */
+ng_status ng_taxman_check_path(const char *path, const ng_run *run,
+                               ng_taxman_outcome_visitor *visit, void *context, ng_error *error);
 
 typedef enum {
     NG_TAXMAN_MAX_PICK,

@@ -14,7 +14,9 @@ static ng_status may_read_on(void *context, uint64_t bytes_read, ng_error *error
     checker_run *const under_way = context;
     const ng_run *const run = &under_way->runner.run;
     if (run->progress)
-        run->progress(run->context, &(ng_progress){bytes_read, under_way->file_size, "bytes"});
+        run->progress(
+            run->context,
+            &(ng_progress){.done = bytes_read, .total = under_way->file_size, .detail = "bytes"});
     return ng_runner_poll(&under_way->runner, error);
 }
 
@@ -31,8 +33,10 @@ ng_status ng_taxman_check(FILE *certificate, const ng_run *run, ng_taxman_verdic
     if (fstat(fileno(certificate), &facts) == 0) under_way.file_size = (uint64_t)facts.st_size;
     ng_check_verdict found;
     ng_error unwanted;
-    NG_TRY(ng_check_certificate(certificate, (ng_check_limits){&under_way, may_read_on, may_hold},
-                                &found, error ? error : &unwanted));
-    *verdict = (ng_taxman_verdict){found.n, found.score, found.splits, found.conflicts};
+    const ng_check_limits limits = {
+        .context = &under_way, .may_read_on = may_read_on, .may_hold = may_hold};
+    NG_TRY(ng_check_certificate(certificate, limits, &found, error ? error : &unwanted));
+    *verdict = (ng_taxman_verdict){
+        .n = found.n, .score = found.score, .splits = found.splits, .conflicts = found.conflicts};
     return NG_OK;
 }

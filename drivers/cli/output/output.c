@@ -49,11 +49,6 @@ bool is_same_file(const char *one, const char *other) {
            a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
-bool output_clashes(const output *one, const output *other) {
-    return one->descriptor == other->descriptor ||
-           (*one->draft.part.text && !strcmp(one->draft.place.path, other->draft.place.path));
-}
-
 static void write_prologue(output *out) {
     output before = {.descriptor = out->descriptor};
     out->prologue(out->prologue_context, &before);
@@ -138,8 +133,7 @@ ng_status output_close(output *out, ng_status status, ng_error *error) {
     if (status == NG_OK && out->prologue) write_prologue(out);
     output_flush(out);
     const bool has_partial_results = status == NG_STOPPED || status == NG_MISMATCH;
-    if (has_partial_results && *out->draft.part.text && !out->failure && !out->is_binary)
-        show_draft(out);
+    if (has_partial_results && *out->draft.part.text && !out->failure) show_draft(out);
     out->draft.failure = out->failure;
     status = ng_draft_close(&out->draft, status, error);
     console_guard_streams();

@@ -14,8 +14,7 @@ typedef struct output {
     int failure; /* an errno, or 0 */
     const char *name;
     ng_draft draft;
-    bool is_binary; /* so that an unfinished draft is not shown */
-    bool is_full;   /* it has all that its format has room for */
+    bool is_full; /* it has all that its format has room for */
     /* Writes what comes before the results, once there are some; may be NULL. */
     void (*prologue)(void *context, struct output *out);
     void *prologue_context;
@@ -41,9 +40,6 @@ void output_pair(output *out, const char *before, int64_t a, const char *between
 static inline bool output_ok(const output *out) { return !out->failure && !out->is_full; }
 
 bool is_same_file(const char *one, const char *other);
-
-/* Whether the two would end up in one place. */
-bool output_clashes(const output *one, const output *other);
 
 /* Puts the file in place if `status` is NG_OK. Returns `status`, or else what went wrong here. */
 ng_status output_close(output *out, ng_status status, ng_error *error);

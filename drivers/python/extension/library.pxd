@@ -1,6 +1,5 @@
 # What the package uses of the C headers, which document it.
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.stdio cimport FILE
 
 cdef extern from "numgames/run.h" nogil:
     ctypedef bint c_bool "bool"
@@ -188,14 +187,18 @@ cdef extern from "numgames/taxman.h" nogil:
     ctypedef struct ng_taxman_verdict:
         uint32_t n
         uint64_t score, splits, conflicts
+    ctypedef struct ng_taxman_outcome:
+        ng_status status
+        ng_taxman_verdict verdict
+    ctypedef c_bool ng_taxman_visitor(void *, const ng_taxman_result *) noexcept nogil
     const char *ng_taxman_strategy_name(ng_taxman_strategy)
-    ng_status ng_taxman_solve(
-        const ng_taxman_job *, const ng_run *,
-        c_bool (*)(void *, const ng_taxman_result *) noexcept nogil, void *, ng_error *)
-    ng_status ng_taxman_certify(
-        uint32_t, ng_taxman_moves, const ng_run *,
-        c_bool (*)(void *, const void *, size_t) noexcept nogil, void *, ng_error *)
-    ng_status ng_taxman_check(FILE *, const ng_run *, ng_taxman_verdict *, ng_error *)
+    ng_status ng_taxman_solve(const ng_taxman_job *, const ng_run *, ng_taxman_visitor *, void *,
+                              ng_error *)
+    ng_status ng_taxman_certify_path(const ng_taxman_job *, const char *, const ng_run *,
+                                     ng_taxman_visitor *, void *, ng_error *)
+    ng_status ng_taxman_check_path(
+        const char *, const ng_run *,
+        c_bool (*)(void *, const ng_taxman_outcome *) noexcept nogil, void *, ng_error *)
     ng_status ng_taxman_play(ng_taxman_strategy, ng_taxman_setup, uint64_t, const ng_run *,
                              uint32_t *, uint32_t *, ng_error *)
     ng_status ng_taxman_bound_with(const ng_taxman_setup *, uint32_t, ng_taxman_method,

@@ -47,7 +47,6 @@ cdef class Run:
     cdef bint is_watching, is_cancelled, rule_has_failed
     cdef double next_report
     cdef bytes checkpoint
-    cdef Run whole
     cdef object on_progress, on_notice, failure
     cdef readonly double time_limit
 
@@ -82,19 +81,6 @@ cdef class Run:
 
     def time_each_call(self):
         self.settings.started = 0
-
-    def for_one_thread(self):
-        """A run for one of several calls at once, which stops when this one does."""
-        cdef Run part = Run(1, self.settings.kernel, self.settings.memory // self.threads, None, 0,
-                            self.time_limit, False, None, self.on_notice)
-        part.whole = self
-        part.settings.started = self.settings.started
-        part.settings.stop = &self.stop
-        return part
-
-    def report(self, done, total, detail):
-        if self.on_progress is not None:
-            self.on_progress(done, total, detail)
 
     def cancel(self):
         self.is_cancelled = True

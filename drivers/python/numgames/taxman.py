@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import functools
 import itertools
+import os
 import time
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
@@ -15,9 +16,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from numgames import _certificates, _core
-from numgames._arguments import Number, Path, boards, choice, natural, picks
-from numgames._certificates import Verdict, check
+from numgames import _core
+from numgames._arguments import Number, Path, boards, choice, natural, path, picks
 from numgames._run import Options, refuse, running
 from numgames.errors import BadInput, TooLarge
 
@@ -40,6 +40,15 @@ class Result(NamedTuple):
     proven: bool
     nodes: int
     moves: list[int]
+
+
+class Verdict(NamedTuple):
+    """A board's best score, and how many steps of each kind prove it."""
+
+    n: int
+    score: int
+    splits: int
+    conflicts: int
 
 
 class Game(NamedTuple):
@@ -106,29 +115,35 @@ def solve(
     """
     low, high = boards(first, last)
     removed, known, played = picks(remove, "remove"), picks(start, "start"), picks(after, "after")
-    proofs = None
-    if certificate is not None:
-        if len(removed) or len(played):
-            raise BadInput("a certificate is for a full board, so it cannot have after or remove")
-        proofs = _certificates.Destination(certificate, low, high, last is not None)
-        options["checkpoint"] = options.get("checkpoint") or proofs.checkpoint
+    target = None if certificate is None else path(certificate)
+    if target is not None and last is not None:
+        target = os.path.join(target, b"")  # so that even a range of one board gets a folder
     rows: list[Result] = []
 
     def take(*fields: Any) -> None:
         rows.append(Result(*fields))
 
     with running(options, lambda: rows if last is not None else next(iter(rows), None)) as run:
-        if proofs is None:
-            _core.taxman_solve(run, low, high, removed, known, played, take)
-        else:
-            proofs.prepare()
-            # A board at a time, so that a hard one holds up no earlier proof.
-            for n in range(low, high + 1):
-                _core.taxman_solve(
-                    run, n, n, removed, known if n == low else known[:0], played, take
-                )
-                proofs.write(run, n, rows[-1].moves)
+        _core.taxman_solve(run, low, high, removed, known, played, target, take)
     return rows[0] if last is None else rows
+
+
+def check(certificate: Path, **options: Unpack[Options]) -> Verdict | list[Verdict]:
+    """Checks a certificate, or each in a folder. A false step or a hole raises `Mismatch`.
+
+    >>> games = solve(1, 30, certificate="proofs")
+    >>> [verdict.score for verdict in check("proofs")] == [game.score for game in games]
+    True
+    >>> check("proofs/10.proof").score
+    40
+    """
+    refuse(options, "checkpoint", "double_check")
+    source = path(certificate)
+    is_folder = os.path.isdir(source)
+    verdicts: list[Verdict] = []
+    with running(options, lambda: verdicts if is_folder else None) as run:
+        _core.taxman_check(run, source, lambda *fields: verdicts.append(Verdict(*fields)))
+    return verdicts if is_folder else verdicts[0]
 
 
 def _add_game(

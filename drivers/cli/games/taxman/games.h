@@ -28,6 +28,9 @@ ng_status print_turns(row_writer *rows, const ng_run *run, const pick_list *remo
 
 json_t *moves_to_json(ng_taxman_moves moves);
 
+/* Whether --certificate names a folder, as it does for any range. */
+bool certifies_to_folder(const request *asked);
+
 extern const char *const bound_methods[2];
 
 #endif

@@ -1,8 +1,6 @@
 /* taxman solve, bound and replay. */
 #include "base/compiler.h"
 #include "drivers/cli/games/games.h"
-#include "drivers/cli/games/taxman/certify.h"
-#include "drivers/cli/games/taxman/folder.h"
 #include "drivers/cli/games/taxman/games.h"
 #include "drivers/cli/plan/dry_run.h"
 
@@ -68,13 +66,51 @@ static ng_status read_boards(const request *asked, range *boards, layout *how, n
     return parse_range(asked->arguments[0], boards, error);
 }
 
+bool certifies_to_folder(const request *asked) {
+    const char *const path = asked->values[OPTION_CERTIFICATE];
+    const bool is_range = !asked->argument_count || strstr(asked->arguments[0], "..");
+    return path && (is_range || ng_is_folder(path) || ng_ends_in_slash(path));
+}
+
+/* The library would choose the same, but a dry run and the advice after a stop must know it. */
+static void save_in_folder(request *asked) {
+    static ng_path checkpoint;
+    checkpoint = ng_path_in(asked->values[OPTION_CERTIFICATE], NG_TAXMAN_CHECKPOINT_NAME);
+    asked->run.checkpoint = checkpoint.text;
+    if (is_dry_run(asked)) asked->values[OPTION_CHECKPOINT] = checkpoint.text;
+}
+
 static ng_status estimate_search(request *asked, const ng_taxman_job *job, ng_error *error) {
-    if (certifies_to_folder(asked) && !asked->run.checkpoint)
-        asked->run.checkpoint = asked->values[OPTION_CHECKPOINT] =
-            folder_checkpoint(asked->values[OPTION_CERTIFICATE]);
     const ng_status status = ng_taxman_estimate(job, &asked->run, &asked->estimate, error);
     if (asked->values[OPTION_CERTIFICATE]) asked->estimate.disk_bytes = UINT64_MAX;
     return print_estimate(asked, status, error);
+}
+
+static ng_status check_proof_name(const request *asked, const char *path, ng_error *error) {
+    const ng_draft *const results = &asked->rows.out.draft;
+    ng_target place;
+    NG_TRY(find_output(&place, path, asked->run.checkpoint, error));
+    const bool has_same_path = *results->part.text && !strcmp(place.path, results->place.path);
+    if (!has_same_path && place.own_descriptor != results->descriptor) return NG_OK;
+    return NG_FAIL(error, NG_BAD_INPUT, "the certificate and the results cannot both go to %s",
+                   place.name);
+}
+
+static ng_status solve(request *asked, const ng_taxman_job *job, layout *how, ng_error *error) {
+    const char *const path = asked->values[OPTION_CERTIFICATE];
+    const bool to_folder = certifies_to_folder(asked);
+    if (to_folder && !asked->run.checkpoint) save_in_folder(asked);
+    if (is_dry_run(asked)) return estimate_search(asked, job, error);
+    if (!path) return ng_taxman_solve(job, &asked->run, print_result, how, error);
+    if (job->after.count || asked->values[OPTION_REMOVE])
+        return NG_FAIL(
+            error, NG_BAD_INPUT,
+            "a certificate is for a full board, so it cannot go with --after or --remove");
+    if (!to_folder) NG_TRY(check_proof_name(asked, path, error));
+    /* Only the slash tells the library that a range of one board wants a folder. */
+    const ng_path folder = ng_path_in(path, "%s", "");
+    return ng_taxman_certify_path(job, to_folder && job->first == job->last ? folder.text : path,
+                                  &asked->run, print_result, how, error);
 }
 
 ng_status run_taxman_solve(request *asked, ng_error *error) {
@@ -97,11 +133,7 @@ ng_status run_taxman_solve(request *asked, ng_error *error) {
                                .after = {after.picks, after.count},
                                .removed = how.removed.picks,
                                .removed_count = how.removed.count};
-    if (status == NG_OK && is_dry_run(asked)) status = estimate_search(asked, &job, error);
-    else if (status == NG_OK)
-        status = asked->values[OPTION_CERTIFICATE]
-                     ? solve_and_certify(asked, &job, print_result, &how, error)
-                     : ng_taxman_solve(&job, &asked->run, print_result, &how, error);
+    if (status == NG_OK) status = solve(asked, &job, &how, error);
     free(start.picks);
     free(after.picks);
     free(how.removed.picks);
