@@ -93,6 +93,7 @@ bool ng_taxman_find_ceiling(const ng_taxman_board *board, ng_taxman_ceiling *cei
         return 9 * r > n;
     }
     const uint32_t t = last_prime_to(3 * p / 2);
-    *ceiling = (ng_taxman_ceiling){n - 6 * r, {8 * p, 8 * r, 12 * r, 8 * t}, 4};
+    *ceiling = (ng_taxman_ceiling){
+        .gain = n - 6 * r, .given = {8 * p, 8 * r, 12 * r, 8 * t}, .given_count = 4};
     return 15 * r > n && 9 * t > n;
 }

@@ -72,7 +72,8 @@ ng_status request_read(request *asked, int argc, char **argv, ng_error *error) {
         if (id < OPTION_COUNT) asked->values[id] = optarg ? optarg : "";
         else if (code == WORD || (code >= '0' && code <= '9'))
             asked->words[asked->word_count++] = argv[optind - 1];
-        else if (!fault.word) fault = (misuse){code, optopt, argv[optind - 1]};
+        else if (!fault.word)
+            fault = (misuse){.code = code, .option = optopt, .word = argv[optind - 1]};
     }
     while (optind < argc) asked->words[asked->word_count++] = argv[optind++];
     if (asked->word_count && !strcmp(asked->words[0], "help")) {

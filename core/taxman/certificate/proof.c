@@ -91,5 +91,7 @@ static void write_later(void *context, const ng_taxman_tree *tree) {
     }
 }
 
-const ng_taxman_tracer ng_taxman_proof_tracer = {write_branch, write_split, write_conflict,
-                                                 write_later};
+const ng_taxman_tracer ng_taxman_proof_tracer = {.branch = write_branch,
+                                                 .bound = write_split,
+                                                 .conflict = write_conflict,
+                                                 .postpone = write_later};

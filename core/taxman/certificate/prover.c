@@ -11,7 +11,7 @@ enum {
     PIECE_BYTES = 24 << 20,  /* for a piece's text, and compressing it */
 };
 
-static bool plant(ng_taxman_prover *prover, uint32_t threads) {
+static bool make_workers(ng_taxman_prover *prover, uint32_t threads) {
     const ng_taxman_board *const board = &prover->board;
     prover->workers =
         aligned_alloc(_Alignof(ng_taxman_proof_worker), threads * sizeof *prover->workers);
@@ -43,7 +43,7 @@ ng_status ng_taxman_prover_init(ng_taxman_prover *prover, uint32_t n, int64_t sc
     prover->board = board;
     NG_TRY(status);
     const uint32_t threads = (uint32_t)ng_min(runner->run.threads, runner->run.memory / alone);
-    return plant(prover, threads) ? NG_OK : NG_OUT_OF_MEMORY(error);
+    return make_workers(prover, threads) ? NG_OK : NG_OUT_OF_MEMORY(error);
 }
 
 void ng_taxman_prover_free(ng_taxman_prover *prover) {

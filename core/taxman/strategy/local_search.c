@@ -10,6 +10,9 @@
 
 #include <string.h>
 
+enum { PICKS_PER_REPORT = 256, ROUNDS_BEFORE_SEARCH = 8 };
+
+static const double slice = 0.05; /* seconds */
 static const double default_seconds = 10;
 static const double grace_seconds = 0.5; /* past the time limit, for the first game */
 
@@ -29,7 +32,7 @@ static ng_status fill(const ng_taxman_board *board, const bool *favoured, uint32
     for (uint32_t m = board->n + lead; status == NG_OK && m >= 2; m--) {
         if (favoured && m >= lead + 2 && favoured[m - lead]) ng_taxman_try_pick(&set, m - lead);
         if (m <= board->n && !(favoured && favoured[m])) ng_taxman_try_pick(&set, m);
-        if (m % 256 == 0) status = report(runner, "trying", m, error);
+        if (m % PICKS_PER_REPORT == 0) status = report(runner, "trying", m, error);
     }
     ng_taxman_playable_free(&set);
     return status;
@@ -56,7 +59,7 @@ static ng_status search_neighbourhoods(const ng_taxman_board *board, uint64_t se
     ng_status status = NG_OK;
     while (status == NG_OK && !ng_taxman_search_is_done(search)) {
         status = report(runner, "score", (uint64_t)search->score, error);
-        if (status == NG_OK) status = ng_taxman_search_run(search, ng_seconds() + 0.05, error);
+        if (status == NG_OK) status = ng_taxman_search_run(search, ng_seconds() + slice, error);
     }
     memcpy(picked, search->best, n + 1);
     ng_taxman_search_close(search);
@@ -66,15 +69,15 @@ static ng_status search_neighbourhoods(const ng_taxman_board *board, uint64_t se
 static ng_status follow_bound(const ng_taxman_board *board, uint64_t seed, uint64_t rounds,
                               ng_runner *runner, bool *best, ng_error *error) {
     const uint32_t n = board->n;
-    bool *const picked = calloc(n + 1, sizeof *picked), *const favoured =
-                                                            calloc(n + 1, sizeof *favoured);
+    bool *const picked = calloc(n + 1, sizeof *picked);
+    bool *const favoured = calloc(n + 1, sizeof *favoured);
     ng_status status = picked && favoured
                            ? ng_taxman_relaxed_picks(board, runner, favoured, NULL, error)
                            : NG_OUT_OF_MEMORY(error);
     while (status == NG_OK && rounds--) {
         memset(picked, 0, n + 1);
-        status = fill(board, favoured, n / 25 + (uint32_t)(ng_random(&seed) % (n / 6 + 1)), runner,
-                      picked, error);
+        const uint32_t lead = n / 25 + (uint32_t)(ng_random(&seed) % (n / 6 + 1));
+        status = fill(board, favoured, lead, runner, picked, error);
         if (ng_taxman_score(picked, n) > ng_taxman_score(best, n)) memcpy(best, picked, n + 1);
     }
     free(picked);
@@ -106,7 +109,7 @@ ng_status ng_taxman_local_search(const ng_taxman_board *board, uint64_t seed, ng
     if (runner->run.time_limit <= 0) runner->run.time_limit = default_seconds;
     if (n <= NG_TAXMAN_SOLVE_LIMIT) {
         NG_TRY(ng_runner_has_memory(runner, ng_taxman_search_bytes(n, 1), error));
-        NG_TRY(follow_bound(board, seed, 8, runner, picked, error));
+        NG_TRY(follow_bound(board, seed, ROUNDS_BEFORE_SEARCH, runner, picked, error));
         return search_neighbourhoods(board, seed, runner, picked, error);
     }
     if (n <= NG_TAXMAN_PARITY_LIMIT &&

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { PICK_BITS = 24 };
+enum { PICK_BITS = 24, MOST_FACTORS = 256 /* of a number up to 10^6 */ };
 
 typedef struct {
     ng_taxman_strategy rule;
@@ -91,9 +91,9 @@ static bool is_freebie(const game *g, uint32_t m, uint32_t pick, const uint32_t 
 }
 
 static uint32_t largest_freebie(const game *g, uint32_t pick) {
-    uint32_t tax[256];
+    uint32_t tax[MOST_FACTORS];
     uint32_t count = 0;
-    uint32_t best = 0; /* no number up to 10^6 has more factors */
+    uint32_t best = 0;
     for (uint32_t factor = 1; factor * factor <= pick; factor++) {
         if (pick % factor) continue;
         if (!g->numbers[factor].gone) tax[count++] = factor;

@@ -67,14 +67,15 @@ ng_status run_factor_game_solve(request *asked, ng_error *error) {
     pick_list removed = {0};
     ng_status status = blame_option(
         OPTION_REMOVE, read_picks(asked, &removed, asked->values[OPTION_REMOVE], error), error);
-    const ng_factor_game_job job = {
-        clamp_to_32_bits(boards.first),
-        clamp_to_32_bits(boards.last),
-        {.free_picks = asked->values[OPTION_FREE_PICKS], .passes = asked->values[OPTION_PASSES]},
-        removed.picks,
-        removed.count,
-        asked->values[OPTION_OPENINGS]};
-    layout how = {&asked->rows, &job, !strstr(asked->arguments[0], "..")};
+    const ng_factor_game_job job = {.first = clamp_to_32_bits(boards.first),
+                                    .last = clamp_to_32_bits(boards.last),
+                                    .rules.free_picks = asked->values[OPTION_FREE_PICKS],
+                                    .rules.passes = asked->values[OPTION_PASSES],
+                                    .removed = removed.picks,
+                                    .removed_count = removed.count,
+                                    .all_openings = asked->values[OPTION_OPENINGS]};
+    layout how = {
+        .rows = &asked->rows, .job = &job, .one_board = !strstr(asked->arguments[0], "..")};
     if (status == NG_OK && is_dry_run(asked))
         status = print_estimate(
             asked, ng_factor_game_estimate(&job, &asked->run, &asked->estimate, error), error);

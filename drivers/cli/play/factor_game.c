@@ -135,12 +135,9 @@ static ng_status make(match *game, const play_move *move, ng_error *error) {
 static void choose_simply(match *game, play_move *move, bool at_random) {
     const position *const at = game->state;
     const house_rules *const house = game->tables;
+    const bool needs_factor = !house->free_picks && house->wrong_pick < KEEP;
     if (at->phase != PICKING) list_factors(&at->board, at->pick, move);
-    else
-        *move =
-            (play_move){1,
-                        {simple_pick(game, &at->board,
-                                     !house->free_picks && house->wrong_pick < KEEP, at_random)}};
+    else *move = (play_move){1, {simple_pick(game, &at->board, needs_factor, at_random)}};
 }
 
 static void choose_at_random(match *game, play_move *move) { choose_simply(game, move, true); }
@@ -159,8 +156,9 @@ static ng_status choose_best(match *game, const ng_run *run, play_move *move, ng
     if (at->phase != PICKING) return NG_OK;
     if (house->wrong_pick == KEEP_AND_MISS_TURN)
         return NG_FAIL(error, NG_TOO_LARGE, "at any size, since no search covers missed turns");
-    const ng_factor_game_rules rules = {house->free_picks, house->wrong_pick == LOSE_TURN,
-                                        house->wrong_pick == KEEP};
+    const ng_factor_game_rules rules = {.free_picks = house->free_picks,
+                                        .passes = house->wrong_pick == LOSE_TURN,
+                                        .keeps_wrong_picks = house->wrong_pick == KEEP};
     uint32_t removed[LARGEST_BOARD];
     uint32_t count = 0;
     uint32_t n = at->board.n;
@@ -172,7 +170,8 @@ static ng_status choose_best(match *game, const ng_run *run, play_move *move, ng
     if (n <= NG_FACTOR_GAME_LIMIT && n - count > most && !rules.passes &&
         !game->asked->values[OPTION_TIME_LIMIT])
         return NG_FAIL(error, NG_TOO_LARGE, "over %" PRIu32 " numbers are left", most);
-    const ng_factor_game_job job = {n, n, rules, removed, count, false};
+    const ng_factor_game_job job = {
+        .first = n, .last = n, .rules = rules, .removed = removed, .removed_count = count};
     return ng_factor_game_solve(&job, run, note_best_move, move, error);
 }
 
@@ -198,15 +197,15 @@ static ng_status read_house_rules(const request *asked, house_rules *house, ng_e
 }
 
 ng_status run_factor_game_play(request *asked, ng_error *error) {
-    static const play_rules rules = {
-        "The Factor Game. Pick a number and score it. The other player scores its proper factors\n"
-        "that are left, and picks next. The higher score wins.",
-        sizeof(position),
-        false,
-        show,
-        make,
-        choose_at_random,
-        choose_best};
+    static const play_rules rules = {.help =
+                                         "The Factor Game. Pick a number and score it. The other "
+                                         "player scores its proper factors\n"
+                                         "that are left, and picks next. The higher score wins.",
+                                     .state_size = sizeof(position),
+                                     .show = show,
+                                     .make = make,
+                                     .choose_at_random = choose_at_random,
+                                     .choose_best = choose_best};
     house_rules house;
     uint64_t n = 30;
     NG_TRY(read_house_rules(asked, &house, error));

@@ -70,14 +70,15 @@ static ng_status choose_best(match *game, const ng_run *run, play_move *move, ng
 
 ng_status run_taxman_play(request *asked, ng_error *error) {
     static const play_rules rules = {
-        "Taxman. Pick a number that has a proper factor left, and score it. The taxman takes\n"
-        "those factors, and at the end whatever is left.",
-        sizeof(position),
-        true,
-        show,
-        make,
-        choose_at_random,
-        choose_best};
+        .help =
+            "Taxman. Pick a number that has a proper factor left, and score it. The taxman takes\n"
+            "those factors, and at the end whatever is left.",
+        .state_size = sizeof(position),
+        .is_solitaire = true,
+        .show = show,
+        .make = make,
+        .choose_at_random = choose_at_random,
+        .choose_best = choose_best};
     uint64_t n = 20;
     NG_TRY(read_play_size(asked, LARGEST_BOARD, &n, error));
     position at = {.board.n = (uint32_t)n};

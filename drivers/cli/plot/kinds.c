@@ -223,8 +223,9 @@ static ng_status add_comparisons(plot_job *job, uint32_t n, uint64_t best, ng_er
     static const ng_taxman_strategy shown[] = {NG_TAXMAN_GREEDY, NG_TAXMAN_ONE_TAX,
                                                NG_TAXMAN_MAX_TURN_PLUS, NG_TAXMAN_MAX_TURN,
                                                NG_TAXMAN_BORN_FREE};
+    enum { FIRST_BOUND = 1, FIRST_STRATEGY = 3 }; /* places among the series */
     chart *const picture = &job->picture;
-    if (picture->count == 1) {
+    if (picture->count == FIRST_BOUND) {
         chart_add(picture, STYLE_DASHES, "Parity bound");
         chart_add(picture, STYLE_DASHES, "Matching bound");
         for (size_t i = 0; i < NG_LENGTH(shown); i++)
@@ -235,13 +236,13 @@ static ng_status add_comparisons(plot_job *job, uint32_t n, uint64_t best, ng_er
     bool plausible = true;
     for (ng_taxman_method method = NG_TAXMAN_PARITY; method <= NG_TAXMAN_MATCHING; method++) {
         NG_TRY(ng_taxman_bound(n, method, &job->asked->run, &score, error));
-        add_share(&picture->series[1 + method], n, score);
+        add_share(&picture->series[FIRST_BOUND + method], n, score);
         plausible &= best <= score;
     }
     for (uint32_t i = 0, picks[NG_TAXMAN_SOLVE_LIMIT], count = 0; i < NG_LENGTH(shown); i++) {
         NG_TRY(ng_taxman_play(shown[i], board, 0, &job->asked->run, picks, &count, error));
         NG_TRY(ng_taxman_replay(board, (ng_taxman_moves){picks, count}, NULL, &score, error));
-        add_share(&picture->series[3 + i], n, score);
+        add_share(&picture->series[FIRST_STRATEGY + i], n, score);
         plausible &= best >= score;
     }
     if (plausible) return NG_OK;

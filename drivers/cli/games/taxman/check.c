@@ -16,9 +16,9 @@ typedef struct {
     uint32_t first, last, faults, first_fault;   /* boards */
     ng_error fault;                              /* the latest */
     bool is_folder;
-} audit;
+} tally;
 
-static ng_status read_scores(audit *so_far, ng_error *error) {
+static ng_status read_scores(tally *so_far, ng_error *error) {
     const request *const asked = so_far->asked;
     const char *const path = asked->values[OPTION_AGAINST];
     if (!path)
@@ -37,7 +37,7 @@ static ng_status read_scores(audit *so_far, ng_error *error) {
 }
 
 /* Prints a board that is proven, and compares it with the list. */
-static ng_status take_verdict(audit *so_far, const ng_taxman_verdict *verdict, ng_error *error) {
+static ng_status take_verdict(tally *so_far, const ng_taxman_verdict *verdict, ng_error *error) {
     row_writer *const rows = &so_far->asked->rows;
     if (rows->format == FORMAT_TEXT)
         output_print(&rows->out,
@@ -65,7 +65,7 @@ static ng_status take_verdict(audit *so_far, const ng_taxman_verdict *verdict, n
 }
 
 static bool take_outcome(void *context, const ng_taxman_outcome *found) {
-    audit *const so_far = context;
+    tally *const so_far = context;
     so_far->first = (uint32_t)ng_min(so_far->first, found->first);
     so_far->last = (uint32_t)ng_max(so_far->last, found->last);
     ng_error *const fault = &so_far->fault;
@@ -91,7 +91,7 @@ static ng_status note_inputs(const request *asked, const char *folder, ng_error 
     return NG_OK;
 }
 
-static ng_status check(audit *so_far, const char *path, ng_error *error) {
+static ng_status check(tally *so_far, const char *path, ng_error *error) {
     const request *const asked = so_far->asked;
     struct stat facts;
     so_far->is_folder = ng_is_folder(path);
@@ -106,7 +106,7 @@ static ng_status check(audit *so_far, const char *path, ng_error *error) {
                    so_far->faults, so_far->first, so_far->last, so_far->first_fault);
 }
 
-static ng_status sum_up_comparison(const audit *so_far, ng_error *error) {
+static ng_status sum_up_comparison(const tally *so_far, ng_error *error) {
     const char *const name = so_far->scores.sheet.file.name;
     if (so_far->unlisted)
         return NG_FAIL(error, NG_MISMATCH,
@@ -123,7 +123,7 @@ static ng_status sum_up_comparison(const audit *so_far, ng_error *error) {
 }
 
 ng_status run_taxman_check(request *asked, ng_error *error) {
-    audit so_far = {.asked = asked, .first = UINT32_MAX, .first_fault = UINT32_MAX};
+    tally so_far = {.asked = asked, .first = UINT32_MAX, .first_fault = UINT32_MAX};
     ng_status status = read_scores(&so_far, error);
     if (status == NG_OK) status = check(&so_far, asked->arguments[0], error);
     if (status == NG_OK && asked->values[OPTION_AGAINST])

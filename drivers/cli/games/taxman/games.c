@@ -75,10 +75,9 @@ ng_taxman_setup setup_for(const pick_list *removed, uint32_t n) {
     return setup;
 }
 
-uint64_t board_sum(const pick_list *removed, uint32_t n) {
-    uint64_t sum = (uint64_t)n * (n + 1) / 2;
-    for (uint32_t i = 0; i < removed->count && removed->picks[i] <= n; i++)
-        sum -= removed->picks[i];
+uint64_t board_sum(ng_taxman_setup setup) {
+    uint64_t sum = (uint64_t)setup.n * (setup.n + 1) / 2;
+    for (uint32_t i = 0; i < setup.removed_count; i++) sum -= setup.removed[i];
     return sum;
 }
 
@@ -107,9 +106,9 @@ static ng_status print_rows(row_writer *rows, const ng_run *run, ng_taxman_moves
     return NG_OK;
 }
 
-ng_status print_turns(row_writer *rows, const ng_run *run, const pick_list *removed, uint32_t n,
+ng_status print_turns(row_writer *rows, const ng_run *run, ng_taxman_setup setup,
                       ng_taxman_moves moves, uint64_t *score, ng_error *error) {
-    const ng_taxman_setup setup = setup_for(removed, n);
+    const uint32_t n = setup.n;
     if (n > NG_TAXMAN_REPLAY_LIMIT) return ng_taxman_replay(setup, moves, NULL, score, error);
     uint32_t *const links = calloc((size_t)n + 1, sizeof *links);
     uint32_t *const first = calloc((size_t)moves.count + 1, sizeof *first);
@@ -125,7 +124,7 @@ ng_status print_turns(row_writer *rows, const ng_run *run, const pick_list *remo
     NG_TRY(status);
     if (rows->format == FORMAT_TEXT)
         output_print(&rows->out, "Player %" PRIu64 ", taxman %" PRIu64 " with what is left.\n",
-                     *score, board_sum(removed, n) - *score);
+                     *score, board_sum(setup) - *score);
     return NG_OK;
 }
 

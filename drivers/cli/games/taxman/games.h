@@ -19,11 +19,10 @@ ng_status read_removed(const request *asked, uint64_t largest, pick_list *remove
 /* Board n, less those of them that it has. */
 ng_taxman_setup setup_for(const pick_list *removed, uint32_t n);
 
-/* The sum of the numbers on board n. */
-uint64_t board_sum(const pick_list *removed, uint32_t n);
+uint64_t board_sum(ng_taxman_setup setup);
 
 /* Replays a game, with a row for each turn. `run`, unless it is NULL, can stop that. */
-ng_status print_turns(row_writer *rows, const ng_run *run, const pick_list *removed, uint32_t n,
+ng_status print_turns(row_writer *rows, const ng_run *run, ng_taxman_setup setup,
                       ng_taxman_moves moves, uint64_t *score, ng_error *error);
 
 json_t *moves_to_json(ng_taxman_moves moves);

@@ -10,7 +10,8 @@
 
 static void print_game(row_writer *rows, const pick_list *removed, const ng_taxman_result *result) {
     uint64_t score = 0;
-    if (print_turns(rows, NULL, removed, result->n, result->moves, &score, NULL) != NG_OK)
+    if (print_turns(rows, NULL, setup_for(removed, result->n), result->moves, &score, NULL) !=
+        NG_OK)
         rows->out.failure = ENOMEM;
     output_print(&rows->out, "Board %" PRIu32 ": score %" PRIu64 ", upper bound %" PRIu64 ", %s.\n",
                  result->n, result->score, result->upper_bound,
@@ -178,7 +179,7 @@ ng_status run_taxman_replay(request *asked, ng_error *error) {
     for (size_t i = 1; status == NG_OK && i < asked->argument_count; i++)
         status = read_picks(asked, &list, asked->arguments[i], error);
     if (status == NG_OK)
-        status = print_turns(&asked->rows, &asked->run, &removed, clamp_to_32_bits(n),
+        status = print_turns(&asked->rows, &asked->run, setup_for(&removed, clamp_to_32_bits(n)),
                              (ng_taxman_moves){list.picks, list.count}, &score, error);
     free(list.picks);
     free(removed.picks);

@@ -16,9 +16,9 @@ typedef struct {
     size_t method;
     uint64_t seed;
     pick_list removed;
-} contest;
+} strategy_plan;
 
-static ng_status read_contest(const request *asked, contest *plan, ng_error *error) {
+static ng_status read_plan(const request *asked, strategy_plan *plan, ng_error *error) {
     const char *names[NG_TAXMAN_LOCAL_SEARCH + 1];
     for (size_t i = 0; i < NG_LENGTH(names); i++)
         names[i] = ng_taxman_strategy_name((ng_taxman_strategy)i);
@@ -44,35 +44,34 @@ static ng_status read_contest(const request *asked, contest *plan, ng_error *err
     return option_number(asked, OPTION_SEED, 0, UINT64_MAX, &plan->seed, error);
 }
 
-static json_t *share(uint64_t part, uint64_t whole) {
+static json_t *ratio(uint64_t part, uint64_t whole) {
     return json_real(whole ? (double)part / (double)whole : 1);
 }
 
 /* `bound` is NULL if there is none to show. */
-static ng_status print_game(row_writer *rows, const contest *plan, uint32_t n,
+static ng_status print_game(row_writer *rows, const strategy_plan *plan, uint32_t n,
                             ng_taxman_moves moves, const uint64_t *bound, ng_error *error) {
     const bool text = rows->format == FORMAT_TEXT;
     const ng_taxman_setup setup = setup_for(&plan->removed, n);
     uint64_t score = 0;
-    NG_TRY(text && plan->one_board
-               ? print_turns(rows, NULL, &plan->removed, n, moves, &score, error)
-               : ng_taxman_replay(setup, moves, NULL, &score, error));
+    NG_TRY(text && plan->one_board ? print_turns(rows, NULL, setup, moves, &score, error)
+                                   : ng_taxman_replay(setup, moves, NULL, &score, error));
     if (rows->format == FORMAT_BFILE) {
         write_term(rows, n, score);
         return NG_OK;
     }
     json_t *const row = json_pack("{sososo}", "n", json_count(n), "score", json_count(score),
-                                  "share_of_board", share(score, board_sum(&plan->removed, n)));
+                                  "share_of_board", ratio(score, board_sum(setup)));
     if (bound)
         json_object_update_new(row, json_pack("{soso}", "upper_bound", json_count(*bound),
-                                              "share_of_bound", share(score, *bound)));
+                                              "share_of_bound", ratio(score, *bound)));
     if (!text) json_object_set_new(row, "moves", moves_to_json(moves));
     rows->text_width = snprintf(NULL, 0, "%" PRIu64, plan->boards.last * plan->boards.last / 3);
     (plan->one_board ? write_facts : write_row)(rows, row);
     return NG_OK;
 }
 
-static ng_status play_board(request *asked, const contest *plan, uint32_t n, uint32_t *picks,
+static ng_status play_board(request *asked, const strategy_plan *plan, uint32_t n, uint32_t *picks,
                             ng_error *error) {
     const bool searches = plan->strategy == NG_TAXMAN_LOCAL_SEARCH;
     ng_run run = asked->run;
@@ -100,8 +99,8 @@ static ng_status play_board(request *asked, const contest *plan, uint32_t n, uin
 }
 
 ng_status run_taxman_strategy(request *asked, ng_error *error) {
-    contest plan = {0};
-    ng_status status = read_contest(asked, &plan, error);
+    strategy_plan plan = {0};
+    ng_status status = read_plan(asked, &plan, error);
     uint32_t *const picks = status == NG_OK ? calloc(plan.boards.last + 1, sizeof *picks) : NULL;
     if (status == NG_OK && !picks) status = NG_OUT_OF_MEMORY(error);
     for (uint64_t n = plan.boards.first;
