@@ -6,21 +6,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-ng_status ng_taxman_mark_removed(const ng_taxman_setup *setup, uint32_t n, bool **removed,
-                                 ng_error *error) {
-    const ng_taxman_setup own = setup ? *setup : (ng_taxman_setup){0};
+ng_status ng_taxman_mark_removed(ng_taxman_setup setup, bool **removed, ng_error *error) {
     *removed = NULL;
-    if (!own.removed_count) return NG_OK;
-    NG_REQUIRE(own.removed, error);
-    for (uint32_t i = 0; i < own.removed_count; i++)
-        if (!own.removed[i] || own.removed[i] > n)
+    if (!setup.removed_count) return NG_OK;
+    NG_REQUIRE(setup.removed, error);
+    for (uint32_t i = 0; i < setup.removed_count; i++)
+        if (!setup.removed[i] || setup.removed[i] > setup.n)
             return NG_FAIL(error, NG_BAD_INPUT,
                            "%" PRIu32
                            " cannot be removed, since it is not on a board of 1 to %" PRIu32,
-                           own.removed[i], n);
-    *removed = calloc((size_t)n + 1, sizeof **removed);
+                           setup.removed[i], setup.n);
+    *removed = calloc((size_t)setup.n + 1, sizeof **removed);
     if (!*removed) return NG_OUT_OF_MEMORY(error);
-    for (uint32_t i = 0; i < own.removed_count; i++) (*removed)[own.removed[i]] = true;
+    for (uint32_t i = 0; i < setup.removed_count; i++) (*removed)[setup.removed[i]] = true;
     return NG_OK;
 }
 

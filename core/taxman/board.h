@@ -40,8 +40,7 @@ static inline ng_taxman_board ng_taxman_board_up_to(ng_taxman_board board, uint3
 }
 
 /* Makes a flag for each of 0..n, which the caller frees; or NULL if nothing is removed. */
-ng_status ng_taxman_mark_removed(const ng_taxman_setup *setup, uint32_t n, bool **removed,
-                                 ng_error *error);
+ng_status ng_taxman_mark_removed(ng_taxman_setup setup, bool **removed, ng_error *error);
 
 /* `gone` marks the numbers off the board, and is NULL for a full one. The board copies it.
  * Free the board even if this fails. */

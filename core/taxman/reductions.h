@@ -1,4 +1,4 @@
-/* What is known about full boards without a search. docs/taxman.md has the proofs. */
+/* What is known about full boards without a search. docs/taxman-method.md has the proofs. */
 #ifndef NG_TAXMAN_REDUCTIONS_H
 #define NG_TAXMAN_REDUCTIONS_H
 

@@ -84,7 +84,7 @@ ng_status ng_taxman_replay(ng_taxman_setup setup, ng_taxman_moves moves, uint32_
                            uint64_t *score, ng_error *error) {
     NG_TRY(ng_taxman_check_size(setup.n, NG_TAXMAN_REPLAY_LIMIT, "a replay", error));
     bool *removed = NULL;
-    NG_TRY(ng_taxman_mark_removed(&setup, setup.n, &removed, error));
+    NG_TRY(ng_taxman_mark_removed(setup, &removed, error));
     const ng_status status =
         ng_taxman_replay_without(removed, setup.n, moves, taken_by, score, error);
     free(removed);

@@ -202,7 +202,7 @@ ng_status ng_taxman_solve(const ng_taxman_job *job, const ng_run *run, ng_taxman
     bool *removed = NULL;
     const ng_taxman_setup largest = {
         .n = job->last, .removed = job->removed, .removed_count = job->removed_count};
-    NG_TRY(ng_taxman_mark_removed(&largest, job->last, &removed, error));
+    NG_TRY(ng_taxman_mark_removed(largest, &removed, error));
     solver_state solver = {0};
     ng_status status = set_up(&solver, job, removed, run, error);
     if (status == NG_OK) status = solve_each(&solver, visit, context, error);

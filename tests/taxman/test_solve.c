@@ -111,8 +111,7 @@ START_TEST(brute_force_agrees_with_numbers_removed) {
         ck_assert_uint_eq(scores[n - 1], brute_force(board & full_board(n - 1)));
         ck_assert_uint_eq(scores[n], brute_force(board));
         uint64_t bound = 0;
-        assert_ok(ng_taxman_bound_with(&setup, n, (ng_taxman_method)(round % 2), NULL, &bound,
-                                       &last_error));
+        assert_ok(ng_taxman_bound(setup, (ng_taxman_method)(round % 2), NULL, &bound, &last_error));
         ck_assert_uint_ge(bound, scores[n]);
         const ng_taxman_strategy strategy =
             (ng_taxman_strategy)random_below(NG_TAXMAN_LOCAL_SEARCH + 1);
@@ -170,8 +169,10 @@ START_TEST(bounds_are_above_the_best_score) {
     for (uint32_t n = 1; n <= 200; n++) {
         uint64_t parity = 0;
         uint64_t matching = 0;
-        assert_ok(ng_taxman_bound(n, NG_TAXMAN_PARITY, NULL, &parity, &last_error));
-        assert_ok(ng_taxman_bound(n, NG_TAXMAN_MATCHING, NULL, &matching, &last_error));
+        assert_ok(ng_taxman_bound((ng_taxman_setup){.n = n}, NG_TAXMAN_PARITY, NULL, &parity,
+                                  &last_error));
+        assert_ok(ng_taxman_bound((ng_taxman_setup){.n = n}, NG_TAXMAN_MATCHING, NULL, &matching,
+                                  &last_error));
         ck_assert(solve((ng_taxman_job){.first = n, .last = n}, (ng_run){.threads = 1}) <= parity &&
                   parity <= matching);
         if (n <= 28) ck_assert_uint_eq(matching, literal_matching(n, 0));

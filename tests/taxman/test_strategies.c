@@ -50,7 +50,8 @@ END_TEST
 START_TEST(every_strategy_plays_legally) {
     for (uint32_t n = 1; n < 3000; n += n < 20 ? 1 : 1 + (uint32_t)random_below(n)) {
         uint64_t bound = 0;
-        assert_ok(ng_taxman_bound(n, NG_TAXMAN_PARITY, NULL, &bound, &last_error));
+        assert_ok(ng_taxman_bound((ng_taxman_setup){.n = n}, NG_TAXMAN_PARITY, NULL, &bound,
+                                  &last_error));
         for (ng_taxman_strategy each = 0; each < NG_TAXMAN_LOCAL_SEARCH; each++)
             ck_assert_uint_le(score_of(each, n, 0), bound);
     }

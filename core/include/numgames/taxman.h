@@ -126,10 +126,8 @@ ng_status ng_taxman_play(ng_taxman_strategy strategy, ng_taxman_setup setup, uin
 typedef enum { NG_TAXMAN_PARITY, NG_TAXMAN_MATCHING } ng_taxman_method;
 
 /* A score that no game beats. */
-ng_status ng_taxman_bound(uint32_t n, ng_taxman_method method, const ng_run *run, uint64_t *bound,
-                          ng_error *error);
-ng_status ng_taxman_bound_with(const ng_taxman_setup *setup, uint32_t n, ng_taxman_method method,
-                               const ng_run *run, uint64_t *bound, ng_error *error);
+ng_status ng_taxman_bound(ng_taxman_setup setup, ng_taxman_method method, const ng_run *run,
+                          uint64_t *bound, ng_error *error);
 
 /* Plays the moves under the literal rules. Unless it is NULL, taken_by[m] is set for each m in 0..n
  * to the move (from 1) that took m off the board, or 0. The first illegal move is NG_BAD_INPUT. */

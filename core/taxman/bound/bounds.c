@@ -163,15 +163,16 @@ static uint64_t bytes_for(uint32_t n, ng_taxman_method method) {
                                       : (uint64_t)n * MATCHING_BYTES;
 }
 
-ng_status ng_taxman_bound_with(const ng_taxman_setup *setup, uint32_t n, ng_taxman_method method,
-                               const ng_run *run, uint64_t *bound, ng_error *error) {
+ng_status ng_taxman_bound(ng_taxman_setup setup, ng_taxman_method method, const ng_run *run,
+                          uint64_t *bound, ng_error *error) {
     NG_REQUIRE(bound, error);
+    const uint32_t n = setup.n;
     NG_TRY(check_request(n, method, error));
     ng_runner runner;
     NG_TRY(ng_runner_init(&runner, run, NULL, NULL, error));
     NG_TRY(ng_runner_has_memory(&runner, bytes_for(n, method), error));
     bool *removed = NULL;
-    NG_TRY(ng_taxman_mark_removed(setup, n, &removed, error));
+    NG_TRY(ng_taxman_mark_removed(setup, &removed, error));
     ng_taxman_board board;
     ng_status status = ng_taxman_board_init(&board, n, removed, error);
     *bound = 0;
@@ -183,15 +184,10 @@ ng_status ng_taxman_bound_with(const ng_taxman_setup *setup, uint32_t n, ng_taxm
     return status;
 }
 
-ng_status ng_taxman_bound(uint32_t n, ng_taxman_method method, const ng_run *run, uint64_t *bound,
-                          ng_error *error) {
-    return ng_taxman_bound_with(NULL, n, method, run, bound, error);
-}
-
 static ng_status run_sample(const void *method, ng_sample *sample, const ng_run *run,
                             ng_error *error) {
-    return ng_taxman_bound((uint32_t)sample->limit, *(const ng_taxman_method *)method, run,
-                           &(uint64_t){0}, error);
+    const ng_taxman_setup board = {.n = (uint32_t)sample->limit};
+    return ng_taxman_bound(board, *(const ng_taxman_method *)method, run, &(uint64_t){0}, error);
 }
 
 ng_status ng_taxman_estimate_bound(uint32_t n, ng_taxman_method method, const ng_run *run,

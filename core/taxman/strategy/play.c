@@ -53,7 +53,7 @@ ng_status ng_taxman_play(ng_taxman_strategy strategy, ng_taxman_setup setup, uin
     NG_TRY(ng_runner_has_memory(&runner, (uint64_t)n * BYTES_FOR_EACH_NUMBER, error));
     if (strategy != NG_TAXMAN_LOCAL_SEARCH) NG_TRY(ng_runner_poll(&runner, error));
     bool *removed = NULL;
-    NG_TRY(ng_taxman_mark_removed(&setup, n, &removed, error));
+    NG_TRY(ng_taxman_mark_removed(setup, &removed, error));
     const ng_status status =
         strategy < NG_TAXMAN_BORN_FREE
             ? ng_taxman_play_by_rule(strategy, n, removed, &runner, picks, count, error)

@@ -38,7 +38,6 @@ ng_status output_open(output *out, const char *path, const char *checkpoint, ng_
     if (out->draft.place.own_descriptor != STDOUT_FILENO)
         NG_TRY(ng_draft_open(&out->draft, path, checkpoint, error));
     out->descriptor = out->draft.descriptor;
-    out->name = out->draft.place.name;
     return NG_OK;
 }
 

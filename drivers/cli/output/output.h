@@ -12,7 +12,6 @@
 typedef struct output {
     int descriptor;
     int failure; /* an errno, or 0 */
-    const char *name;
     ng_draft draft;
     bool is_full; /* it has all that its format has room for */
     /* Writes what comes before the results, once there are some; may be NULL. */

@@ -235,7 +235,7 @@ static ng_status add_comparisons(plot_job *job, uint32_t n, uint64_t best, ng_er
     uint64_t score = 0;
     bool plausible = true;
     for (ng_taxman_method method = NG_TAXMAN_PARITY; method <= NG_TAXMAN_MATCHING; method++) {
-        NG_TRY(ng_taxman_bound(n, method, &job->asked->run, &score, error));
+        NG_TRY(ng_taxman_bound(board, method, &job->asked->run, &score, error));
         add_share(&picture->series[FIRST_BOUND + method], n, score);
         plausible &= best <= score;
     }

@@ -47,8 +47,7 @@ static ng_status run_to_file(const plot_kind *kind, request *inner, plot_job *jo
                              ng_error *error) {
     const int table = memfd_create("table", MFD_CLOEXEC);
     if (table < 0) return NG_OUT_OF_MEMORY(error);
-    inner->rows =
-        (row_writer){.out = {.descriptor = table, .name = "the table"}, .format = FORMAT_CSV};
+    inner->rows = (row_writer){.out = {.descriptor = table}, .format = FORMAT_CSV};
     ng_status status = kind->make_table(inner, error);
     output_flush(&inner->rows.out);
     char path[40];

@@ -29,7 +29,8 @@ static ng_status bfile_hash(const claim *what, const ng_run *run, FILE *ours, ng
 
 static ng_status bound(const claim *what, const ng_run *run, FILE *ours, ng_error *error) {
     uint64_t value = 0;
-    NG_TRY(ng_taxman_bound((uint32_t)what->a, (ng_taxman_method)what->b, run, &value, error));
+    const ng_taxman_setup board = {.n = (uint32_t)what->a};
+    NG_TRY(ng_taxman_bound(board, (ng_taxman_method)what->b, run, &value, error));
     fprintf(ours, "%" PRIu64, value);
     return NG_OK;
 }

@@ -6,9 +6,7 @@ so one build serves every version of NumPy."""
 cimport cython
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
 from cpython.exc cimport PyErr_CheckSignals
-from libc.errno cimport errno
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.stdio cimport FILE, fclose, fopen
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 from posix.unistd cimport getpid

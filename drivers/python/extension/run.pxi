@@ -82,6 +82,9 @@ cdef class Run:
     def time_each_call(self):
         self.settings.started = 0
 
+    def allow_any_order(self):
+        self.settings.any_order = True
+
     def cancel(self):
         self.is_cancelled = True
         self.stop = 1

@@ -88,7 +88,7 @@ def taxman_bound(Run run not None, uint32_t n, bint by_matching, removed):
     cdef uint64_t bound = 0
     run.begin()
     with nogil:
-        status = ng_taxman_bound_with(&setup, n, method, &run.settings, &bound, &run.error)
+        status = ng_taxman_bound(setup, method, &run.settings, &bound, &run.error)
     run.finish(status)
     return bound
 

@@ -158,8 +158,7 @@ ng_status run_taxman_bound(request *asked, ng_error *error) {
     ng_status status = read_removed(asked, n, &removed, error);
     const ng_taxman_setup setup = setup_for(&removed, clamp_to_32_bits(n));
     if (status == NG_OK)
-        status = ng_taxman_bound_with(&setup, clamp_to_32_bits(n), (ng_taxman_method)method,
-                                      &asked->run, &bound, error);
+        status = ng_taxman_bound(setup, (ng_taxman_method)method, &asked->run, &bound, error);
     free(removed.picks);
     NG_TRY(status);
     if (asked->rows.format == FORMAT_TEXT) output_print(&asked->rows.out, "%" PRIu64 "\n", bound);

@@ -80,8 +80,7 @@ static ng_status play_board(request *asked, const strategy_plan *plan, uint32_t 
     const ng_taxman_setup setup = setup_for(&plan->removed, n);
     uint64_t bound = 0;
     if (plan->with_bound)
-        NG_TRY(
-            ng_taxman_bound_with(&setup, n, (ng_taxman_method)plan->method, &run, &bound, error));
+        NG_TRY(ng_taxman_bound(setup, (ng_taxman_method)plan->method, &run, &bound, error));
     if (searches) {
         /* The boards that are left share the time that is left. */
         run.started = ng_seconds();
