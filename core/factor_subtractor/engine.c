@@ -38,7 +38,7 @@ static void decide_first_numbers(uint64_t *winners) {
 
 static uint64_t segments_before(uint64_t end) { return (end + NG_FS_SEGMENT - 1) / NG_FS_SEGMENT; }
 
-static ng_status make_way(ng_fs_engine *engine, uint64_t end, ng_error *error) {
+static ng_status prepare_step(ng_fs_engine *engine, uint64_t end, ng_error *error) {
     ng_fs_store *const store = &engine->store;
     const ng_fs_plan *const plan = &engine->plan;
     if (!engine->window.workers) {
@@ -122,7 +122,7 @@ ng_status ng_fs_engine_step(ng_fs_engine *engine, ng_error *error) {
     const ng_fs_partners *const partners = engine->partners;
     const uint64_t segments = engine->store.count + ng_fs_all_blocks(engine->plan.sharing);
     const uint64_t end = ng_min(segments * NG_FS_SEGMENT, engine->plan.last + 1);
-    const ng_status status = make_way(engine, end, error);
+    const ng_status status = prepare_step(engine, end, error);
     NG_TRY(partners ? partners->agree(partners->context, status, error) : status);
     NG_TRY(partners ? decide_together(engine, end, error) : decide_alone(engine, end, error));
     return finish_segments(engine, error);

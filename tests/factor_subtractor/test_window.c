@@ -82,13 +82,13 @@ static void forget_history(const history *past) {
 static const ng_fs_kernel *honest_kernel;
 
 /* Every forecast of a winner is noise, and there are no sure ones but multiples of 6, at random. */
-static void survey_misleadingly(const ng_fs_context *context, ng_fs_survey *survey) {
-    honest_kernel->survey(context, survey);
-    for (uint64_t word = 0; word < survey->words; word++) {
-        const uint64_t in_table = survey->start / 64 + word;
+static void fill_misleading_lookups(const ng_fs_context *context, ng_fs_lookups *lookups) {
+    honest_kernel->fill_lookups(context, lookups);
+    for (uint64_t word = 0; word < lookups->words; word++) {
+        const uint64_t in_table = lookups->start / 64 + word;
         const uint64_t sixths = UINT64_C(0x1041041041041041) << 2 * (in_table % 3);
-        survey->likely_winners[word] = ng_digest_append(1, in_table);
-        survey->sure_winners[word] = ng_digest_append(2, in_table) & sixths;
+        lookups->likely_winners[word] = ng_digest_append(1, in_table);
+        lookups->sure_winners[word] = ng_digest_append(2, in_table) & sixths;
     }
 }
 
@@ -103,12 +103,12 @@ static void prepare_with_repeats(ng_fs_block *block, const ng_list *pushed) {
     ng_list_free(&pairs);
 }
 
-static void send_nothing(void *rounds, const ng_fs_window *window, uint32_t round, bool news) {
-    (void)rounds, (void)window, (void)round, (void)news;
+static void send_nothing(void *rounds, const ng_fs_window *window, uint32_t round, bool changed) {
+    (void)rounds, (void)window, (void)round, (void)changed;
 }
 
 /* Turns all that the blocks after the first have guessed into its opposite, for round 2 to read. */
-static bool spoil_guesses(void *rounds, ng_fs_window *window, uint32_t round, bool news) {
+static bool spoil_guesses(void *rounds, ng_fs_window *window, uint32_t round, bool changed) {
     const ng_fs_layout layout = window->layout;
     const uint64_t words = (layout.end - layout.start) / 64;
     *(uint32_t *)rounds = (uint32_t)ng_max(*(uint32_t *)rounds, round);
@@ -116,7 +116,7 @@ static bool spoil_guesses(void *rounds, ng_fs_window *window, uint32_t round, bo
         if (round == 1) window->guesses[1][word] ^= UINT64_MAX;
         if (round == 2) window->changed[0][word / 64] |= UINT64_C(1) << word % 64;
     }
-    return news || round == 2;
+    return changed || round == 2;
 }
 
 /* Returns the most rounds that a window took, if it was misled. */
@@ -129,7 +129,7 @@ static uint32_t decide_and_compare(const history *past, ng_kernel kernel, uint32
     assert_ok(ng_fs_window_init(window, kernel, sharing, past->segments, &primes, past->end - 1,
                                 &last_error));
     honest_kernel = window->kernel;
-    const ng_fs_kernel misleading = {survey_misleadingly, prepare_with_repeats,
+    const ng_fs_kernel misleading = {fill_misleading_lookups, prepare_with_repeats,
                                      honest_kernel->decide};
     if (mislead) window->kernel = &misleading;
     ng_fs_window_restart(window, past->start);

@@ -63,21 +63,21 @@ static size_t most_in_class(size_t numbers, uint32_t root) {
     return (size_t)((double)numbers / 36 * log(root)) + root / 6 + 32;
 }
 
-static void carve_survey(ng_fs_block *block, size_t *used, ng_fs_survey *survey, size_t words,
-                         uint32_t root) {
+static void carve_lookups(ng_fs_block *block, size_t *used, ng_fs_lookups *lookups, size_t words,
+                          uint32_t root) {
     const size_t sixths = 64 * words / 6 + 2;
     const size_t chained = most_in_class(64 * words, root);
     for (size_t i = 0; i < NG_FS_ROW_GROUPS; i++) {
         carve(block, used, NG_FS_MASK_MARGIN * sizeof(ng_fs_masks));
-        survey->masks[i] = carve(block, used, (words + NG_FS_MASK_MARGIN) * sizeof(ng_fs_masks));
+        lookups->masks[i] = carve(block, used, (words + NG_FS_MASK_MARGIN) * sizeof(ng_fs_masks));
     }
     for (size_t i = 0; i < 2; i++)
-        survey->factor_entries[i] = carve(block, used, sixths * sizeof(uint64_t));
-    survey->sure_winners = carve(block, used, words * sizeof(uint64_t));
-    survey->likely_winners = carve(block, used, words * sizeof(uint64_t));
-    carve_pairs(block, used, &survey->chained, chained);
-    survey->chained_before = carve(block, used, chained * sizeof(uint32_t));
-    survey->last_chained = carve(block, used, sixths * sizeof(uint32_t));
+        lookups->factor_entries[i] = carve(block, used, sixths * sizeof(uint64_t));
+    lookups->sure_winners = carve(block, used, words * sizeof(uint64_t));
+    lookups->likely_winners = carve(block, used, words * sizeof(uint64_t));
+    carve_pairs(block, used, &lookups->chained, chained);
+    lookups->chained_before = carve(block, used, chained * sizeof(uint32_t));
+    lookups->last_chained = carve(block, used, sixths * sizeof(uint32_t));
 }
 
 /* Returns the size of it all, and with no memory does nothing else. */
@@ -88,15 +88,15 @@ static size_t lay_out(ng_fs_block *block, uint64_t limit, size_t words) {
     const size_t half = sizeof(uint32_t);
     const size_t groups = words / 64 + 1;
     size_t used = 0;
-    carve_survey(block, &used, &block->survey, words, root);
+    carve_lookups(block, &used, &block->lookups, words, root);
     block->outcomes = carve(block, &used, with_margin * word);
     block->flipped = carve(block, &used, with_margin * word);
     block->bucket_ends = carve(block, &used, with_margin * half);
-    block->support = carve(block, &used, 64 * words);
-    block->unsure = carve(block, &used, words * word);
+    block->winning_pairs = carve(block, &used, 64 * words);
+    block->pending = carve(block, &used, words * word);
     block->dirty = carve(block, &used, groups * word);
     block->tried = carve(block, &used, groups * word);
-    block->doubtful = carve(block, &used, groups * word);
+    block->pending_words = carve(block, &used, groups * word);
     block->changed = carve(block, &used, groups * word);
     block->listed_words = carve(block, &used, with_margin * half);
     block->losers = carve(block, &used, 2 * NG_FS_BATCH * half);
@@ -160,28 +160,28 @@ void ng_fs_block_free(ng_fs_block *block) {
     *block = (ng_fs_block){0};
 }
 
-void ng_fs_survey_place(ng_fs_survey *survey, uint64_t start, uint64_t end) {
-    survey->start = start;
-    survey->words = (uint32_t)((end - start) / 64);
-    survey->root = root_below(end);
+void ng_fs_lookups_place(ng_fs_lookups *lookups, uint64_t start, uint64_t end) {
+    lookups->start = start;
+    lookups->words = (uint32_t)((end - start) / 64);
+    lookups->root = root_below(end);
 }
 
 void ng_fs_block_place(ng_fs_block *block) {
-    const ng_fs_survey *const survey = &block->survey;
+    const ng_fs_lookups *const lookups = &block->lookups;
     const ng_fs_context *const context = block->context;
-    block->start = survey->start;
-    block->words = survey->words;
-    block->root = survey->root;
-    block->first_multiple_of_six = (uint32_t)(6 - survey->start % 6) % 6;
+    block->start = lookups->start;
+    block->words = lookups->words;
+    block->root = lookups->root;
+    block->first_multiple_of_six = (uint32_t)(6 - lookups->start % 6) % 6;
     block->guesses = block->changed_guesses = NULL;
-    block->margin = margin_for(survey->root);
+    block->margin = margin_for(lookups->root);
     clear_watches(&block->far_inside);
     clear_watches(&block->far_before);
-    const uint32_t buckets = block->margin / 64 + survey->words;
+    const uint32_t buckets = block->margin / 64 + lookups->words;
     for (uint32_t i = 0; i < buckets; i++) block->bucket_ends[i] = NG_FS_BUCKET * i;
     block->slot_count = NG_FS_BUCKET * buckets;
     for (size_t i = 0; i < NG_FS_MODULI; i++)
-        block->residues[i] = (uint32_t)(survey->start % context->moduli[i]) * context->inverses[i];
+        block->residues[i] = (uint32_t)(lookups->start % context->moduli[i]) * context->inverses[i];
 }
 
 bool ng_fs_block_ran_out_of_memory(const ng_fs_block *block) {

@@ -36,7 +36,7 @@ typedef struct {
     uint64_t bits, before;
 } ng_fs_multiples;
 
-/* What all the blocks of a window share. */
+/* What all the blocks of a window have in common. */
 typedef struct {
     uint64_t start;            /* of the window */
     uint64_t *const *segments; /* of the table; they hold all that is read before the window */
@@ -60,7 +60,7 @@ typedef struct {
     uint64_t rows[NG_FS_ROWS_IN_LINE];
 } ng_fs_masks;
 
-/* What can be found out about a block before the window before it is decided. */
+/* A block's look-up tables. They can be filled before the window before it is decided. */
 typedef struct {
     uint64_t start; /* a multiple of 64 */
     uint32_t words;
@@ -73,7 +73,7 @@ typedef struct {
     /* The long pairs of the numbers that are 1 modulo 6, chained together for each number. */
     ng_fs_pairs chained;
     uint32_t *last_chained, *chained_before; /* an index plus 1, or 0 */
-} ng_fs_survey;
+} ng_fs_lookups;
 
 typedef struct {
     uint32_t slot, offset;
@@ -95,7 +95,7 @@ typedef enum {
 
 typedef struct {
     const ng_fs_context *context;
-    ng_fs_survey survey; /* once the block is final, this may go on to the next */
+    ng_fs_lookups lookups; /* once the block is final, these may go on to the next */
     uint64_t start;
     uint32_t words, root;
     uint32_t first_multiple_of_six; /* its offset */
@@ -109,18 +109,18 @@ typedef struct {
      * cover the margin and then the block. */
     uint32_t margin;
     uint64_t *outcomes;
-    uint64_t *flipped;     /* the outcomes that the support has yet to follow */
+    uint64_t *flipped;     /* the outcomes that the counts have yet to follow */
     uint32_t *bucket_ends; /* for each word; its bucket starts at slot NG_FS_BUCKET * word */
     uint32_t *slots, slot_count, slot_room;
     bool out_of_slots;
 
     /* These cover the block alone. */
-    uint8_t *support;  /* for each number: its filed pairs that win, up to 255 */
-    bool must_recount; /* since a support of 255 has fallen, to no one knows what */
-    uint64_t *unsure;  /* the numbers with more pairs to file, should they lose */
-    /* A bit for each word that is to be decided again; that is being; that may have an unsure
+    uint8_t *winning_pairs; /* for each number, a count of those filed, up to 255 */
+    bool must_recount;      /* since a count that had stopped at 255 has fallen */
+    uint64_t *pending;      /* the numbers with more pairs to file, should they lose */
+    /* A bit for each word that is to be decided again; that is being; that may have a pending
      * loser; and that has changed since the window last cleared this. */
-    uint64_t *dirty, *tried, *doubtful, *changed;
+    uint64_t *dirty, *tried, *pending_words, *changed;
 
     ng_fs_watches far_inside, far_before; /* in this block, and in earlier ones */
     ng_list pushed;                       /* packed pairs for later blocks; the window takes them */
@@ -134,7 +134,7 @@ typedef struct {
 
 typedef struct {
     /* The far numbers of its short pairs must lie before the window. */
-    void (*survey)(const ng_fs_context *context, ng_fs_survey *survey);
+    void (*fill_lookups)(const ng_fs_context *context, ng_fs_lookups *lookups);
     /* Makes a first guess, from what is known before the window and the pairs pushed from there. */
     void (*prepare)(ng_fs_block *block, const ng_list *pushed);
     /* Takes in the guesses and some pushed pairs, and makes every outcome follow the rule
@@ -155,10 +155,10 @@ uint64_t ng_fs_block_bytes(uint64_t limit, uint32_t words);
 bool ng_fs_block_init(ng_fs_block *block, const ng_fs_context *context, uint32_t words);
 void ng_fs_block_free(ng_fs_block *block);
 
-/* Says which numbers a survey is to be of. */
-void ng_fs_survey_place(ng_fs_survey *survey, uint64_t start, uint64_t end);
+/* Says which numbers the look-ups are to be for. */
+void ng_fs_lookups_place(ng_fs_lookups *lookups, uint64_t start, uint64_t end);
 
-/* Moves the block to its survey, and forgets all about the last one. */
+/* Moves the block to its look-ups, and forgets all about the last one. */
 void ng_fs_block_place(ng_fs_block *block);
 
 /* Makes sure of slots for so many more pairs, or returns false. */

@@ -1,6 +1,6 @@
 /* The kernel's logic, compiled once for each instruction set. A number wins by a short pair, or by
  * a long one that has been filed. Long pairs are filed only as far as is needed: while a number is
- * unsure, it has others, and those are filed if it is seen to lose. */
+ * pending, it has others, and those are filed if it is seen to lose. */
 #ifndef NG_FS_BODY_H
 #define NG_FS_BODY_H
 
@@ -14,7 +14,7 @@ static inline uint64_t outcomes_before_block(const ng_fs_context *context, uint6
 }
 
 /* Takes in what the last round changed of the numbers just before the block. */
-static void review_margin(ng_fs_block *block) {
+static void update_margin(ng_fs_block *block) {
     const ng_fs_context *const context = block->context;
     const uint32_t words = block->margin / 64;
     const uint32_t in_window = (uint32_t)(block->start - context->start) / 64;
@@ -29,7 +29,7 @@ static void review_margin(ng_fs_block *block) {
         block->outcomes[word] ^= block->flipped[word];
     }
     block->dirty[0] |= block->flipped[words - 1] != 0;
-    pass_on_flips(block, block->listed_words, count);
+    propagate_flips(block, block->listed_words, count);
 }
 
 /* Three at a time, whether they are there or not, so that this seldom loops. */
@@ -43,24 +43,23 @@ static inline size_t append_offsets(uint32_t *offsets, size_t count, uint32_t wo
     return count;
 }
 
-/* Files more pairs for the unsure numbers that lose, in the doubtful words. Returns whether there
- * were any. */
-static bool file_for_unsure_losers(ng_fs_block *block) {
+/* Files more pairs for the pending numbers that lose. Returns whether there were any. */
+static bool file_for_pending_losers(ng_fs_block *block) {
     const uint64_t *const outcomes = ng_fs_block_outcomes(block);
     uint32_t *const words = block->listed_words;
     size_t count = 0;
     size_t rare_count = 0;
-    const size_t doubtful = list_words(block, block->doubtful, 0, words);
-    memset(block->doubtful, 0, (block->words / 64 + 1) * sizeof *block->doubtful);
-    for (size_t i = 0; i < doubtful; i++) {
+    const size_t listed = list_words(block, block->pending_words, 0, words);
+    memset(block->pending_words, 0, (block->words / 64 + 1) * sizeof *block->pending_words);
+    for (size_t i = 0; i < listed; i++) {
         words[count] = words[i];
-        count += (block->unsure[words[i]] & ~outcomes[words[i]]) != 0;
+        count += (block->pending[words[i]] & ~outcomes[words[i]]) != 0;
     }
     for (size_t i = 0; i < count; i++) {
         const uint32_t word = words[i];
-        const uint64_t losers = block->unsure[word] & ~outcomes[word];
+        const uint64_t losers = block->pending[word] & ~outcomes[word];
         const uint64_t rare = with_residues(RARE_LOSERS, block->start / 64 + word);
-        block->unsure[word] ^= losers & ~rare;
+        block->pending[word] ^= losers & ~rare;
         for (uint64_t others = losers & ~rare; others;)
             add_chain_to_batch(block, ng_take_lowest(&others, word));
         rare_count = append_offsets(block->losers, rare_count, word, losers & rare);
@@ -76,7 +75,7 @@ static bool file_for_unsure_losers(ng_fs_block *block) {
 /* Settles the short pairs of the dirty words, and passes on what that changes, which may dirty
  * others. Returns whether there were any. */
 static bool decide_dirty_words(ng_fs_block *block) {
-    if (NG_UNLIKELY(block->must_recount)) recount_support(block);
+    if (NG_UNLIKELY(block->must_recount)) recount_winning_pairs(block);
     if (!try_dirty_words(block)) return false;
     while (try_dirty_words(block)) continue;
     uint32_t *const words = block->listed_words;
@@ -88,20 +87,20 @@ static bool decide_dirty_words(ng_fs_block *block) {
     }
     for (size_t i = 0; i < count; i++) ng_set_bit(block->changed, words[i] - block->margin / 64);
     for (uint32_t group = 0; 64 * group < block->words; group++) {
-        block->doubtful[group] |= block->tried[group];
+        block->pending_words[group] |= block->tried[group];
         block->tried[group] = 0;
     }
-    pass_on_flips(block, words, count);
-    review_far_numbers(block, &block->far_inside, ng_fs_block_outcomes(block), NULL);
+    propagate_flips(block, words, count);
+    update_far_numbers(block, &block->far_inside, ng_fs_block_outcomes(block), NULL);
     return true;
 }
 
-static void make_survey(const ng_fs_context *context, ng_fs_survey *survey) {
-    for (uint32_t table = 0; table < 2; table++) fill_factor_table(context, survey, table);
-    chain_pairs(survey);
+static void fill_lookups(const ng_fs_context *context, ng_fs_lookups *lookups) {
+    for (uint32_t table = 0; table < 2; table++) fill_factor_table(context, lookups, table);
+    chain_pairs(lookups);
     for (uint32_t group = 0; group < NG_FS_ROW_GROUPS; group++)
-        mask_row_group(context, survey, group);
-    make_forecasts(survey);
+        mask_row_group(context, lookups, group);
+    make_forecasts(lookups);
 }
 
 static void file_pushed_pairs(ng_fs_block *block, const ng_list *pushed) {
@@ -118,23 +117,23 @@ static void prepare(ng_fs_block *block, const ng_list *pushed) {
             outcomes_before_block(block->context, first_word - block->margin / 64 + word);
     uint64_t *const outcomes = ng_fs_block_outcomes(block);
     for (uint32_t word = 0; word < block->words; word++) {
-        block->unsure[word] = with_residues(RARE_LOSERS, first_word + word);
-        outcomes[word] = block->survey.likely_winners[word];
+        block->pending[word] = with_residues(RARE_LOSERS, first_word + word);
+        outcomes[word] = block->lookups.likely_winners[word];
     }
-    memset(block->support, 0, 64 * (size_t)block->words);
+    memset(block->winning_pairs, 0, 64 * (size_t)block->words);
     block->phase = NG_FS_GUESSING;
     /* These two classes settle most multiples of 6, which spares factoring them. */
     file_class_where_needed(block, (pair_class){4, 3});
     file_class_where_needed(block, (pair_class){3, 4});
     file_first_in_each_chain(block);
-    /* The new winners are 0 or 1 modulo 6, and no filed near number is, so no support changes. */
+    /* The new winners are 0 or 1 modulo 6, and no filed near number is, so no count changes. */
     for (uint32_t word = 0; word < block->words; word++)
-        outcomes[word] |= block->survey.sure_winners[word];
+        outcomes[word] |= block->lookups.sure_winners[word];
     block->phase = NG_FS_PUSHING;
     choose_all_words(block, block->changed);
-    choose_all_words(block, block->doubtful);
+    choose_all_words(block, block->pending_words);
     choose_all_words(block, block->dirty);
-    file_for_unsure_losers(block);
+    file_for_pending_losers(block);
     file_pushed_pairs(block, pushed);
     scan_for_rare_far_losers(block);
     file_pairs_across_start_of_run(block);
@@ -144,12 +143,12 @@ static void prepare(ng_fs_block *block, const ng_list *pushed) {
 }
 
 static void decide(ng_fs_block *block, const ng_list *pushed) {
-    review_margin(block);
-    review_far_numbers(block, &block->far_before, block->guesses, block->changed_guesses);
+    update_margin(block);
+    update_far_numbers(block, &block->far_before, block->guesses, block->changed_guesses);
     file_pushed_pairs(block, pushed);
     for (bool busy = true; busy && !ng_fs_block_ran_out_of_memory(block);) {
         busy = decide_dirty_words(block);
-        busy |= file_for_unsure_losers(block);
+        busy |= file_for_pending_losers(block);
     }
 }
 

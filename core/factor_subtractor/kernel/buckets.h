@@ -13,14 +13,14 @@ enum { NEAR_BIT = 63, FAR_WINS = 64, H_SHIFT = 7 };
 enum { LINK = NG_FS_BUCKET - 1 };
 
 /* Adds 1, 0 or -1 to the count of a number's filed pairs that win. */
-static inline void change_support(ng_fs_block *block, uint32_t offset, int32_t change) {
-    const int32_t before = block->support[offset];
+static inline void change_count(ng_fs_block *block, uint32_t offset, int32_t change) {
+    const int32_t before = block->winning_pairs[offset];
     const int32_t after = before + change;
     if (NG_UNLIKELY(before == UINT8_MAX)) {
         block->must_recount |= change < 0;
         return;
     }
-    block->support[offset] = (uint8_t)after;
+    block->winning_pairs[offset] = (uint8_t)after;
     block->dirty[offset / 4096] |= (uint64_t)(before + after == 1) << offset / 64 % 64;
 }
 
@@ -28,11 +28,11 @@ static inline void change_support(ng_fs_block *block, uint32_t offset, int32_t c
  * ceased to. */
 static inline void apply_changes(ng_fs_block *block, const uint32_t *changes, size_t count) {
     for (size_t i = 0; i < count; i++)
-        change_support(block, changes[i] / 2, 2 * (int32_t)(changes[i] % 2) - 1);
+        change_count(block, changes[i] / 2, 2 * (int32_t)(changes[i] % 2) - 1);
 }
 
-/* Brings the support up to date with block->flipped, for the listed words of block->outcomes. */
-static void pass_on_flips(ng_fs_block *block, const uint32_t *words, size_t count) {
+/* Brings the counts up to date with block->flipped, for the listed words of block->outcomes. */
+static void propagate_flips(ng_fs_block *block, const uint32_t *words, size_t count) {
     uint32_t changes[NG_FS_BATCH + NG_FS_BUCKET];
     size_t changed = 0;
     const uint32_t *const slots = block->slots;
@@ -66,12 +66,12 @@ static void pass_on_flips(ng_fs_block *block, const uint32_t *words, size_t coun
     apply_changes(block, changes, changed);
 }
 
-static void recount_support(ng_fs_block *block) {
-    memset(block->support, 0, 64 * (size_t)block->words);
+static void recount_winning_pairs(ng_fs_block *block) {
+    memset(block->winning_pairs, 0, 64 * (size_t)block->words);
     block->must_recount = false;
     for (uint32_t word = 0; word < block->margin / 64 + block->words; word++) {
         block->flipped[word] = ~block->outcomes[word];
-        pass_on_flips(block, &word, 1);
+        propagate_flips(block, &word, 1);
     }
     choose_all_words(block, block->dirty);
 }
@@ -112,14 +112,14 @@ NG_INLINE void put_in_buckets(ng_fs_block *block, ng_fs_pairs pairs, uint32_t *f
         slots[slot] = filed[i];
         if (far_wins) far_wins[i] = slot;
     }
-    uint8_t *const restrict support = block->support;
+    uint8_t *const restrict winning_pairs = block->winning_pairs;
 #pragma GCC unroll 4
     for (size_t i = 0; i < wins; i++) {
-        const uint8_t before = support[winners[i]];
-        support[winners[i]] = (uint8_t)(before + (before != UINT8_MAX));
+        const uint8_t before = winning_pairs[winners[i]];
+        winning_pairs[winners[i]] = (uint8_t)(before + (before != UINT8_MAX));
     }
     if (block->phase == NG_FS_GUESSING) {
-        uint64_t *const restrict sure_winners = block->survey.sure_winners;
+        uint64_t *const restrict sure_winners = block->lookups.sure_winners;
         for (size_t i = 0; i < wins; i++) ng_set_bit(sure_winners, winners[i]);
     }
     if (block->phase != NG_FS_DECIDING) return;

@@ -13,9 +13,9 @@ typedef enum {
     CHAIN,       /* the class (5,5), all of whose pairs are listed */
 } finder;
 
-_Static_assert(NG_FS_SHORT % 2 == 0, "rows that are 1 or 5 modulo 6 must be pushed from afar");
+_Static_assert(NG_FS_SHORT % 2 == 0, "rows that are 1 or 5 modulo 6 need far pushes");
 
-/* A push from afar has to wait, and so costs more than looking up a far number. It is used where
+/* A push from the far number has to wait, and so costs more than looking that up. It is used where
  * nothing else would find the pair, and for losers that are 4 modulo 6, which hardly ever occur.
  * But the first long row cannot be pushed so, since h - 1 is not among the divisors that are
  * listed. */

@@ -21,16 +21,17 @@ typedef struct {
 } factorizations;
 
 /* Table 0 is for the numbers that are 0 modulo 6, and table 1 for those that are 4. */
-static void fill_factor_table(const ng_fs_context *context, const ng_fs_survey *survey,
+static void fill_factor_table(const ng_fs_context *context, const ng_fs_lookups *lookups,
                               uint32_t table) {
-    const uint64_t first = survey->start + (4 * table + 6 - survey->start % 6) % 6;
-    ng_factor_table_fill(survey->factor_entries[table], context->primes, first, 6,
-                         64 * survey->words / 6 + 1);
+    const uint64_t first = lookups->start + (4 * table + 6 - lookups->start % 6) % 6;
+    ng_factor_table_fill(lookups->factor_entries[table], context->primes, first, 6,
+                         64 * lookups->words / 6 + 1);
 }
 
 static inline const uint64_t *entry_of(const ng_fs_block *block, uint32_t offset) {
     const uint32_t sixth = offset / 6;
-    return &block->survey.factor_entries[offset - 6 * sixth != block->first_multiple_of_six][sixth];
+    return &block->lookups
+                .factor_entries[offset - 6 * sixth != block->first_multiple_of_six][sixth];
 }
 
 /* All ones in the lanes that one of the context's moduli divides. */

@@ -8,7 +8,7 @@
 
 /* Brings the watched far numbers up to date with `outcomes`. Only words with a bit in `changed` can
  * differ, unless that is NULL. */
-static void review_far_numbers(ng_fs_block *block, const ng_fs_watches *watches,
+static void update_far_numbers(ng_fs_block *block, const ng_fs_watches *watches,
                                const uint64_t *outcomes, const uint64_t *changed) {
     uint32_t *const fars = (void *)watches->fars.data;
     uint32_t *const flipped = block->flipped_watches;
@@ -27,7 +27,7 @@ static void review_far_numbers(ng_fs_block *block, const ng_fs_watches *watches,
         for (size_t j = 0; j < count; j++) __builtin_prefetch(&pairs[flipped[j]]);
         for (size_t j = 0; j < count; j++) {
             __builtin_prefetch(&block->slots[pairs[flipped[j]].slot]);
-            __builtin_prefetch(&block->support[pairs[flipped[j]].offset]);
+            __builtin_prefetch(&block->winning_pairs[pairs[flipped[j]].offset]);
         }
         for (size_t j = 0; j < count; j++) {
             const ng_fs_watched_pair watched = pairs[flipped[j]];
@@ -36,7 +36,7 @@ static void review_far_numbers(ng_fs_block *block, const ng_fs_watches *watches,
             const bool near_loses =
                 !ng_bit(block->outcomes, block->margin + watched.offset - (pair >> H_SHIFT));
             fars[flipped[j]] ^= 1;
-            change_support(block, watched.offset, near_loses * (pair & FAR_WINS ? -1 : 1));
+            change_count(block, watched.offset, near_loses * (pair & FAR_WINS ? -1 : 1));
         }
     }
 }

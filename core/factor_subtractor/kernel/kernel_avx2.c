@@ -75,7 +75,7 @@ static inline void mask_periods(ng_fs_masks *masks, const uint64_t *far_words, u
     }
 }
 
-static inline uint64_t short_winners(const ng_fs_survey *survey, uint32_t word, uint64_t before,
+static inline uint64_t short_winners(const ng_fs_lookups *lookups, uint32_t word, uint64_t before,
                                      uint64_t outcomes) {
     const __m256i losers_before = _mm256_set1_epi64x((int64_t)~before);
     const __m256i losers = _mm256_set1_epi64x((int64_t)~outcomes);
@@ -84,7 +84,7 @@ static inline uint64_t short_winners(const ng_fs_survey *survey, uint32_t word, 
 #pragma GCC unroll 16
     for (int64_t h = 0; h < NG_FS_SHORT; h += 4) {
         const __m256i far_losers =
-            _mm256_load_si256((const __m256i *)&survey->masks[h / 8][word].rows[h % 8]);
+            _mm256_load_si256((const __m256i *)&lookups->masks[h / 8][word].rows[h % 8]);
         const __m256i hs = _mm256_setr_epi64x(h, h + 1, h + 2, h + 3);
         across |= far_losers & _mm256_srlv_epi64(losers_before, 64 - hs);
         within |= far_losers & _mm256_sllv_epi64(losers, hs);
@@ -96,4 +96,4 @@ static inline uint64_t short_winners(const ng_fs_survey *survey, uint32_t word, 
 
 #include "core/factor_subtractor/kernel/body.h"
 
-const ng_fs_kernel ng_fs_kernel_avx2 = {make_survey, prepare, decide};
+const ng_fs_kernel ng_fs_kernel_avx2 = {fill_lookups, prepare, decide};

@@ -32,7 +32,7 @@ static inline uint64_t nonzero_bytes(const uint8_t *bytes) {
     return _mm512_test_epi8_mask(line, line);
 }
 
-static inline uint64_t short_winners(const ng_fs_survey *survey, uint32_t word, uint64_t before,
+static inline uint64_t short_winners(const ng_fs_lookups *lookups, uint32_t word, uint64_t before,
                                      uint64_t outcomes) {
     const __m512i low = _mm512_set1_epi64((int64_t)before);
     const __m512i high = _mm512_set1_epi64((int64_t)outcomes);
@@ -40,11 +40,11 @@ static inline uint64_t short_winners(const ng_fs_survey *survey, uint32_t word, 
     __m512i found = _mm512_setzero_si512();
 #pragma GCC unroll 8
     for (int64_t h = 0; h < NG_FS_SHORT; h += 8)
-        found |=
-            _mm512_load_si512(survey->masks[h / 8] + word) & ~_mm512_shldv_epi64(high, low, hs + h);
+        found |= _mm512_load_si512(lookups->masks[h / 8] + word) &
+                 ~_mm512_shldv_epi64(high, low, hs + h);
     return (uint64_t)_mm512_reduce_or_epi64(found);
 }
 
 #include "core/factor_subtractor/kernel/body.h"
 
-const ng_fs_kernel ng_fs_kernel_avx512 = {make_survey, prepare, decide};
+const ng_fs_kernel ng_fs_kernel_avx512 = {fill_lookups, prepare, decide};

@@ -64,7 +64,7 @@ static inline void mask_periods(ng_fs_masks *masks, const uint64_t *far_words, u
     mask_periods_by_shifts(masks, far_words, h);
 }
 
-static inline uint64_t short_winners(const ng_fs_survey *survey, uint32_t word, uint64_t before,
+static inline uint64_t short_winners(const ng_fs_lookups *lookups, uint32_t word, uint64_t before,
                                      uint64_t outcomes) {
     /* Moving the second lane up by one more lets a single shift serve rows h and h + 1. */
     const two_words losers = {~outcomes, ~outcomes << 1 | ~before >> 63};
@@ -72,11 +72,11 @@ static inline uint64_t short_winners(const ng_fs_survey *survey, uint32_t word, 
     two_words found = {0};
 #pragma GCC unroll 16
     for (uint32_t h = 2; h < NG_FS_SHORT; h += 2)
-        found |= *(const two_words *)&survey->masks[h / 8][word].rows[h % 8] &
+        found |= *(const two_words *)&lookups->masks[h / 8][word].rows[h % 8] &
                  (losers << h | losers_before >> (64 - h));
     return found[0] | found[1];
 }
 
 #include "core/factor_subtractor/kernel/body.h"
 
-const ng_fs_kernel ng_fs_kernel_portable = {make_survey, prepare, decide};
+const ng_fs_kernel ng_fs_kernel_portable = {fill_lookups, prepare, decide};

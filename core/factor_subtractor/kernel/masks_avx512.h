@@ -54,7 +54,7 @@ NG_INLINE __m512i mask_eight_words(const uint64_t *row, uint64_t first, row_curs
         if (distance * h < 64)
             bits = _mm512_ternarylogic_epi64(all_words(arrivals(h, distance)),
                                              _mm512_slli_epi64(bits, distance), bits, SELECT);
-    bits = _mm512_sllv_epi64(~bits & all_words(comb(h)), at->phase);
+    bits = _mm512_sllv_epi64(~bits & all_words(every_nth_bit(h)), at->phase);
     const __m512i behind = at->phase - 512 % h;
     const __m512i wraps = behind >> 63;
     at->phase = behind + (wraps & h);
@@ -80,15 +80,15 @@ static inline void transpose(__m512i *out, const __m512i *rows) {
     }
 }
 
-NG_INLINE void mask_eight_rows(const ng_fs_context *context, const ng_fs_survey *survey,
+NG_INLINE void mask_eight_rows(const ng_fs_context *context, const ng_fs_lookups *lookups,
                                uint32_t first_h) {
-    __m512i *const out = (__m512i *)survey->masks[first_h / 8];
+    __m512i *const out = (__m512i *)lookups->masks[first_h / 8];
     __m512i masks[CHUNK][8] = {{{0}}};
     row_cursor cursors[8];
 #pragma GCC unroll 8
     for (uint32_t h = first_h; h < first_h + 8; h++)
-        cursors[h % 8] = start_row(survey->start, (uint32_t)ng_max(h, 2));
-    for (uint32_t word = 0; word < survey->words; word += 8 * CHUNK) {
+        cursors[h % 8] = start_row(lookups->start, (uint32_t)ng_max(h, 2));
+    for (uint32_t word = 0; word < lookups->words; word += 8 * CHUNK) {
 #pragma GCC unroll 8
         for (uint32_t h = first_h; h < first_h + 8; h++) {
             if (h < 2) continue;
@@ -102,11 +102,11 @@ NG_INLINE void mask_eight_rows(const ng_fs_context *context, const ng_fs_survey 
     }
 }
 
-static void mask_row_group(const ng_fs_context *context, const ng_fs_survey *survey,
+static void mask_row_group(const ng_fs_context *context, const ng_fs_lookups *lookups,
                            uint32_t group) {
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < NG_FS_ROW_GROUPS; i++)
-        if (i == group) mask_eight_rows(context, survey, 8 * i);
+        if (i == group) mask_eight_rows(context, lookups, 8 * i);
 }
 
 #endif

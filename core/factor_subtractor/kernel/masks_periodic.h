@@ -21,7 +21,7 @@ NG_INLINE void mask_period_by_shifts(ng_fs_masks *masks, const uint64_t *far_wor
         const uint64_t up = (n - far) % 64;
         winners |= (word << up | word >> -up % 64) & UINT64_C(1) << n % 64;
         if ((n + h) / 64 == n / 64) continue;
-        masks[n / 64].rows[h % NG_FS_ROWS_IN_LINE] = winners ^ comb(h) << n % 64 % h;
+        masks[n / 64].rows[h % NG_FS_ROWS_IN_LINE] = winners ^ every_nth_bit(h) << n % 64 % h;
         winners = 0;
     }
 }
@@ -37,30 +37,30 @@ static void mask_periods_by_shifts(ng_fs_masks *masks, const uint64_t *far_words
 }
 
 /* Masks a row from word `*next` of the table until that is past `end`. */
-static inline void mask_row(const ng_fs_context *context, const ng_fs_survey *survey, uint32_t h,
+static inline void mask_row(const ng_fs_context *context, const ng_fs_lookups *lookups, uint32_t h,
                             uint64_t *next, uint64_t end) {
     const size_t far_count = PERIODS * (size_t)(h - 1);
-    ng_fs_masks *const masks = survey->masks[h / NG_FS_ROWS_IN_LINE];
+    ng_fs_masks *const masks = lookups->masks[h / NG_FS_ROWS_IN_LINE];
     for (uint64_t far = *next / h * (h - 1); *next < end; *next += PERIODS * h, far += far_count) {
         uint64_t copy[PERIODS * NG_FS_SHORT];
         const uint64_t *const words = far_words(context, far, far_count, copy);
         for (size_t i = 0; i < far_count; i += 8) __builtin_prefetch(words + MASK_CHUNK + i, 0, 2);
-        mask_periods(masks + (int64_t)(*next - survey->start / 64), words, h, context);
+        mask_periods(masks + (int64_t)(*next - lookups->start / 64), words, h, context);
     }
 }
 
 /* Rows that write to the same cache lines take turns, over a chunk that L1 holds. */
-static void mask_row_group(const ng_fs_context *context, const ng_fs_survey *survey,
+static void mask_row_group(const ng_fs_context *context, const ng_fs_lookups *lookups,
                            uint32_t group) {
     const uint32_t first_h = (uint32_t)ng_max(2, NG_FS_ROWS_IN_LINE * group);
     const uint32_t end_h = NG_FS_ROWS_IN_LINE * (group + 1);
-    const uint64_t first_word = survey->start / 64;
-    const uint64_t end = first_word + survey->words;
+    const uint64_t first_word = lookups->start / 64;
+    const uint64_t end = first_word + lookups->words;
     uint64_t next[NG_FS_SHORT];
     for (uint32_t h = first_h; h < end_h; h++) next[h] = first_word / h * h;
     for (uint64_t from = first_word; from < end; from += MASK_CHUNK)
         for (uint32_t h = first_h; h < end_h; h++)
-            mask_row(context, survey, h, &next[h], ng_min(from + MASK_CHUNK, end));
+            mask_row(context, lookups, h, &next[h], ng_min(from + MASK_CHUNK, end));
 }
 
 #endif

@@ -41,32 +41,33 @@ static inline void push(ng_fs_block *block, ng_fs_pairs divisors, const uint32_t
     const uint64_t far = classes_found_by(FAR_NUMBER, 1, 0);
     const uint32_t size = 64 * block->words;
     ng_fs_pairs inside = block->batch;
-    uint32_t later[NG_FS_BATCH + LANES];
-    uint32_t afar[NG_FS_BATCH + LANES];
-    size_t later_count = 0;
-    size_t afar_count = 0;
+    uint32_t from_near[NG_FS_BATCH + LANES];
+    uint32_t from_far[NG_FS_BATCH + LANES];
+    size_t near_count = 0;
+    size_t far_count = 0;
     for (size_t i = 0; i < divisors.count; i += LANES) {
         const vector offsets = load(divisors.offsets + i);
         const vector hs = load(divisors.hs + i);
         const vector class = load(classes + i) % 64;
         const vector indexes = (uint32_t)i + lane_numbers();
         const uint32_t listed = lanes_below(divisors.count - i);
-        const uint32_t lanes = listed & ~bits_at(block->unsure, offsets, listed);
+        const uint32_t lanes = listed & ~bits_at(block->pending, offsets, listed);
         const uint32_t pushes = lanes & bits_of(near, class);
         const uint32_t stays = lanes_less(offsets + hs, all(size));
         append_chosen(&inside, pushes & stays, offsets + hs, hs);
-        later_count += append_lanes(later + later_count, pushes & ~stays, indexes);
-        afar_count += append_lanes(afar + afar_count, lanes & bits_of(far, class), indexes);
+        near_count += append_lanes(from_near + near_count, pushes & ~stays, indexes);
+        far_count += append_lanes(from_far + far_count, lanes & bits_of(far, class), indexes);
     }
     ng_list *const pushed = &block->pushed;
-    if (!ng_list_reserve(pushed, later_count + afar_count)) return;
+    if (!ng_list_reserve(pushed, near_count + far_count)) return;
     uint64_t *end = pushed->items + pushed->count;
-    for (size_t j = 0; j < later_count; j++)
-        *end++ = ng_fs_pack_pair(divisors.hs[later[j]], k_of(block, divisors, later[j]) + 1);
-    for (size_t j = 0; j < afar_count; j++) {
-        const uint32_t h = divisors.hs[afar[j]] + 1;
-        const uint64_t k = k_of(block, divisors, afar[j]);
-        const uint64_t offset = divisors.offsets[afar[j]] + k;
+    for (size_t j = 0; j < near_count; j++)
+        *end++ =
+            ng_fs_pack_pair(divisors.hs[from_near[j]], k_of(block, divisors, from_near[j]) + 1);
+    for (size_t j = 0; j < far_count; j++) {
+        const uint32_t h = divisors.hs[from_far[j]] + 1;
+        const uint64_t k = k_of(block, divisors, from_far[j]);
+        const uint64_t offset = divisors.offsets[from_far[j]] + k;
         if (NG_UNLIKELY(offset < size)) append_pair(&inside, (uint32_t)offset, h);
         else if (h * k <= block->context->limit) *end++ = ng_fs_pack_pair(h, k);
     }
@@ -76,17 +77,17 @@ static inline void push(ng_fs_block *block, ng_fs_pairs divisors, const uint32_t
 }
 
 /* For numbers whose divisors have been listed. Any that turn out to win push nothing, and stay
- * unsure. */
+ * pending. */
 static void file_and_push(ng_fs_block *block, const uint32_t *offsets, uint64_t listed) {
     const ng_fs_pairs divisors = block->divisors;
     classify(block, divisors);
     for (size_t first = 0; first < divisors.count; first += NG_FS_BATCH)
         file_own_pairs(block, batch_of(divisors, first), block->classes + first);
     file_batch(block);
-    uint64_t *const restrict unsure = block->unsure;
+    uint64_t *const restrict pending = block->pending;
     while (listed) {
         const uint32_t offset = offsets[ng_take_lowest(&listed, 0)];
-        unsure[offset / 64] ^= (uint64_t)!block->support[offset] << offset % 64;
+        pending[offset / 64] ^= (uint64_t)!block->winning_pairs[offset] << offset % 64;
     }
     for (size_t first = 0; first < divisors.count; first += NG_FS_BATCH)
         push(block, batch_of(divisors, first), block->classes + first);
@@ -107,7 +108,7 @@ static inline size_t keep_those_with_long_divisors(ng_fs_block *block, size_t co
         kept += append_lanes(losers + kept, lanes & needed, offsets);
     }
     *(vector *)(losers + kept) = all(0);
-    for (size_t i = 0; i < done_count; i++) ng_clear_bit(block->unsure, done[i]);
+    for (size_t i = 0; i < done_count; i++) ng_clear_bit(block->pending, done[i]);
     return kept;
 }
 

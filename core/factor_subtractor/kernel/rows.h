@@ -12,15 +12,15 @@ typedef struct {
 
 /* Where the first pair of the class lies in each of a vector of rows. The added half keeps each
  * quotient clear of a whole number. */
-NG_INLINE vector first_offsets(const ng_fs_survey *survey, uint32_t first_h, pair_class class) {
-    const double start = (double)(int64_t)survey->start;
+NG_INLINE vector first_offsets(const ng_fs_lookups *lookups, uint32_t first_h, pair_class class) {
+    const double start = (double)(int64_t)lookups->start;
     uint32_t offsets[LANES];
 #pragma omp simd
     for (int32_t i = 0; i < LANES; i++) {
         const double h = (int32_t)first_h + 6 * i;
         const double behind = start - h * class.k;
-        const double laps = nearest_whole((behind - 0.5) / (6 * h) + 0.5);
-        offsets[i] = (uint32_t)(int32_t)(laps * (6 * h) - behind);
+        const double periods = nearest_whole((behind - 0.5) / (6 * h) + 0.5);
+        offsets[i] = (uint32_t)(int32_t)(periods * (6 * h) - behind);
     }
     return load(offsets);
 }
@@ -31,12 +31,12 @@ static inline uint32_t first_long_row(pair_class class) {
 
 /* Appends the block's pairs of one class, in a vector of rows from `h` on. One with h > k is as
  * good as its mirror image, so it is kept. */
-NG_INLINE void list_pairs(const ng_fs_survey *survey, pair_class class, uint32_t h,
+NG_INLINE void list_pairs(const ng_fs_lookups *lookups, pair_class class, uint32_t h,
                           ng_fs_pairs *to) {
-    const uint32_t size = 64 * survey->words;
+    const uint32_t size = 64 * lookups->words;
     const vector hs = h + 6 * lane_numbers();
-    const uint32_t wanted = lanes_less(hs, all(survey->root + 1));
-    vector offsets = first_offsets(survey, h, class);
+    const uint32_t wanted = lanes_less(hs, all(lookups->root + 1));
+    vector offsets = first_offsets(lookups, h, class);
     /* A number of steps that seldom changes spares a mispredicted branch in every row. */
     for (uint32_t reach = 0; reach < size; reach += 6 * h, offsets += 6 * hs)
         append_chosen(to, wanted & lanes_less(offsets, all(size)), offsets, hs);
@@ -44,7 +44,7 @@ NG_INLINE void list_pairs(const ng_fs_survey *survey, pair_class class, uint32_t
 
 /* Adds to block->batch the pairs of the numbers that are not yet sure to win. */
 static void batch_where_needed(ng_fs_block *block, ng_fs_pairs pairs) {
-    const uint64_t *const sure_winners = block->survey.sure_winners;
+    const uint64_t *const sure_winners = block->lookups.sure_winners;
     ng_fs_pairs needed = block->batch;
     for (size_t i = 0; i < pairs.count; i += LANES) {
         const vector offsets = load(pairs.offsets + i);
@@ -59,11 +59,11 @@ static void batch_where_needed(ng_fs_block *block, ng_fs_pairs pairs) {
 }
 
 static void file_class_where_needed(ng_fs_block *block, pair_class class) {
-    const ng_fs_survey survey = block->survey;
-    for (uint32_t h = first_long_row(class); h <= survey.root;) {
+    const ng_fs_lookups lookups = block->lookups;
+    for (uint32_t h = first_long_row(class); h <= lookups.root;) {
         ng_fs_pairs listed = {block->listed.offsets, block->listed.hs, 0};
-        for (; h <= survey.root && listed.count < 2 * NG_FS_BATCH; h += 6 * LANES)
-            list_pairs(&survey, class, h, &listed);
+        for (; h <= lookups.root && listed.count < 2 * NG_FS_BATCH; h += 6 * LANES)
+            list_pairs(&lookups, class, h, &listed);
         batch_where_needed(block, listed);
     }
     file_batch(block);
@@ -71,44 +71,44 @@ static void file_class_where_needed(ng_fs_block *block, pair_class class) {
 
 /* A pair of the class (5,5) nearly always wins. So each number's are chained together, and only the
  * first is filed until the number is seen to lose. */
-static void chain_pairs(ng_fs_survey *survey) {
-    const ng_fs_survey place = *survey;
+static void chain_pairs(ng_fs_lookups *lookups) {
+    const ng_fs_lookups place = *lookups;
     const pair_class class = {5, 5};
-    ng_fs_pairs pairs = {survey->chained.offsets, survey->chained.hs, 0};
+    ng_fs_pairs pairs = {lookups->chained.offsets, lookups->chained.hs, 0};
     for (uint32_t h = first_long_row(class); h <= place.root; h += 6 * LANES)
         list_pairs(&place, class, h, &pairs);
-    uint32_t *const restrict last = survey->last_chained;
-    uint32_t *const restrict before = survey->chained_before;
-    memset(last, 0, (64 * survey->words / 6 + 1) * sizeof *last);
+    uint32_t *const restrict last = lookups->last_chained;
+    uint32_t *const restrict before = lookups->chained_before;
+    memset(last, 0, (64 * lookups->words / 6 + 1) * sizeof *last);
 #pragma GCC unroll 4
     for (size_t i = 0; i < pairs.count; i++) {
         const uint32_t sixth = pairs.offsets[i] / 6;
         before[i] = last[sixth];
         last[sixth] = (uint32_t)i + 1;
     }
-    survey->chained.count = pairs.count;
+    lookups->chained.count = pairs.count;
 }
 
 static void file_first_in_each_chain(ng_fs_block *block) {
-    const ng_fs_pairs pairs = block->survey.chained;
-    const uint32_t *const before = block->survey.chained_before;
-    uint64_t *const restrict unsure = block->unsure;
+    const ng_fs_pairs pairs = block->lookups.chained;
+    const uint32_t *const before = block->lookups.chained_before;
+    uint64_t *const restrict pending = block->pending;
     for (size_t i = 0; i < pairs.count;) {
         ng_fs_pairs firsts = {block->listed.offsets, block->listed.hs, 0};
         for (; i < pairs.count && firsts.count < 2 * NG_FS_BATCH; i += LANES)
             append_chosen(&firsts,
                           lanes_below(pairs.count - i) & lanes_less(load(before + i), all(1)),
                           load(pairs.offsets + i), load(pairs.hs + i));
-        for (size_t j = 0; j < firsts.count; j++) ng_set_bit(unsure, firsts.offsets[j]);
+        for (size_t j = 0; j < firsts.count; j++) ng_set_bit(pending, firsts.offsets[j]);
         batch_where_needed(block, firsts);
     }
     file_batch(block);
 }
 
 static inline void add_chain_to_batch(ng_fs_block *block, uint32_t offset) {
-    for (uint32_t i = block->survey.last_chained[offset / 6]; i;
-         i = block->survey.chained_before[i - 1])
-        add_to_batch(block, offset, block->survey.chained.hs[i - 1]);
+    for (uint32_t i = block->lookups.last_chained[offset / 6]; i;
+         i = block->lookups.chained_before[i - 1])
+        add_to_batch(block, offset, block->lookups.chained.hs[i - 1]);
 }
 
 static inline void scan_row(ng_fs_block *block, uint32_t h, uint32_t k_residue) {

@@ -8,29 +8,30 @@
 
 /* A pair whose far number loses is sure to win, or nearly, if its near number is 2 or 5 modulo 6.
  * It is likely to if that is 3, as it is for a multiple of 6 in a row that is 3. */
-static inline void make_forecasts(const ng_fs_survey *survey) {
-    for (uint32_t word = 0; word < survey->words; word++) {
-        const uint64_t in_table = survey->start / 64 + word;
-        const uint64_t sure = short_winners(survey, word, ~with_residues(SURE_LOSERS, in_table - 1),
-                                            ~with_residues(SURE_LOSERS, in_table));
+static inline void make_forecasts(const ng_fs_lookups *lookups) {
+    for (uint32_t word = 0; word < lookups->words; word++) {
+        const uint64_t in_table = lookups->start / 64 + word;
+        const uint64_t sure =
+            short_winners(lookups, word, ~with_residues(SURE_LOSERS, in_table - 1),
+                          ~with_residues(SURE_LOSERS, in_table));
         uint64_t likely = 0;
 #pragma GCC unroll 8
         for (uint32_t h = 3; h < NG_FS_SHORT; h += 6)
-            likely |= survey->masks[h / 8][word].rows[h % 8];
-        survey->sure_winners[word] = sure;
-        survey->likely_winners[word] = sure | (likely & with_residues(1 << 0, in_table));
+            likely |= lookups->masks[h / 8][word].rows[h % 8];
+        lookups->sure_winners[word] = sure;
+        lookups->likely_winners[word] = sure | (likely & with_residues(1 << 0, in_table));
     }
 }
 
-static inline uint64_t supported(const ng_fs_block *block, uint32_t word) {
-    return nonzero_bytes(block->support + 64 * (size_t)word);
+static inline uint64_t long_winners(const ng_fs_block *block, uint32_t word) {
+    return nonzero_bytes(block->winning_pairs + 64 * (size_t)word);
 }
 
 static inline void prefetch_word(const ng_fs_block *block, uint32_t word) {
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < NG_FS_ROW_GROUPS; i++)
-        __builtin_prefetch(block->survey.masks[i] + word, 0, 2);
-    __builtin_prefetch(block->support + 64 * (size_t)word, 0, 2);
+        __builtin_prefetch(block->lookups.masks[i] + word, 0, 2);
+    __builtin_prefetch(block->winning_pairs + 64 * (size_t)word, 0, 2);
 }
 
 /* Tries up to 64 words from the outcomes as they stand. No word waits for the one before, and no
@@ -41,8 +42,8 @@ static inline void try_words(const ng_fs_block *block, const uint32_t *words, si
     uint64_t *const outcomes = ng_fs_block_outcomes(block);
     for (size_t i = 0; i < count; i++) {
         const uint64_t *const at = outcomes + words[i];
-        flips[i] = at[0] ^ (supported(block, words[i]) |
-                            short_winners(&block->survey, words[i], at[-1], at[0]));
+        flips[i] = at[0] ^ (long_winners(block, words[i]) |
+                            short_winners(&block->lookups, words[i], at[-1], at[0]));
     }
     for (size_t i = 0; i < count; i++) outcomes[words[i]] ^= flips[i];
 }

@@ -30,21 +30,21 @@ static inline uint32_t bits_of(uint64_t word, vector indexes);
 /* A bit for each of 64 bytes that is not 0. */
 static inline uint64_t nonzero_bytes(const uint8_t *bytes);
 
-/* Fills one of survey->masks. */
-static void mask_row_group(const ng_fs_context *context, const ng_fs_survey *survey,
+/* Fills one of lookups->masks. */
+static void mask_row_group(const ng_fs_context *context, const ng_fs_lookups *lookups,
                            uint32_t group);
 
 /* The numbers in a word of the block that win by a short pair, if the outcomes are these. */
-static inline uint64_t short_winners(const ng_fs_survey *survey, uint32_t word, uint64_t before,
+static inline uint64_t short_winners(const ng_fs_lookups *lookups, uint32_t word, uint64_t before,
                                      uint64_t outcomes);
 
 /* Bits 0, stride, 2 * stride and so on. */
-NG_INLINE uint64_t comb(uint32_t stride) {
-    uint64_t teeth = 1;
+NG_INLINE uint64_t every_nth_bit(uint32_t stride) {
+    uint64_t bits = 1;
 #pragma GCC unroll 6
     for (uint32_t i = 0; i < 6; i++)
-        if (stride << i < 64) teeth |= teeth << (stride << i);
-    return teeth;
+        if (stride << i < 64) bits |= bits << (stride << i);
+    return bits;
 }
 
 /* Sets of residues modulo 6. Nearly all numbers that are 2 or 5 lose, and most that are 3. Few that
@@ -57,10 +57,10 @@ enum {
 
 /* The numbers in a word of the table that have one of the residues. */
 NG_INLINE uint64_t with_residues(uint32_t residues, uint64_t word) {
-    const uint64_t pattern = residues * comb(6);
+    const uint64_t pattern = residues * every_nth_bit(6);
     const uint64_t twice = residues | residues << 6;
-    const uint64_t by_phase[3] = {pattern, (twice >> 4 & 63) * comb(6),
-                                  (twice >> 2 & 63) * comb(6)};
+    const uint64_t by_phase[3] = {pattern, (twice >> 4 & 63) * every_nth_bit(6),
+                                  (twice >> 2 & 63) * every_nth_bit(6)};
     return by_phase[word % 3];
 }
 

@@ -7,15 +7,16 @@
 
 enum { CHANGED = 1, STOP = 2 };
 
-static void add_pairs(ng_fs_news *news, const ng_fs_window *window, uint32_t round, uint32_t to) {
+static void add_pairs(ng_fs_mailbox *mailbox, const ng_fs_window *window, uint32_t round,
+                      uint32_t to) {
     const uint64_t workers = window->sharing.workers;
-    ng_list *const pairs = &news->pairs;
+    ng_list *const pairs = &mailbox->pairs;
     pairs->count = 0;
     for (uint32_t i = 0; i < workers; i++)
         ng_fs_outbox_collect(&window->workers[i].outboxes[round % 2], to * workers,
                              (to + 1) * workers, pairs);
-    ng_bytes_add_word(&news->message, pairs->count);
-    ng_bytes_add(&news->message, pairs->items, pairs->count * sizeof *pairs->items);
+    ng_bytes_add_word(&mailbox->message, pairs->count);
+    ng_bytes_add(&mailbox->message, pairs->items, pairs->count * sizeof *pairs->items);
 }
 
 /* The groups of 64 words before a share, of which only the window's last can be short. */
@@ -38,25 +39,25 @@ static void add_changes(ng_bytes *message, const ng_fs_window *window, uint32_t 
     }
 }
 
-static void send_round(ng_fs_news *news, const ng_fs_window *window, uint32_t round, uint32_t to,
-                       uint64_t flags) {
-    ng_bytes *const message = &news->message;
+static void send_round(ng_fs_mailbox *mailbox, const ng_fs_window *window, uint32_t round,
+                       uint32_t to, uint64_t flags) {
+    ng_bytes *const message = &mailbox->message;
     message->size = 0;
     ng_bytes_add_word(message, flags);
-    add_pairs(news, window, round, to);
+    add_pairs(mailbox, window, round, to);
     /* An earlier share has no use for a first guess, so it gets every word a round later. */
-    const uint32_t first_round = to > news->team->rank ? 1 : 2;
+    const uint32_t first_round = to > mailbox->team->rank ? 1 : 2;
     if (round >= first_round)
         add_changes(message, window, round, window->changed[round == first_round ? 1 : round % 2]);
-    ng_team_send(news->team, to, message);
+    ng_team_send(mailbox->team, to, message);
 }
 
-static uint64_t receive_round(ng_fs_news *news, const ng_fs_window *window, uint32_t round,
+static uint64_t receive_round(ng_fs_mailbox *mailbox, const ng_fs_window *window, uint32_t round,
                               uint32_t from) {
-    ng_cursor message = ng_team_receive(news->team, from, &news->message);
+    ng_cursor message = ng_team_receive(mailbox->team, from, &mailbox->message);
     const uint64_t flags = ng_cursor_word(&message);
     const uint64_t pairs = ng_cursor_word(&message);
-    ng_list_add_all(&news->pairs, ng_cursor_take(&message, pairs * sizeof(uint64_t)), pairs);
+    ng_list_add_all(&mailbox->pairs, ng_cursor_take(&message, pairs * sizeof(uint64_t)), pairs);
     for (uint32_t group = groups_before(window, from); message.left; group++) {
         const uint64_t changed = ng_cursor_word(&message);
         const size_t size = (size_t)__builtin_popcountll(changed) * sizeof changed;
@@ -67,27 +68,27 @@ static uint64_t receive_round(ng_fs_news *news, const ng_fs_window *window, uint
 }
 
 static void send_to_all(void *context, const ng_fs_window *window, uint32_t round, bool changed) {
-    ng_fs_news *const news = context;
-    const ng_team *const team = news->team;
-    const uint64_t flags = (changed ? CHANGED : 0) | (news->stop ? STOP : 0);
+    ng_fs_mailbox *const mailbox = context;
+    const ng_team *const team = mailbox->team;
+    const uint64_t flags = (changed ? CHANGED : 0) | (mailbox->stop ? STOP : 0);
     for (uint32_t i = 1; i < team->size; i++)
-        send_round(news, window, round, (team->rank + i) % team->size, flags);
+        send_round(mailbox, window, round, (team->rank + i) % team->size, flags);
 }
 
 static bool receive_from_all(void *context, ng_fs_window *window, uint32_t round, bool changed) {
-    ng_fs_news *const news = context;
-    ng_team *const team = news->team;
+    ng_fs_mailbox *const mailbox = context;
+    ng_team *const team = mailbox->team;
     uint64_t flags = 0;
-    news->pairs.count = 0;
+    mailbox->pairs.count = 0;
     for (uint32_t i = 1; i < team->size; i++)
-        flags |= receive_round(news, window, round, (team->rank + team->size - i) % team->size);
-    ng_fs_window_take_pairs(window, &news->pairs);
+        flags |= receive_round(mailbox, window, round, (team->rank + team->size - i) % team->size);
+    ng_fs_window_take_pairs(window, &mailbox->pairs);
     /* What is left unsent would hold up a rank until this one's next round is over. */
     team->settle(team);
-    news->stop = news->stop || flags & STOP;
+    mailbox->stop = mailbox->stop || flags & STOP;
     return changed || flags & CHANGED;
 }
 
-ng_fs_exchange ng_fs_exchange_of(ng_fs_news *news) {
-    return (ng_fs_exchange){send_to_all, receive_from_all, news};
+ng_fs_exchange ng_fs_exchange_of(ng_fs_mailbox *mailbox) {
+    return (ng_fs_exchange){send_to_all, receive_from_all, mailbox};
 }

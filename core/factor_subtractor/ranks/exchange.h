@@ -10,8 +10,8 @@ typedef struct {
     bool stop; /* if any rank sets this, all have it after the next round */
     ng_bytes message;
     ng_list pairs;
-} ng_fs_news;
+} ng_fs_mailbox;
 
-ng_fs_exchange ng_fs_exchange_of(ng_fs_news *news);
+ng_fs_exchange ng_fs_exchange_of(ng_fs_mailbox *mailbox);
 
 #endif

@@ -9,7 +9,7 @@ struct ng_fs_ranks {
     ng_fs_engine *engine;
     ng_fs_partners partners;
     ng_fs_stripes stripes;
-    ng_fs_news news;
+    ng_fs_mailbox mailbox;
     uint64_t handed_out; /* the next finished segment that other ranks may need */
 };
 
@@ -24,15 +24,15 @@ static ng_status agree(void *context, ng_status status, ng_error *error) {
 
 static bool decide_window(void *context, ng_fs_window *window, ng_fs_layout layout, bool stop) {
     ng_fs_ranks *const ranks = context;
-    ng_fs_stripes_trade_rows(&ranks->stripes, layout);
-    ranks->news.stop = stop;
-    const ng_fs_exchange exchange = ng_fs_exchange_of(&ranks->news);
+    ng_fs_stripes_transfer_rows(&ranks->stripes, layout);
+    ranks->mailbox.stop = stop;
+    const ng_fs_exchange exchange = ng_fs_exchange_of(&ranks->mailbox);
     ng_fs_window_decide(window, layout, &exchange);
-    return ranks->news.stop;
+    return ranks->mailbox.stop;
 }
 
 static void end_windows(void *context) {
-    ng_fs_stripes_finish_trading(&((ng_fs_ranks *)context)->stripes);
+    ng_fs_stripes_finish_transfers(&((ng_fs_ranks *)context)->stripes);
 }
 
 static ng_status finish_segments(void *context, uint64_t end, ng_error *error) {
@@ -44,7 +44,7 @@ static ng_status join(ng_fs_ranks *ranks, ng_status status, ng_error *error) {
     NG_TRY(ng_team_agree(ranks->team, status, error));
     ng_fs_engine *const engine = ranks->engine;
     ng_fs_stripes_init(&ranks->stripes, ranks->team, &engine->store, &engine->plan.sharing);
-    ranks->news.team = ranks->team;
+    ranks->mailbox.team = ranks->team;
     ranks->partners = (ng_fs_partners){ranks, agree, decide_window, end_windows, finish_segments};
     engine->partners = &ranks->partners;
     return NG_OK;
@@ -52,8 +52,8 @@ static ng_status join(ng_fs_ranks *ranks, ng_status status, ng_error *error) {
 
 static void free_buffers(ng_fs_ranks *ranks) {
     ng_fs_stripes_free(&ranks->stripes);
-    ng_bytes_free(&ranks->news.message);
-    ng_list_free(&ranks->news.pairs);
+    ng_bytes_free(&ranks->mailbox.message);
+    ng_list_free(&ranks->mailbox.pairs);
 }
 
 ng_status ng_fs_ranks_recruit(ng_fs_ranks **ranks, ng_fs_engine *engine, uint64_t limit,
@@ -78,7 +78,7 @@ void ng_fs_ranks_release(ng_fs_ranks *ranks) {
 
 void ng_fs_ranks_restart(ng_fs_ranks *ranks) {
     if (!ranks) return;
-    ranks->stripes.supplied = (ng_fs_layout){0};
+    ranks->stripes.sent_for = (ng_fs_layout){0};
     ranks->handed_out = 0;
 }
 
@@ -101,7 +101,7 @@ static ng_status set_up(ng_fs_ranks *ranks, ng_runner *runner, const ng_run *run
     return ng_fs_engine_init(ranks->engine, runner, plan, 0, job.compresses, error);
 }
 
-static void obey(ng_fs_ranks *ranks, ng_order order, ng_error *error) {
+static void follow_order(ng_fs_ranks *ranks, ng_order order, ng_error *error) {
     switch (order.kind) {
     case NG_FS_ORDER_START:
         ng_fs_engine_cut(ranks->engine, order.value);
@@ -121,7 +121,7 @@ static void serve(ng_team *team, const ng_run *run) {
     ng_error error;
     const bool has_joined = join(&ranks, set_up(&ranks, &runner, run, &error), &error) == NG_OK;
     for (ng_order order; (order = ng_team_next_order(team)).kind && has_joined;)
-        obey(&ranks, order, &error);
+        follow_order(&ranks, order, &error);
     free_buffers(&ranks);
     ng_fs_engine_free(&engine);
 }

@@ -92,7 +92,7 @@ static ng_fs_span share_of(const ng_fs_stripes *stripes, ng_fs_layout layout, ui
 }
 
 /* Starts to move what each rank reads in this window, and did not in the one before. */
-static void supply(ng_fs_stripes *stripes, ng_fs_layout layout) {
+static void start_transfers(ng_fs_stripes *stripes, ng_fs_layout layout) {
     ng_team *const team = stripes->team;
     ng_fs_store *const store = stripes->store;
     store->focus[NG_FS_THIS_WINDOW] = store->focus[NG_FS_NEXT_WINDOW];
@@ -100,7 +100,7 @@ static void supply(ng_fs_stripes *stripes, ng_fs_layout layout) {
     store->focus[NG_FS_WINDOW_AFTER] = share_of(stripes, layout, team->rank);
     for (uint32_t rank = 0; rank < team->size; rank++) {
         const ng_fs_span readers = share_of(stripes, layout, rank);
-        const ng_fs_span before = share_of(stripes, stripes->supplied, rank);
+        const ng_fs_span before = share_of(stripes, stripes->sent_for, rank);
         for (uint64_t segment = ng_fs_next_read(readers, 0);
              segment < store->count && !is_kept_by_all(store, segment, store->recent);
              segment = ng_fs_next_read(readers, segment + 1)) {
@@ -113,23 +113,24 @@ static void supply(ng_fs_stripes *stripes, ng_fs_layout layout) {
                                       NG_FS_SEGMENT_BYTES);
         }
     }
-    stripes->supplied = layout;
+    stripes->sent_for = layout;
 }
 
-static void supply_next(ng_fs_stripes *stripes) {
-    ng_fs_stripes_finish_trading(stripes);
-    supply(stripes, ng_fs_lay_out(stripes->sharing, stripes->supplied.end, stripes->store->limit));
+static void transfer_next(ng_fs_stripes *stripes) {
+    ng_fs_stripes_finish_transfers(stripes);
+    start_transfers(stripes,
+                    ng_fs_lay_out(stripes->sharing, stripes->sent_for.end, stripes->store->limit));
 }
 
-void ng_fs_stripes_trade_rows(ng_fs_stripes *stripes, ng_fs_layout layout) {
-    if (!stripes->supplied.end) {
-        supply(stripes, layout);
-        supply_next(stripes);
+void ng_fs_stripes_transfer_rows(ng_fs_stripes *stripes, ng_fs_layout layout) {
+    if (!stripes->sent_for.end) {
+        start_transfers(stripes, layout);
+        transfer_next(stripes);
     }
-    supply_next(stripes);
+    transfer_next(stripes);
 }
 
-void ng_fs_stripes_finish_trading(const ng_fs_stripes *stripes) {
+void ng_fs_stripes_finish_transfers(const ng_fs_stripes *stripes) {
     stripes->team->finish_transfers(stripes->team);
 }
 

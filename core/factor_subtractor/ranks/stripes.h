@@ -18,7 +18,7 @@ typedef struct {
     ng_team *team;
     ng_fs_store *store;
     ng_fs_sharing sharing;
-    ng_fs_layout supplied; /* the last window whose rows have been sent for */
+    ng_fs_layout sent_for; /* the last window whose rows have been sent for */
     ng_bytes message;
 } ng_fs_stripes;
 
@@ -36,10 +36,10 @@ void ng_fs_stripes_keep(ng_fs_stripes *stripes, uint64_t segment);
 void ng_fs_stripes_lend(const ng_fs_stripes *stripes, uint64_t segment);
 
 /* All ranks together. Waits for the segments that this window and the next read, and sends for the
- * one after's, which move while this one is decided. Finish trading before anything else uses the
- * store. */
-void ng_fs_stripes_trade_rows(ng_fs_stripes *stripes, ng_fs_layout layout);
-void ng_fs_stripes_finish_trading(const ng_fs_stripes *stripes);
+ * one after's, which move while this one is decided. Finish the transfers before anything else uses
+ * the store. */
+void ng_fs_stripes_transfer_rows(ng_fs_stripes *stripes, ng_fs_layout layout);
+void ng_fs_stripes_finish_transfers(const ng_fs_stripes *stripes);
 
 /* All ranks together. Each summarizes its own stripe of the segments before `end`, and the leader
  * records them. */

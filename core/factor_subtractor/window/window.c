@@ -71,7 +71,7 @@ void ng_fs_window_restart(ng_fs_window *window, uint64_t start) {
     window->context.pushed_from = start;
     for (uint32_t i = 0; i < window->sharing.workers; i++) {
         ng_fs_calendar_free(&window->workers[i].calendar);
-        window->workers[i].block.survey.words = 0;
+        window->workers[i].block.lookups.words = 0;
     }
 }
 
@@ -130,17 +130,17 @@ static const ng_list *collect_pairs(const ng_fs_window *window, uint32_t worker,
 }
 
 /* Does nothing if that has been done. */
-static void survey_block(const ng_fs_window *window, uint32_t worker, ng_fs_layout layout) {
-    ng_fs_survey *const survey = &window->workers[worker].block.survey;
+static void fill_block_lookups(const ng_fs_window *window, uint32_t worker, ng_fs_layout layout) {
+    ng_fs_lookups *const lookups = &window->workers[worker].block.lookups;
     const uint64_t start = ng_fs_block_start(layout, index_of(window, worker));
-    if (survey->start == start && survey->words) return;
-    ng_fs_survey_place(survey, start, ng_fs_block_start(layout, index_of(window, worker) + 1));
-    if (survey->words) window->kernel->survey(&window->context, survey);
+    if (lookups->start == start && lookups->words) return;
+    ng_fs_lookups_place(lookups, start, ng_fs_block_start(layout, index_of(window, worker) + 1));
+    if (lookups->words) window->kernel->fill_lookups(&window->context, lookups);
 }
 
 static void guess_block(const ng_fs_window *window, uint32_t worker) {
     ng_fs_block *const block = &window->workers[worker].block;
-    survey_block(window, worker, window->layout);
+    fill_block_lookups(window, worker, window->layout);
     ng_fs_block_place(block);
     if (!block->words) return;
     window->kernel->prepare(block, collect_pairs(window, worker, 1));
@@ -155,14 +155,14 @@ static void correct_block(const ng_fs_window *window, uint32_t worker, uint32_t 
 }
 
 /* The first block reads no guesses, so it is decided in round 1. Its thread spends round 2 on the
- * survey for the next window, and so has no more to do in round 1 than the others have. */
-static void survey_ahead(const ng_fs_window *window) {
+ * next window's look-ups, and so has no more to do in round 1 than the others have. */
+static void fill_next_lookups(const ng_fs_window *window) {
     const ng_fs_layout next =
         ng_fs_lay_out(window->sharing, window->layout.end, window->context.limit);
-    survey_block(window, 0, next);
+    fill_block_lookups(window, 0, next);
 }
 
-/* Returns whether the worker has news for others. */
+/* Returns whether the worker has changes for others. */
 static bool take_turn(const ng_fs_window *window, uint32_t i, uint32_t round) {
     ng_fs_worker *const worker = &window->workers[i];
     const uint64_t index = index_of(window, i);
@@ -173,56 +173,55 @@ static bool take_turn(const ng_fs_window *window, uint32_t i, uint32_t round) {
     const bool is_final = round > index + 1;
     if (round == 1) guess_block(window, i);
     else if (!is_final) correct_block(window, i, round);
-    else if (index == 0 && round == 2) survey_ahead(window);
+    else if (index == 0 && round == 2) fill_next_lookups(window);
     const bool pushed = send_pushed_pairs(window, worker, round);
     return publish_outcomes(window, &worker->block, round) || pushed;
 }
 
-/* What the threads of a window share. */
 typedef struct {
     ng_fs_window *window;
     const ng_fs_exchange *exchange;
-    uint32_t news[3]; /* by round, so that one can be cleared while another is still being read */
-} rounds;
+    uint32_t changed[3]; /* by round, so that one can be cleared while another is read */
+} window_rounds;
 
-/* All threads call this. Surveys need nothing from other shares, so they fill the first wait. */
-static void trade(const rounds *shared, uint32_t round, uint32_t *news) {
-    ng_fs_window *const window = shared->window;
-    const ng_fs_exchange *const exchange = shared->exchange;
+/* All threads call this. Look-ups need nothing from other shares, so they fill the first wait. */
+static void exchange_changes(const window_rounds *state, uint32_t round, uint32_t *changed) {
+    ng_fs_window *const window = state->window;
+    const ng_fs_exchange *const exchange = state->exchange;
 #pragma omp master
-    exchange->send(exchange->context, window, round, *news);
+    exchange->send(exchange->context, window, round, *changed);
     if (round == 0) {
 #pragma omp for schedule(static) nowait
         for (uint32_t i = 0; i < window->sharing.workers; i++)
-            survey_block(window, i, window->layout);
+            fill_block_lookups(window, i, window->layout);
     }
 #pragma omp master
-    *news = exchange->receive(exchange->context, window, round, *news);
+    *changed = exchange->receive(exchange->context, window, round, *changed);
 #pragma omp barrier
 }
 
-/* All threads call this. Returns whether any block has news. */
-static bool play_round(rounds *shared, uint32_t round) {
-    uint32_t *const news = &shared->news[round % 3];
+/* All threads call this. Returns whether any block has changes. */
+static bool play_round(window_rounds *state, uint32_t round) {
+    uint32_t *const changed = &state->changed[round % 3];
     /* A static schedule keeps each block in one core's caches. */
 #pragma omp for schedule(static)
-    for (uint32_t i = 0; i < shared->window->sharing.workers; i++) {
-        if (i == 0) shared->news[(round + 1) % 3] = 0;
-        if (!take_turn(shared->window, i, round)) continue;
+    for (uint32_t i = 0; i < state->window->sharing.workers; i++) {
+        if (i == 0) state->changed[(round + 1) % 3] = 0;
+        if (!take_turn(state->window, i, round)) continue;
 #pragma omp atomic write
-        *news = 1;
+        *changed = 1;
     }
-    if (shared->exchange) trade(shared, round, news);
-    return *news;
+    if (state->exchange) exchange_changes(state, round, changed);
+    return *changed;
 }
 
 void ng_fs_window_decide(ng_fs_window *window, ng_fs_layout layout,
                          const ng_fs_exchange *exchange) {
-    rounds shared = {window, exchange, {0}};
+    window_rounds state = {window, exchange, {0}};
     window->layout = layout;
     window->context.start = layout.start;
 #pragma omp parallel num_threads(window->sharing.workers)
-    for (uint32_t round = 0; play_round(&shared, round); round++)
+    for (uint32_t round = 0; play_round(&state, round); round++)
         if (ng_fs_block_start(layout, round) == layout.end) break;
 }
 

@@ -42,16 +42,16 @@ void ng_fs_window_free(ng_fs_window *window);
 /* Forgets what has been pushed, so that the next window can begin at any `start`. */
 void ng_fs_window_restart(ng_fs_window *window, uint64_t start);
 
-/* How shares trade after each round. The thread that called ng_fs_window_decide sends whether this
- * share has news for other blocks, and then receives whether any has. */
+/* What shares exchange after each round. The thread that called ng_fs_window_decide sends whether
+ * this share has changes for other blocks, and then receives whether any has. */
 typedef struct {
-    void (*send)(void *context, const ng_fs_window *window, uint32_t round, bool news);
-    bool (*receive)(void *context, ng_fs_window *window, uint32_t round, bool news);
+    void (*send)(void *context, const ng_fs_window *window, uint32_t round, bool changed);
+    bool (*receive)(void *context, ng_fs_window *window, uint32_t round, bool changed);
     void *context;
 } ng_fs_exchange;
 
-/* Puts a window's outcomes in the table. It must begin where the last one ended. The first block of
- * the next is surveyed as well, so the table needs what that reads too. `exchange` may be NULL. */
+/* Puts a window's outcomes in the table. It must begin where the last one ended. It fills the next
+ * one's first look-ups too, so the table needs what those read. `exchange` may be NULL. */
 void ng_fs_window_decide(ng_fs_window *window, ng_fs_layout layout, const ng_fs_exchange *exchange);
 
 /* Takes in what other shares found in a round: for each group of 64 words, a bit for each
