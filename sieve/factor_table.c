@@ -20,8 +20,8 @@ static void first_hits(uint32_t *restrict hits, const uint32_t *restrict values,
         const int32_t p = (int32_t)values[i];
         const int32_t times = p % 6 == 1 ? residue : (6 - residue) % 6;
         const double behind = quotient - (double)(int32_t)((uint32_t)(p * times) / 6);
-        const double laps = ((behind - 0.5) * reciprocals[i] + 0.5 + rounder) - rounder;
-        hits[i] = (uint32_t)(int32_t)(laps * p - behind);
+        const double periods = ((behind - 0.5) * reciprocals[i] + 0.5 + rounder) - rounder;
+        hits[i] = (uint32_t)(int32_t)(periods * p - behind);
     }
 }
 

@@ -97,8 +97,8 @@ bool ng_practical_seeds_find(ng_practical_seeds *seeds, const ng_primes *primes,
 }
 
 NG_CLONED_FOR(NG_X86_V3)
-void ng_practical_seeds_sow(const ng_practical_seeds *seeds, uint64_t *bits, uint64_t first,
-                            uint64_t count) {
+void ng_practical_seeds_mark(const ng_practical_seeds *seeds, uint64_t *bits, uint64_t first,
+                             uint64_t count) {
     const uint64_t before = first ? first - 1 : 0;
     for (size_t i = 0; i < seeds->count; i++) {
         const uint64_t half = seeds->halves[i];

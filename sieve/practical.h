@@ -27,7 +27,7 @@ bool ng_practical_seeds_find(ng_practical_seeds *seeds, const ng_primes *primes,
                              uint32_t largest);
 
 /* Sets the bits of the seeds' multiples, from bit `first` on. */
-void ng_practical_seeds_sow(const ng_practical_seeds *seeds, uint64_t *bits, uint64_t first,
-                            uint64_t count);
+void ng_practical_seeds_mark(const ng_practical_seeds *seeds, uint64_t *bits, uint64_t first,
+                             uint64_t count);
 
 #endif

@@ -5,28 +5,28 @@ typedef struct {
     uint8_t *items;
     uint64_t count;
     size_t item_size;
-} shared_array;
+} ring_array;
 
 /* Of the piece that is here after this many passes. */
-static uint64_t start_of(shared_array array, uint32_t passes, bool at_end) {
+static uint64_t start_of(ring_array array, uint32_t passes, bool at_end) {
     const uint64_t piece = (ng_sub_share(array.partners) + passes) % ng_sub_shares(array.partners);
     return ng_sub_piece_start(array.partners, array.count, piece + at_end);
 }
 
-static ng_sub_piece piece_after(shared_array array, uint32_t passes) {
+static ng_sub_piece piece_after(ring_array array, uint32_t passes) {
     const uint64_t first = start_of(array, passes, false);
     return (ng_sub_piece){array.items + first * array.item_size,
                           (start_of(array, passes, true) - first) * array.item_size};
 }
 
-static void pass_on(shared_array array, uint32_t passes) {
+static void pass_on(ring_array array, uint32_t passes) {
     array.partners->pass(array.partners->context, piece_after(array, passes),
                          piece_after(array, passes + 1));
 }
 
 void ng_sub_work_in_turn(const ng_sub_partners *partners, void *items, uint64_t count,
                          size_t item_size, ng_sub_piece_worker *work, void *context) {
-    const shared_array array = {partners, items, count, item_size};
+    const ring_array array = {partners, items, count, item_size};
     const uint32_t shares = ng_sub_shares(partners);
     for (uint32_t turn = 0; turn < 2 * shares - 1; turn++) {
         if (turn) pass_on(array, turn - 1);
@@ -35,7 +35,8 @@ void ng_sub_work_in_turn(const ng_sub_partners *partners, void *items, uint64_t 
     }
 }
 
-void ng_sub_spread(const ng_sub_partners *partners, void *items, uint64_t count, size_t item_size) {
+void ng_sub_all_gather(const ng_sub_partners *partners, void *items, uint64_t count,
+                       size_t item_size) {
     for (uint32_t passes = 0; passes + 1 < ng_sub_shares(partners); passes++)
-        pass_on((shared_array){partners, items, count, item_size}, passes);
+        pass_on((ring_array){partners, items, count, item_size}, passes);
 }

@@ -57,6 +57,7 @@ static inline uint64_t ng_sub_piece_start(const ng_sub_partners *partners, uint6
 }
 
 /* Each has its own share's piece of an array, and all get the whole. */
-void ng_sub_spread(const ng_sub_partners *partners, void *items, uint64_t count, size_t item_size);
+void ng_sub_all_gather(const ng_sub_partners *partners, void *items, uint64_t count,
+                       size_t item_size);
 
 #endif

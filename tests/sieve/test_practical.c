@@ -33,23 +33,23 @@ START_TEST(sieve_seeds_and_criterion_agree_with_the_definition) {
     ng_primes primes;
     ck_assert(ng_primes_init(&primes, 10000000));
     ng_practical_seeds seeds = {0};
-    uint64_t sown_count = 0;
+    uint64_t marked_count = 0;
     for (uint32_t round = 0; round < effort(40); round++) {
         const uint64_t first = round ? random_below(UINT64_C(64) << round % 40) : 0;
         uint64_t exact[COUNT / 64] = {0};
-        uint64_t sown[COUNT / 64] = {0};
+        uint64_t marked[COUNT / 64] = {0};
         ng_practical_sieve(exact, &primes, first, COUNT);
         ck_assert(ng_practical_seeds_find(&seeds, &primes, 2 * (first + COUNT), 1 << 20));
-        ng_practical_seeds_sow(&seeds, sown, first, COUNT);
+        ng_practical_seeds_mark(&seeds, marked, first, COUNT);
         for (uint64_t i = 0, n = 2 * first; i < COUNT; i++, n += 2) {
             const bool practical = n && by_definition(&primes, n);
             require(ng_bit(exact, i) == practical && ng_is_practical(&primes, n) == practical &&
-                        (practical || !ng_bit(sown, i)),
+                        (practical || !ng_bit(marked, i)),
                     "%" PRIu64, n);
-            sown_count += ng_bit(sown, i);
+            marked_count += ng_bit(marked, i);
         }
     }
-    ck_assert_uint_gt(sown_count, 1000);
+    ck_assert_uint_gt(marked_count, 1000);
     free(seeds.halves);
     ng_primes_free(&primes);
 }

@@ -1,7 +1,7 @@
 /* Planes must apply the moves to any cold positions, so they are tried on made-up ones whose
  * density swings enough to take each part from one form to the other. */
 #include "base/bits.h"
-#include "core/subtraction/cold/heat.h"
+#include "core/subtraction/cold/mark_hot.h"
 #include "tests/support.h"
 
 #include <inttypes.h>
@@ -35,8 +35,8 @@ static void compare_next_rows(const ng_sub_planes *planes, const ng_list *member
     const uint64_t row_heaps = planes->count * NG_SUB_TILE;
     uint64_t *const hot = allocate(rows * row_heaps / 64, sizeof *hot);
     for (uint64_t plane = 0; plane < planes->count; plane++)
-        ng_sub_heat(planes, &moves, (ng_sub_sources){0},
-                    (ng_sub_strip){plane, planes->rows, rows, hot + plane * NG_SUB_TILE_WORDS});
+        ng_sub_mark_hot(planes, &moves, (ng_sub_sources){0},
+                        (ng_sub_strip){plane, planes->rows, rows, hot + plane * NG_SUB_TILE_WORDS});
     for (uint64_t offset = 0; offset < rows * row_heaps; offset++) {
         const uint64_t n = planes->rows * row_heaps + offset;
         bool expected = false;

@@ -85,9 +85,9 @@ static uint64_t first_wrong(const ng_sub_checker *checker, uint64_t first, uint6
             pull(checker, window, start, first, end, hot);
         else wrong = no_memory;
     }
-    for (uint64_t n = first, stuck_below = checker->misere ? least_move(checker) : 0;
+    for (uint64_t n = first, terminal_below = checker->misere ? least_move(checker) : 0;
          n < end && wrong == all_right; n++)
-        if ((n < stuck_below || ng_bit(hot, n - first)) == ng_bit(cold, n - first)) wrong = n;
+        if ((n < terminal_below || ng_bit(hot, n - first)) == ng_bit(cold, n - first)) wrong = n;
     free(hot);
     return wrong;
 }

@@ -2,7 +2,7 @@
 
 #include "base/bits.h"
 #include "base/compiler.h"
-#include "core/subtraction/cold/heat.h"
+#include "core/subtraction/cold/mark_hot.h"
 
 enum {
     PARTS_OF_A_BLOCK = 4,
@@ -34,18 +34,18 @@ typedef struct {
     bool is_fresh;
 } strips;
 
-static void heat_strip(const ng_sub_blocks *blocks, const strips *all, uint64_t plane,
+static void mark_strip(const ng_sub_blocks *blocks, const strips *all, uint64_t plane,
                        uint64_t index) {
     const uint64_t row = all->first + all->rows * index / all->each;
     const ng_sub_strip strip = {plane, row, all->first + all->rows * (index + 1) / all->each - row,
                                 row_at(blocks, row) + plane * NG_SUB_TILE_WORDS};
     for (uint64_t tile = 0; all->is_fresh && tile < strip.rows; tile++)
         memset(strip.hot + tile * blocks->planes.count * NG_SUB_TILE_WORDS, 0, NG_SUB_TILE / 8);
-    ng_sub_heat(&blocks->planes, &blocks->moves, all->sources, strip);
+    ng_sub_mark_hot(&blocks->planes, &blocks->moves, all->sources, strip);
 }
 
 /* Wide strips read memory in long runs, but there must be enough to go round. */
-static void heat_rows(const ng_sub_blocks *blocks, ng_sub_sources sources, uint64_t first,
+static void mark_rows(const ng_sub_blocks *blocks, ng_sub_sources sources, uint64_t first,
                       uint64_t end, bool is_fresh) {
     const uint64_t planes = blocks->planes.count;
     const uint64_t tiles = (end - first) * planes;
@@ -60,22 +60,22 @@ static void heat_rows(const ng_sub_blocks *blocks, ng_sub_sources sources, uint6
     /* Most calls are for a row or so, which is less work than a team of one takes to form. */
     if (threads == 1) {
         for (uint64_t plane = 0; plane < planes; plane++)
-            for (uint64_t i = 0; i < all.each; i++) heat_strip(blocks, &all, plane, i);
+            for (uint64_t i = 0; i < all.each; i++) mark_strip(blocks, &all, plane, i);
         return;
     }
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
     for (uint64_t i = 0; i < all.each * planes; i++)
-        heat_strip(blocks, &all, i / all.each, i % all.each);
+        mark_strip(blocks, &all, i / all.each, i % all.each);
 }
 
 /* Each partner has only its share of the full pages. All have the open one, so the last uses it. */
-static void heat_piece(void *context, uint64_t first, uint64_t end, uint32_t turn) {
+static void mark_piece(void *context, uint64_t first, uint64_t end, uint32_t turn) {
     const ng_sub_blocks *const blocks = context;
     const ng_sub_sources sources = {.skips_open_page = turn + 1 < ng_sub_shares(blocks->partners)};
-    heat_rows(blocks, sources, blocks->first_row + first, blocks->first_row + end, !turn);
+    mark_rows(blocks, sources, blocks->first_row + first, blocks->first_row + end, !turn);
 }
 
-static void heat_stuck_heaps(const ng_sub_blocks *blocks, uint64_t row) {
+static void mark_terminal_heaps(const ng_sub_blocks *blocks, uint64_t row) {
     const uint64_t planes = blocks->planes.count;
     const uint64_t start = row * planes * NG_SUB_TILE;
     uint64_t *const hot = row_at(blocks, row);
@@ -89,7 +89,7 @@ static void heat_stuck_heaps(const ng_sub_blocks *blocks, uint64_t row) {
 
 static void decide_row(ng_sub_blocks *blocks, uint64_t row) {
     uint32_t counts[NG_SUB_MOST_PLANES];
-    heat_stuck_heaps(blocks, row);
+    mark_terminal_heaps(blocks, row);
     ng_sub_solve_row(&blocks->solver, &blocks->moves, row_at(blocks, row), counts);
     ng_sub_planes_add(&blocks->planes, row_at(blocks, row), counts);
     uint64_t *const end = &blocks->row_ends[row - blocks->first_row];
@@ -107,7 +107,7 @@ static void decide_rows(ng_sub_blocks *blocks, uint64_t first, uint64_t end) {
     for (uint64_t part = first; part < end && !blocks->planes.out_of_memory; part += width) {
         const uint64_t part_end = ng_min(part + width, end);
         if (part > first)
-            heat_rows(blocks, (ng_sub_sources){.first_row = first}, part, part_end, false);
+            mark_rows(blocks, (ng_sub_sources){.first_row = first}, part, part_end, false);
         decide_rows(blocks, part, part_end);
     }
 }
@@ -117,7 +117,7 @@ void ng_sub_blocks_decide(ng_sub_blocks *blocks, uint64_t rows) {
     blocks->first_row = first;
     blocks->rows = rows;
     ng_sub_work_in_turn(blocks->partners, blocks->hot, rows, blocks->planes.count * NG_SUB_TILE / 8,
-                        heat_piece, blocks);
+                        mark_piece, blocks);
     ng_sub_row_solver_unlink(&blocks->solver);
     decide_rows(blocks, first, first + rows);
 }

@@ -1,6 +1,6 @@
 /* Decides a block of rows by divide and conquer. A move of length s can be applied s heaps ahead,
- * so all earlier cold positions heat the whole block in one parallel step. Then each quarter in
- * turn is heated by the quarters before it, and so on down to single rows. */
+ * so all earlier cold positions are applied to the whole block in one parallel step. Then each
+ * quarter in turn gets those of the quarters before it, and so on down to single rows. */
 #ifndef NG_SUB_COLD_BLOCKS_H
 #define NG_SUB_COLD_BLOCKS_H
 

@@ -19,9 +19,9 @@ enum {
     RING_PIECES = 32, /* or more, for many threads */
     PIECES_FOR_A_THREAD = 2, /* in one filling of the ring */
     MOST_PIECES = 512,
-    SIFTED_AT_ONCE = 256, /* tiles */
-    SHARE_PIECES = 48,    /* in a step; a partner first fills one more, behind its stretch */
-    MOST_KEPT = 1 << 20,  /* cold positions of each parity */
+    SIFTED_AT_ONCE = 256,    /* tiles */
+    PIECES_FOR_A_SHARE = 48, /* in a step; a partner first fills one more, behind its stretch */
+    MOST_KEPT = 1 << 20,     /* cold positions of each parity */
 };
 
 typedef struct {
@@ -74,12 +74,12 @@ static void learn(void *state, const ng_list *cold, uint64_t end) {
 
 static bool fill_piece(const dense *d, uint64_t first, uint64_t count) {
     uint64_t *const bits = memset(d->ring + (first & d->mask) / 64, 0, count / 8);
-    bool whole = true;
+    bool ok = true;
     if (d->task.set->kind == NG_SUB_PRACTICAL)
-        ng_practical_seeds_sow(&d->seeds, bits, first, count);
-    else whole = ng_sub_sieve(d->task.set, bits, first, count);
+        ng_practical_seeds_mark(&d->seeds, bits, first, count);
+    else ok = ng_sub_sieve(d->task.set, bits, first, count);
     if (!(first & d->mask)) memcpy(d->ring + (d->mask + 1) / 64, bits, NG_SUB_TILE / 8);
-    return whole;
+    return ok;
 }
 
 static bool fill_ring(dense *d, uint64_t end) {
@@ -90,14 +90,13 @@ static bool fill_ring(dense *d, uint64_t end) {
     const uint64_t first = d->filled;
     uint64_t piece = ng_min(piece_of(&d->task), d->mask + 1);
     while (d->threads > 1 && piece > SMALLEST_PIECE && piece * d->threads > end - first) piece /= 2;
-    bool whole = true;
-#pragma omp parallel for schedule(static) num_threads(d->threads) reduction(&& : whole)
+    bool ok = true;
+#pragma omp parallel for schedule(static) num_threads(d->threads) reduction(&& : ok)
     for (uint64_t at = first / piece * piece; at < end; at += piece)
-        whole =
-            fill_piece(d, ng_max(at, first), ng_min(at + piece, end) - ng_max(at, first)) && whole;
+        ok = fill_piece(d, ng_max(at, first), ng_min(at + piece, end) - ng_max(at, first)) && ok;
     d->filled = end;
     d->oldest = ng_max(d->oldest, end - ng_min(end, d->mask + 1));
-    return whole;
+    return ok;
 }
 
 /* Whether heap 2 * half + parity moves to one of the cold positions from index `from` on. */
@@ -212,8 +211,9 @@ static ng_status step(void *state, uint64_t *done, ng_list *cold, ng_error *erro
     const uint64_t share = ng_sub_share(partners);
     const uint64_t shares = ng_sub_shares(partners);
     const uint64_t first = *done / 2 / NG_SUB_TILE * NG_SUB_TILE;
-    const uint64_t pieces = partners ? shares * ng_max(SHARE_PIECES, pieces_for(partners->threads))
-                                     : pieces_for(d->threads);
+    const uint64_t pieces = partners
+                                ? shares * ng_max(PIECES_FOR_A_SHARE, pieces_for(partners->threads))
+                                : pieces_for(d->threads);
     const uint64_t piece = piece_of(&d->task) / (d->dropped[0] || d->dropped[1] ? 32 : 1);
     const uint64_t most = ng_min(pieces * piece - first % piece,
                                  d->task.limit / 2 - ng_min(first, d->task.limit / 2));

@@ -137,15 +137,15 @@ static uint32_t read_tile(const ng_sub_part *part, uint64_t row, uint64_t *cold)
 
 static bool change_form(const ng_sub_page *page, ng_sub_part *part) {
     ng_sub_part changed = {0};
-    bool is_whole = begin_part(&changed, page->room, !part->bits);
-    for (uint64_t row = 0; is_whole && row < page->end - page->first; row++) {
+    bool ok = begin_part(&changed, page->room, !part->bits);
+    for (uint64_t row = 0; ok && row < page->end - page->first; row++) {
         uint64_t cold[NG_SUB_TILE_WORDS];
         const uint32_t count = read_tile(part, row, cold);
-        is_whole = add_tile(&changed, row, cold, count);
+        ok = add_tile(&changed, row, cold, count);
     }
-    free_part(is_whole ? part : &changed);
-    if (is_whole) *part = changed;
-    return is_whole;
+    free_part(ok ? part : &changed);
+    if (ok) *part = changed;
+    return ok;
 }
 
 bool ng_sub_planes_prepare(const ng_sub_planes *planes, uint64_t plane, uint64_t rows) {

@@ -62,8 +62,9 @@ static uint64_t rows_for_block(const sparse *s) {
     const uint64_t shares = ng_sub_shares(blocks->partners);
     const uint64_t threads = ng_sub_all_threads(blocks->partners, blocks->threads);
     const uint64_t moves = ng_sub_moves_within(&blocks->moves, (done + 1) * NG_SUB_TILE);
-    const uint64_t stuck = ng_min(blocks->first_cold, done * row_heaps(s));
-    const uint64_t cold_in_a_row = ng_max(s->cold_in_a_row, (s->cold_so_far + stuck) / (done + 1));
+    const uint64_t terminal = ng_min(blocks->first_cold, done * row_heaps(s));
+    const uint64_t cold_in_a_row =
+        ng_max(s->cold_in_a_row, (s->cold_so_far + terminal) / (done + 1));
     uint64_t rows = ng_min(done / 2, s->most_rows);
     if (shares > 1) rows = ng_min(rows, ng_max(done / (16 * shares), shares));
     rows = ng_min(rows, threads * WORK_FOR_A_THREAD / (moves + 1) / blocks->planes.count);
@@ -162,7 +163,7 @@ static ng_status run_pilot(ng_list moves, uint64_t limit, uint64_t first_cold,
     return status;
 }
 
-/* The one that leaves the least share of its planes crowded, if that is clearly less. */
+/* The one that leaves the least fraction of its planes crowded, if that is clearly less. */
 static uint32_t best_modulus(const uint64_t *sample, size_t size) {
     enum { SAMPLE_FOR_A_PLANE = 8 };
     uint32_t best = 1;

@@ -38,7 +38,7 @@ struct ng_sub_by_move {
     uint64_t done; /* heaps, in whole blocks */
     uint32_t largest;
     ng_sub_value_store store;
-    uint16_t *opening;               /* the first block */
+    uint16_t *first_block;           /* the first block */
     uint16_t *values;                /* of a step, after the block before it */
     uint64_t filled;                 /* of those */
     ng_sub_band *seen;               /* the bands of each group in turn */
@@ -69,7 +69,7 @@ static void mark_near_ends(const ng_sub_by_move *method, uint64_t group, size_t 
          i < method->moves.count && method->moves.items[i] < first + NG_SUB_GROUP; i++) {
         const uint64_t move = method->moves.items[i];
         for (uint64_t n = ng_max(first, move); n < first + NG_SUB_GROUP; n++)
-            mark_value(seen, n - first, method->opening[n - move]);
+            mark_value(seen, n - first, method->first_block[n - move]);
     }
 }
 
@@ -171,9 +171,10 @@ static void finish_block(ng_sub_by_move *method) {
 }
 
 /* Here even the short moves may not fit, so it follows the rule as it stands. */
-static void find_opening(ng_sub_by_move *method) {
+static void find_first_block(ng_sub_by_move *method) {
     uint16_t *const values = method->values;
-    uint16_t *const reached_from = memset(method->opening, 0xff, method->block * sizeof *values);
+    uint16_t *const reached_from =
+        memset(method->first_block, 0xff, method->block * sizeof *values);
     for (uint64_t n = 0; n < method->block; n++) {
         for (size_t i = 0; i < method->moves.count && method->moves.items[i] <= n; i++)
             reached_from[values[n - method->moves.items[i]]] = (uint16_t)n;
@@ -189,7 +190,7 @@ static ng_status keep_block(ng_sub_by_move *method, const uint16_t *values, ng_e
                        "a heap below %" PRIu64
                        " has a nim-value above %d, the most that can be kept",
                        method->done + method->block, NG_SUB_LARGEST_VALUE);
-    if (!method->done) memcpy(method->opening, values, method->block * sizeof *values);
+    if (!method->done) memcpy(method->first_block, values, method->block * sizeof *values);
     method->done += method->block;
     return ng_sub_store_add(&method->store, values, method->largest, error);
 }
@@ -230,7 +231,7 @@ ng_status ng_sub_by_move_step(ng_sub_by_move *method, ng_sub_values *found, ng_e
         if (method->done) {
             mark_block(method);
             finish_block(method);
-        } else find_opening(method);
+        } else find_first_block(method);
         status = keep_block(method, method->values + method->filled, error);
         status = ng_sub_agree(method->partners, status, error);
         method->filled += method->block;
@@ -245,8 +246,8 @@ static void set_reach(ng_sub_value_store *store, const ng_list *moves) {
 }
 
 /* Many moves are slow to list, so their reach is taken to be `guess`. */
-static ng_status foresee_reach(ng_sub_value_store *store, const ng_sub_nim_task *task,
-                               uint64_t guess, ng_error *error) {
+static ng_status estimate_reach(ng_sub_value_store *store, const ng_sub_nim_task *task,
+                                uint64_t guess, ng_error *error) {
     const ng_list *const finite = &task->set->finite;
     if (ng_sub_is_finite(task->set)) {
         set_reach(store, &(ng_list){.items = finite->items,
@@ -280,8 +281,8 @@ static ng_status allocate(ng_sub_by_move *method, ng_error *error) {
         calloc(3 * method->block + ng_min(method->limit, LONGEST_STEP), sizeof *values);
     method->seen = seen ? seen + MOST_BANDS : NULL;
     method->values = values ? values + method->block : NULL;
-    method->opening = calloc(method->block, sizeof *method->opening);
-    return seen && values && method->opening ? NG_OK : NG_OUT_OF_MEMORY(error);
+    method->first_block = calloc(method->block, sizeof *method->first_block);
+    return seen && values && method->first_block ? NG_OK : NG_OUT_OF_MEMORY(error);
 }
 
 static void lay_out(ng_sub_by_move *method, const ng_sub_nim_task *task, const ng_runner *runner) {
@@ -308,7 +309,7 @@ ng_status ng_sub_by_move_bytes(const ng_sub_nim_task *task, const ng_runner *run
                                uint32_t largest, uint64_t *bytes, ng_error *error) {
     ng_sub_by_move method = {0};
     lay_out(&method, task, runner);
-    NG_TRY(foresee_reach(&method.store, task, task->limit, error));
+    NG_TRY(estimate_reach(&method.store, task, task->limit, error));
     *bytes = ng_sub_store_bytes(&method.store, largest);
     return NG_OK;
 }
@@ -320,7 +321,7 @@ ng_status ng_sub_by_move_open(ng_sub_by_move **opened, const ng_sub_nim_task *ta
     if (!method) return NG_OUT_OF_MEMORY(error);
     lay_out(method, task, runner);
     /* Once before the moves are listed, which may be slow, and again with the largest. */
-    NG_TRY(foresee_reach(&method->store, task, task->limit / 2, error));
+    NG_TRY(estimate_reach(&method->store, task, task->limit / 2, error));
     NG_TRY(ng_sub_store_check_memory(&method->store, 0, error));
     NG_TRY(ng_sub_list_members(task->set, task->limit, runner, &method->moves, error));
     sort_moves(method);
@@ -334,6 +335,6 @@ void ng_sub_by_move_close(ng_sub_by_move *method) {
     ng_sub_store_free(&method->store);
     if (method->seen) ng_pages_free(method->seen - MOST_BANDS);
     if (method->values) free(method->values - method->block);
-    free(method->opening);
+    free(method->first_block);
     free(method);
 }

@@ -14,8 +14,8 @@ enum {
     SHORTEST_CHUNK = 2,
     CHUNKS_FOR_A_THREAD = 2,
     MOST_CHUNKS = 512,
-    GROWTH = 8,   /* of a step, over what the last one finished */
-    RUN_IN = 512, /* heaps */
+    GROWTH = 8,    /* of a step, over what the last one finished */
+    WARM_UP = 512, /* heaps */
 };
 
 typedef struct {
@@ -32,7 +32,7 @@ struct ng_sub_by_value {
     bool has_given_up;
 
     uint64_t done;               /* heaps, in whole tiles */
-    uint64_t stride;             /* tiles to try in the next step; 0 if it must be careful */
+    uint64_t stride;             /* tiles to try in the next step; 0 to go heap by heap */
     uint32_t last[NG_SUB_GROUP]; /* the values before `done`, as a bit each */
     uint16_t *values;            /* of a step */
     uint64_t learnt;             /* of those, in a tile that is not yet whole */
@@ -68,7 +68,7 @@ void ng_sub_by_value_learn(ng_sub_by_value *method, const uint16_t *values, size
 }
 
 /* Returns how many of the tile's heaps are of a rare class. */
-static uint64_t settle_with_care(ng_sub_by_value *method) {
+static uint64_t settle_heap_by_heap(ng_sub_by_value *method) {
     ng_sub_witnesses *const witnesses = &method->witnesses;
     const ng_sub_wheel *const wheel = &witnesses->wheel;
     uint32_t padded[NG_SUB_GROUP + NG_SUB_TILE];
@@ -110,13 +110,13 @@ static bool are_all_among(const ng_sub_classes *classes, uint64_t first, const u
 }
 
 /* Witnesses within the tile before only spoil the guess. */
-static void run_in(const ng_sub_by_value *method, uint64_t first, uint32_t *bits, chunk *report) {
-    uint16_t values[RUN_IN];
+static void warm_up(const ng_sub_by_value *method, uint64_t first, uint32_t *bits, chunk *report) {
+    uint16_t values[WARM_UP];
     ng_sub_witnesses_reach(&method->witnesses, &method->witnesses.common, first - NG_SUB_TILE,
                            bits);
-    ng_sub_mex_of_few(bits + NG_SUB_TILE - RUN_IN, values, RUN_IN,
+    ng_sub_mex_of_few(bits + NG_SUB_TILE - WARM_UP, values, WARM_UP,
                       &method->witnesses.wheel.exceptions);
-    memcpy(report->assumed, values + RUN_IN - NG_SUB_GROUP, sizeof report->assumed);
+    memcpy(report->assumed, values + WARM_UP - NG_SUB_GROUP, sizeof report->assumed);
 }
 
 static void settle_chunk(ng_sub_by_value *method, uint64_t index, uint64_t length) {
@@ -126,7 +126,7 @@ static void settle_chunk(ng_sub_by_value *method, uint64_t index, uint64_t lengt
     uint32_t *const last = bits + NG_SUB_TILE - NG_SUB_GROUP;
     chunk *const report = &method->chunks[index];
     const uint64_t start = index * length * NG_SUB_TILE;
-    if (index) run_in(method, method->done + start, bits, report);
+    if (index) warm_up(method, method->done + start, bits, report);
     else memcpy(last, method->last, sizeof method->last);
     const uint64_t tiles = ng_min(length, method->tiles - (method->done + start) / NG_SUB_TILE);
     uint64_t tile = 0;
@@ -154,8 +154,9 @@ static uint64_t settle_chunks(ng_sub_by_value *method, uint64_t count, uint64_t 
     const uint64_t end = ng_sub_piece_start(partners, count, ng_sub_share(partners) + 1);
 #pragma omp parallel for schedule(dynamic) num_threads(method->threads) if (end - first > 1)
     for (uint64_t i = first; i < end; i++) settle_chunk(method, i, length);
-    ng_sub_spread(partners, method->chunks, count, sizeof *method->chunks);
-    ng_sub_spread(partners, method->values, count, length * NG_SUB_TILE * sizeof *method->values);
+    ng_sub_all_gather(partners, method->chunks, count, sizeof *method->chunks);
+    ng_sub_all_gather(partners, method->values, count,
+                      length * NG_SUB_TILE * sizeof *method->values);
     uint64_t tiles = 0;
     for (uint64_t i = 0; i < count && tiles == i * length; i++) {
         const chunk *const report = &method->chunks[i];
@@ -177,14 +178,14 @@ ng_status ng_sub_by_value_step(ng_sub_by_value *method, ng_sub_values *found, ng
     const uint64_t count = ng_min((wanted + length - 1) / length, method->most_chunks);
     const uint64_t end = ng_min(first / NG_SUB_TILE + count * length, method->tiles) * NG_SUB_TILE;
     ng_sub_witnesses_arrange(&method->witnesses);
-    const bool is_whole = ng_sub_wheel_fill(&method->witnesses.wheel, end, method->threads) &&
-                          !method->witnesses.out_of_memory;
-    NG_TRY(ng_sub_agree(method->partners, is_whole ? NG_OK : NG_OUT_OF_MEMORY(error), error));
+    const bool ok = ng_sub_wheel_fill(&method->witnesses.wheel, end, method->threads) &&
+                    !method->witnesses.out_of_memory;
+    NG_TRY(ng_sub_agree(method->partners, ok ? NG_OK : NG_OUT_OF_MEMORY(error), error));
     uint64_t tiles =
         method->stride && !method->has_given_up ? settle_chunks(method, count, length) : 0;
     method->stride = ng_min(GROWTH * tiles, method->most_chunks * LONGEST_CHUNK);
     if (!tiles && !method->has_given_up) {
-        method->stride = settle_with_care(method) <= 1;
+        method->stride = settle_heap_by_heap(method) <= 1;
         tiles = !method->has_given_up;
     }
     if (tiles) pass_tiles(method, tiles);

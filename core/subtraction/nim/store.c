@@ -72,8 +72,8 @@ static void drop_passed_pages(ng_sub_value_store *store) {
     const uint64_t next = heaps_stored(store);
     for (size_t i = store->oldest; i < store->page_count; i++) {
         ng_sub_value_page *const page = &store->pages[i];
-        const bool is_read_from_afar = page->first < end_of_far_reads(store);
-        if (page->end + (is_read_from_afar ? store->reach : store->next_reach) >= next) continue;
+        const bool is_read_far = page->first < end_of_far_reads(store);
+        if (page->end + (is_read_far ? store->reach : store->next_reach) >= next) continue;
         ng_pages_free(page->values);
         page->values = NULL;
         store->oldest += i == store->oldest;

@@ -52,7 +52,7 @@ ng_status ng_sub_wheel_init(ng_sub_wheel *wheel, const ng_sub_set *set, uint64_t
 void ng_sub_wheel_free(ng_sub_wheel *wheel) { ng_pages_free(wheel->bits); }
 
 /* Puts a 0 above each bit. */
-static uint64_t spread_out(uint32_t half) {
+static uint64_t interleave_zeros(uint32_t half) {
     uint64_t bits = half;
     bits = (bits | bits << 16) & UINT64_C(0x0000ffff0000ffff);
     bits = (bits | bits << 8) & UINT64_C(0x00ff00ff00ff00ff);
@@ -64,24 +64,24 @@ static uint64_t spread_out(uint32_t half) {
 static bool sieve_piece(const ng_sub_wheel *wheel, uint64_t first, uint64_t count) {
     uint64_t halves[SIEVED_AT_ONCE / 128];
     memset(halves, 0, count / 16);
-    const bool is_whole = ng_sub_sieve(wheel->set, halves, first / 2, count / 2);
+    const bool ok = ng_sub_sieve(wheel->set, halves, first / 2, count / 2);
     uint64_t *const bits = wheel->bits + (NG_SUB_TILE + first) / 64;
     const uint64_t parity = ng_sub_parity(wheel->set);
     for (uint64_t word = 0; word < count / 64; word++)
-        bits[word] |= spread_out((uint32_t)(halves[word / 2] >> word % 2 * 32)) << parity;
-    return is_whole;
+        bits[word] |= interleave_zeros((uint32_t)(halves[word / 2] >> word % 2 * 32)) << parity;
+    return ok;
 }
 
 bool ng_sub_wheel_fill(ng_sub_wheel *wheel, uint64_t end, uint32_t threads) {
     if (!ng_sub_is_sieved(wheel->set) || end <= wheel->filled) return true;
     const uint64_t piece =
         ng_min(((end - wheel->filled) / NG_SUB_TILE / threads + 1) * NG_SUB_TILE, SIEVED_AT_ONCE);
-    bool is_whole = true;
-#pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(&& : is_whole) if (end - wheel->filled > piece)
+    bool ok = true;
+#pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(&& : ok) if (end - wheel->filled > piece)
     for (uint64_t first = wheel->filled; first < end; first += piece)
-        is_whole = sieve_piece(wheel, first, ng_min(piece, end - first)) && is_whole;
+        ok = sieve_piece(wheel, first, ng_min(piece, end - first)) && ok;
     wheel->filled = end;
-    return is_whole;
+    return ok;
 }
 
 NG_CLONED_FOR(NG_X86_V3)

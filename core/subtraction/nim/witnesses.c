@@ -21,11 +21,11 @@ void ng_sub_witnesses_free(ng_sub_witnesses *witnesses) {
 
 static void admit_classes(const ng_sub_witnesses *witnesses, uint32_t value, uint32_t enough,
                           ng_sub_classes *classes) {
-    uint32_t wanting = 0;
+    uint32_t lacking = 0;
     for (uint32_t to = 0; to < NG_SUB_WHEEL; to++)
-        wanting |= (uint32_t)(witnesses->of[value].leading_to[to] < enough) << to;
+        lacking |= (uint32_t)(witnesses->of[value].leading_to[to] < enough) << to;
     for (uint32_t from = 0; from < NG_SUB_WHEEL; from++)
-        classes->values[from] |= (uint32_t) !(witnesses->wheel.leads_to[from] & wanting) << value;
+        classes->values[from] |= (uint32_t) !(witnesses->wheel.leads_to[from] & lacking) << value;
 }
 
 void ng_sub_witnesses_add(ng_sub_witnesses *witnesses, uint64_t heap, uint32_t value) {
@@ -70,8 +70,8 @@ void ng_sub_witnesses_arrange(ng_sub_witnesses *witnesses) {
 }
 
 /* The heaps of a tile that one of these classes, with this value, could be a move below. */
-static void find_exposed(const ng_sub_wheel *wheel, const ng_sub_classes *classes, uint32_t value,
-                         uint64_t first, uint64_t *tile) {
+static void find_reachable(const ng_sub_wheel *wheel, const ng_sub_classes *classes, uint32_t value,
+                           uint64_t first, uint64_t *tile) {
     uint64_t residues = 0;
     for (uint32_t from = 0; from < NG_SUB_WHEEL; from++)
         if (ng_sub_is_among(classes, from, value)) residues |= wheel->leads_to[from];
@@ -84,9 +84,10 @@ static void find_exposed(const ng_sub_wheel *wheel, const ng_sub_classes *classe
 }
 
 NG_CLONED_FOR(NG_X86_V4, NG_X86_V3)
-static bool covers(const uint64_t *reached, const uint64_t *exposed) {
+static bool covers(const uint64_t *reached, const uint64_t *reachable) {
     uint64_t left = 0;
-    for (size_t word = 0; word < NG_SUB_TILE_WORDS; word++) left |= exposed[word] & ~reached[word];
+    for (size_t word = 0; word < NG_SUB_TILE_WORDS; word++)
+        left |= reachable[word] & ~reached[word];
     return !left;
 }
 
@@ -106,8 +107,8 @@ bool ng_sub_witnesses_reach(const ng_sub_witnesses *witnesses, const ng_sub_clas
     for (uint32_t value = 0; value < witnesses->value_count; value++) {
         const ng_list *const heaps = &witnesses->of[value].in_turn;
         _Alignas(64) uint64_t reached[NG_SUB_TILE_WORDS] = {0};
-        _Alignas(64) uint64_t exposed[NG_SUB_TILE_WORDS];
-        find_exposed(wheel, &witnesses->frequent, value, first, exposed);
+        _Alignas(64) uint64_t reachable[NG_SUB_TILE_WORDS];
+        find_reachable(wheel, &witnesses->frequent, value, first, reachable);
         size_t tried = 0;
         do {
             const size_t count =
@@ -116,10 +117,10 @@ bool ng_sub_witnesses_reach(const ng_sub_witnesses *witnesses, const ng_sub_clas
                 witnesses->kernel(reached, wheel->bits, NG_SUB_TILE + first, UINT64_MAX,
                                   heaps->items + tried, count);
             tried += count;
-        } while (tried < heaps->count && !covers(reached, exposed));
+        } while (tried < heaps->count && !covers(reached, reachable));
         if (tried == heaps->count) {
-            find_exposed(wheel, assumed, value, first, exposed);
-            if (!covers(reached, exposed)) return false;
+            find_reachable(wheel, assumed, value, first, reachable);
+            if (!covers(reached, reachable)) return false;
         }
         add_value(bits, reached, value);
     }

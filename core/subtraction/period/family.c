@@ -68,13 +68,13 @@ static ng_status list_family(ng_sub_family *family, const ng_sub_sweep_task *tas
         ng_sub_sets_add(sets, set);
         family->largest = ng_max(family->largest, ng_sub_largest_move(set));
     }
-    const bool is_whole = !set.out_of_memory && !sets->ends.out_of_memory;
+    const bool ok = !set.out_of_memory && !sets->ends.out_of_memory;
     const bool is_too_large = set.count > MOST_MOVES;
     ng_list_free(&set);
     if (is_too_large)
         return NG_FAIL(error, NG_TOO_LARGE, "set %zu has over %d moves, the most in a sweep",
                        sets->ends.count, MOST_MOVES);
-    if (!is_whole || (task->records && !sort_sets(sets))) return NG_OUT_OF_MEMORY(error);
+    if (!ok || (task->records && !sort_sets(sets))) return NG_OUT_OF_MEMORY(error);
     family->count = task->set_count;
     snprintf(family->name, sizeof family->name, "sets %016" PRIx64,
              ng_digest_append(ng_hash(sets->members.items, 8 * sets->members.count),

@@ -1,7 +1,7 @@
 /* Applies the moves to earlier cold positions, to find what they make hot in a strip: some tiles of
  * one plane. */
-#ifndef NG_SUB_COLD_HEAT_H
-#define NG_SUB_COLD_HEAT_H
+#ifndef NG_SUB_COLD_MARK_HOT_H
+#define NG_SUB_COLD_MARK_HOT_H
 
 #include "core/subtraction/cold/moves.h"
 
@@ -18,7 +18,7 @@ typedef struct {
     bool skips_open_page;
 } ng_sub_sources;
 
-void ng_sub_heat(const ng_sub_planes *planes, const ng_sub_moves_by_class *moves,
-                 ng_sub_sources sources, ng_sub_strip strip);
+void ng_sub_mark_hot(const ng_sub_planes *planes, const ng_sub_moves_by_class *moves,
+                     ng_sub_sources sources, ng_sub_strip strip);
 
 #endif

@@ -1,7 +1,7 @@
 /* The hot places are all sums of a cold place and a shift. Whichever of the two is fewer drives the
  * loop, and the other is shifted as a bitmap or run along as a list. The oldest cold positions go
  * first, since they are the densest, and a tile that is all hot gets no more work. */
-#include "core/subtraction/cold/heat.h"
+#include "core/subtraction/cold/mark_hot.h"
 
 #include "base/bits.h"
 #include "base/compiler.h"
@@ -17,7 +17,7 @@ typedef struct {
     uint64_t tiles;
     uint64_t unfilled; /* a bit for each tile that is not all hot */
     uint64_t *hot;     /* with a margin on each side */
-} canvas;
+} strip_copy;
 
 /* A part's places from `low` to before `high`, and the shifts that can bring them to the strip,
  * which starts at place `position`. */
@@ -26,7 +26,7 @@ typedef struct {
     int64_t low, high, position;
     const uint64_t *shifts;
     size_t count;
-} sum;
+} sumset;
 
 static inline bool is_full(const uint64_t *tile) {
     if (~tile[0] | ~tile[1] | ~tile[2] | ~tile[3]) return false;
@@ -36,7 +36,7 @@ static inline bool is_full(const uint64_t *tile) {
 }
 
 NG_CLONED_FOR(NG_X86_V3)
-static void note_full_tiles(canvas *strip) {
+static void note_full_tiles(strip_copy *strip) {
     for (uint64_t left = strip->unfilled; left;) {
         const uint64_t tile = ng_take_lowest(&left, 0);
         if (is_full(strip->hot + tile * NG_SUB_TILE_WORDS))
@@ -46,7 +46,7 @@ static void note_full_tiles(canvas *strip) {
 
 /* `bits` has a tile of zeros, and then `length` places. Each tile takes the shifts that bring it
  * any of them. */
-static void shift_bitmap(const canvas *strip, const uint64_t *bits, int64_t length,
+static void shift_bitmap(const strip_copy *strip, const uint64_t *bits, int64_t length,
                          int64_t position, const uint64_t *shifts, size_t count) {
     size_t first = 0;
     size_t end = 0;
@@ -62,14 +62,14 @@ static void shift_bitmap(const canvas *strip, const uint64_t *bits, int64_t leng
     }
 }
 
-static inline uint64_t bucket_within(const sum *terms, int64_t place) {
+static inline uint64_t bucket_within(const sumset *terms, int64_t place) {
     const int64_t raised = place < terms->low ? terms->low : place;
     return (uint64_t)(raised > terms->high ? terms->high : raised) / NG_SUB_BUCKET;
 }
 
 /* Whole buckets are swept, and what falls outside the strip lands in its margins. */
 NG_CLONED_FOR(NG_X86_V3)
-static void sweep_tiles(const canvas *strip, const sum *terms, int64_t first, int64_t end,
+static void sweep_tiles(const strip_copy *strip, const sumset *terms, int64_t first, int64_t end,
                         const uint64_t *shifts, size_t count) {
     uint64_t *const restrict hot = strip->hot - MARGIN_WORDS;
     const uint32_t *const restrict places = (const void *)terms->part->places.data;
@@ -90,7 +90,8 @@ static void sweep_tiles(const canvas *strip, const sum *terms, int64_t first, in
     }
 }
 
-static void sweep(const canvas *strip, const sum *terms, const uint64_t *shifts, size_t count) {
+static void sweep(const strip_copy *strip, const sumset *terms, const uint64_t *shifts,
+                  size_t count) {
     for (uint64_t left = strip->unfilled; left;) {
         const int64_t first = __builtin_ctzll(left);
         const int64_t end = first + __builtin_ctzll(~(left >> first));
@@ -99,7 +100,7 @@ static void sweep(const canvas *strip, const sum *terms, const uint64_t *shifts,
     }
 }
 
-static void add_by_shift(canvas *strip, const sum *terms) {
+static void add_by_shift(strip_copy *strip, const sumset *terms) {
     for (size_t left = terms->count; left && strip->unfilled; note_full_tiles(strip)) {
         const size_t count = ng_min(left, BATCH);
         left -= count;
@@ -110,7 +111,7 @@ static void add_by_shift(canvas *strip, const sum *terms) {
     }
 }
 
-static void shift_moves(canvas *strip, const ng_sub_move_class *class, int64_t position,
+static void shift_moves(strip_copy *strip, const ng_sub_move_class *class, int64_t position,
                         const uint32_t *cold, size_t count) {
     const int64_t length = (int64_t) class->shifts.items[class->shifts.count - 1] + 1;
     for (size_t done = 0; done < count && strip->unfilled; note_full_tiles(strip)) {
@@ -123,7 +124,7 @@ static void shift_moves(canvas *strip, const ng_sub_move_class *class, int64_t p
 }
 
 NG_CLONED_FOR(NG_X86_V3)
-static void scatter(canvas *strip, const sum *terms, const uint32_t *cold, size_t count) {
+static void scatter(strip_copy *strip, const sumset *terms, const uint32_t *cold, size_t count) {
     const int64_t width = (int64_t)(strip->tiles * NG_SUB_TILE);
     const uint64_t *const shifts = terms->shifts;
     const bool searches = terms->count > WORTH_A_SEARCH * count;
@@ -138,7 +139,7 @@ static void scatter(canvas *strip, const sum *terms, const uint32_t *cold, size_
     note_full_tiles(strip);
 }
 
-static void add_class(canvas *strip, sum terms, const ng_sub_move_class *class) {
+static void add_class(strip_copy *strip, sumset terms, const ng_sub_move_class *class) {
     const int64_t end = terms.position + (int64_t)(strip->tiles * NG_SUB_TILE);
     const size_t past = ng_list_below(&class->shifts, (uint64_t)(end - terms.low));
     const size_t first =
@@ -161,10 +162,10 @@ static void add_class(canvas *strip, sum terms, const ng_sub_move_class *class) 
     else if (reachable) scatter(strip, &terms, cold, reachable);
 }
 
-static void add_page(canvas *target, const ng_sub_page *page, const ng_sub_moves_by_class *moves,
-                     uint64_t from_row, ng_sub_strip strip) {
-    sum terms = {.low = (int64_t)((ng_max(from_row, page->first) - page->first) * NG_SUB_TILE),
-                 .high = (int64_t)((page->end - page->first) * NG_SUB_TILE)};
+static void add_page(strip_copy *target, const ng_sub_page *page,
+                     const ng_sub_moves_by_class *moves, uint64_t from_row, ng_sub_strip strip) {
+    sumset terms = {.low = (int64_t)((ng_max(from_row, page->first) - page->first) * NG_SUB_TILE),
+                    .high = (int64_t)((page->end - page->first) * NG_SUB_TILE)};
     for (uint64_t source = 0; source < moves->planes && target->unfilled; source++) {
         const ng_sub_move_class *const class = ng_sub_class_between(moves, source, strip.plane);
         terms.part = &page->parts[source];
@@ -174,10 +175,10 @@ static void add_page(canvas *target, const ng_sub_page *page, const ng_sub_moves
     }
 }
 
-void ng_sub_heat(const ng_sub_planes *planes, const ng_sub_moves_by_class *moves,
-                 ng_sub_sources sources, ng_sub_strip strip) {
+void ng_sub_mark_hot(const ng_sub_planes *planes, const ng_sub_moves_by_class *moves,
+                     ng_sub_sources sources, ng_sub_strip strip) {
     _Alignas(64) uint64_t padded[NG_SUB_WIDEST_STRIP * NG_SUB_TILE_WORDS + 2 * MARGIN_WORDS];
-    canvas target = {moves->kernel, strip.rows, 0, padded + MARGIN_WORDS};
+    strip_copy target = {moves->kernel, strip.rows, 0, padded + MARGIN_WORDS};
     const uint64_t row_words = planes->count * NG_SUB_TILE_WORDS;
     for (uint64_t tile = 0; tile < strip.rows; tile++) {
         if (is_full(strip.hot + tile * row_words)) continue;
