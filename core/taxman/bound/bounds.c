@@ -133,15 +133,15 @@ static ng_status matching_bound(const ng_taxman_board *board, ng_runner *runner,
 static ng_status parity_bound(const ng_taxman_board *board, ng_runner *runner, uint64_t *bound,
                               ng_error *error) {
     bool *const picked = calloc(board->n + 1, sizeof *picked);
-    int32_t *const shares = calloc(board->n / 2 + 1, sizeof *shares);
-    ng_status status = picked && shares
-                           ? ng_taxman_relaxed_picks(board, runner, picked, shares, error)
+    int32_t *const second_weights = calloc(board->n / 2 + 1, sizeof *second_weights);
+    ng_status status = picked && second_weights
+                           ? ng_taxman_relaxed_picks(board, runner, picked, second_weights, error)
                            : NG_OUT_OF_MEMORY(error);
     if (status == NG_OK) {
         *bound = (uint64_t)ng_taxman_score(picked, board->n);
-        status = ng_taxman_check_shares(board, shares, *bound, runner, error);
+        status = ng_taxman_check_shares(board, second_weights, *bound, runner, error);
     }
-    free(shares);
+    free(second_weights);
     free(picked);
     return status;
 }

@@ -39,15 +39,15 @@ typedef struct {
         *basis; /* the vector that starts at each coordinate, or zeros; and one more for work */
 } layer_space;
 
-static void list_parts(const ng_taxman_board *board, const int32_t *shares, uint32_t layer,
+static void list_parts(const ng_taxman_board *board, const int32_t *second_weights, uint32_t layer,
                        layer_space *space) {
     for (uint32_t m = 1; m <= board->n; m++) {
         const bool is_low = 2 * m <= board->n;
         const bool is_second = board->layers[m] == layer;
         if (is_second && is_low) space->coordinates[m] = (uint32_t)space->count++;
         if (!board->factors[m].count || (!is_second && board->layers[m] != layer + 1)) continue;
-        const int64_t share = is_low ? shares[m] : 0;
-        const int64_t weight = is_second ? share : m - share;
+        const int64_t second_weight = is_low ? second_weights[m] : 0;
+        const int64_t weight = is_second ? second_weight : m - second_weight;
         if (weight > 0)
             ng_list_add(&space->parts, (uint64_t)weight << PART_BITS | 2 * m | is_second);
     }
@@ -76,11 +76,11 @@ static bool extends_basis(const ng_taxman_board *board, const layer_space *space
     return false;
 }
 
-static ng_status add_layer(const ng_taxman_board *board, const int32_t *shares, uint32_t layer,
-                           ng_runner *runner, uint64_t *sum, ng_error *error) {
+static ng_status add_layer(const ng_taxman_board *board, const int32_t *second_weights,
+                           uint32_t layer, ng_runner *runner, uint64_t *sum, ng_error *error) {
     layer_space space = {.coordinates = calloc(board->n + 1, sizeof *space.coordinates)};
     if (!space.coordinates) return NG_OUT_OF_MEMORY(error);
-    list_parts(board, shares, layer, &space);
+    list_parts(board, second_weights, layer, &space);
     space.basis = calloc((space.count + 1) * space.words, sizeof *space.basis);
     ng_status status = space.basis && !space.parts.out_of_memory ? NG_OK : NG_OUT_OF_MEMORY(error);
     for (size_t i = space.parts.count; status == NG_OK && i-- > 0;) {
@@ -94,10 +94,10 @@ static ng_status add_layer(const ng_taxman_board *board, const int32_t *shares, 
     return status;
 }
 
-ng_status ng_taxman_check_shares(const ng_taxman_board *board, const int32_t *shares,
+ng_status ng_taxman_check_shares(const ng_taxman_board *board, const int32_t *second_weights,
                                  uint64_t bound, ng_runner *runner, ng_error *error) {
     uint64_t sum = 0;
     for (uint32_t layer = 0; 2U << layer <= board->n; layer++)
-        NG_TRY(add_layer(board, shares, layer, runner, &sum, error));
+        NG_TRY(add_layer(board, second_weights, layer, runner, &sum, error));
     return compare(sum, bound, error);
 }

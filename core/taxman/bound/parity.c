@@ -27,7 +27,7 @@ static bool start_with_spares(ng_taxman_relaxation *r, const ng_taxman_board *bo
         if (2 * m <= board->n) join(r, side, element, m - 1);
         for (uint32_t i = 0; i < factors->count; i++)
             join(r, !side, element, factors->values[i] - 1);
-        r->weights[0][element] = r->weights[1][element] = -NG_TAXMAN_FAR;
+        r->weights[0][element] = r->weights[1][element] = -NG_TAXMAN_INFINITY;
         r->elements[m] = element;
         ng_set_bit(r->is_number, element);
         r->numbers[element++] = m;
@@ -56,7 +56,7 @@ bool ng_taxman_relax(ng_taxman_relaxation *r, const ng_taxman_board *board, uint
 }
 
 ng_status ng_taxman_relaxed_picks(const ng_taxman_board *board, ng_runner *runner, bool *picked,
-                                  int32_t *shares, ng_error *error) {
+                                  int32_t *second_weights, ng_error *error) {
     ng_taxman_relaxation r = {0};
     ng_taxman_workspace work;
     const bool ready =
@@ -64,7 +64,8 @@ ng_status ng_taxman_relaxed_picks(const ng_taxman_board *board, ng_runner *runne
     for (uint32_t e = board->n / 2; ready && e < r.size; e++) {
         const uint32_t m = r.numbers[e];
         picked[m] = ng_bit(r.picked, e);
-        if (shares && 2 * m <= board->n) shares[m] = r.weights[board->layers[m] % 2][e];
+        if (second_weights && 2 * m <= board->n)
+            second_weights[m] = r.weights[board->layers[m] % 2][e];
     }
     ng_taxman_relaxation_free(&r);
     ng_taxman_workspace_free(&work);

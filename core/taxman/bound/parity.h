@@ -10,9 +10,9 @@
 bool ng_taxman_relax(ng_taxman_relaxation *relaxation, const ng_taxman_board *board,
                      uint32_t lowest_layer, ng_taxman_workspace *work, const ng_runner *runner);
 
-/* Marks the picks that give the parity bound. `shares`, unless NULL, gets the weight of the second
- * part of each number up to n/2. */
+/* Marks the picks that give the parity bound. `second_weights`, unless NULL, gets the weight of the
+ * second part of each number up to n/2. */
 ng_status ng_taxman_relaxed_picks(const ng_taxman_board *board, ng_runner *runner, bool *picked,
-                                  int32_t *shares, ng_error *error);
+                                  int32_t *second_weights, ng_error *error);
 
 #endif

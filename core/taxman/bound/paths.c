@@ -211,7 +211,7 @@ NG_INLINE void measure_from_ends(const ng_taxman_relaxation *r, ng_taxman_worksp
     int32_t *const distances = work->distances[direction];
     for (uint32_t e = 0; e < 64 * words; e++) {
         distances[e] = budget;
-        keys[e] = NG_TAXMAN_FAR;
+        keys[e] = NG_TAXMAN_INFINITY;
     }
     for (uint32_t word = 0; word < words; word++) {
         const uint64_t starts = (r->picked[word] & ~r->on_side[!direction][word]) |

@@ -15,7 +15,7 @@
 
 #include <stddef.h>
 
-enum { NG_TAXMAN_FAR = 1 << 29 /* more than any loss */ };
+enum { NG_TAXMAN_INFINITY = 1 << 29 /* more than any loss */ };
 
 typedef struct {
     uint32_t size, words;

@@ -128,7 +128,7 @@ ng_status ng_taxman_update_record(ng_taxman_record *record, ng_taxman_search *se
     return NG_OK;
 }
 
-/* No shortcut leads to an odd board with three or more prime factors. */
+/* No reduction leads to an odd board with three or more prime factors. */
 static bool starts_chain(const ng_taxman_range *range, uint32_t n) {
     return n == range->next || (n % 2 && range->board.layers[n] > 2);
 }

@@ -51,12 +51,12 @@ json_t *ng_taxman_summarize(const ng_taxman_record *records) {
                                              " to %" PRId64,
                                              n, record->score, record->upper_bound));
     }
-    const bool whole = !json_object_update_new(
+    const bool ok = !json_object_update_new(
         state, json_pack("{sosososo}", "proven_from", json_count(from), "proven_to", json_count(to),
                          "boards_proven", json_count(proven), "boards_double_checked",
                          json_count(checked)));
-    if (!whole) json_decref(state);
-    return whole ? state : NULL;
+    if (!ok) json_decref(state);
+    return ok ? state : NULL;
 }
 
 ng_status ng_taxman_record_from_json(ng_taxman_record *records, json_t *board, ng_error *error) {

@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_at_rest(const ng_taxman_record *record) {
+static bool is_final(const ng_taxman_record *record) {
     return ng_taxman_is_proven(record) && !record->open;
 }
 
 static void note_as_journaled(ng_taxman_store *store) {
     for (uint32_t n = 1; n <= NG_TAXMAN_SOLVE_LIMIT; n++) {
-        if (!is_at_rest(&store->records[n])) continue;
+        if (!is_final(&store->records[n])) continue;
         store->journaled[n].is_there = true;
         store->journaled[n].score = (int32_t)store->records[n].score;
         store->journaled[n].double_checked = store->records[n].double_checked;
@@ -53,12 +53,12 @@ void ng_taxman_store_close(ng_taxman_store *store) { ng_journal_close(&store->jo
 
 static bool is_finished_and_new(const ng_taxman_store *store, uint32_t n) {
     const ng_taxman_record *const record = &store->records[n];
-    return is_at_rest(record) && (!store->journaled[n].is_there ||
-                                  store->journaled[n].double_checked != record->double_checked);
+    return is_final(record) && (!store->journaled[n].is_there ||
+                                store->journaled[n].double_checked != record->double_checked);
 }
 
 static bool is_unfinished(const ng_taxman_store *store, uint32_t n) {
-    return store->records[n].picks && !is_at_rest(&store->records[n]);
+    return store->records[n].picks && !is_final(&store->records[n]);
 }
 
 static bool is_begun(const ng_taxman_store *store, uint32_t n) { return store->records[n].picks; }
@@ -68,12 +68,12 @@ typedef bool board_test(const ng_taxman_store *store, uint32_t n);
 /* Gives `object` a list of the boards that pass the test; or NULL if memory runs out. */
 static json_t *with_boards(json_t *object, const ng_taxman_store *store, board_test *passes) {
     json_t *const boards = json_array();
-    bool whole = !json_object_set_new(object, "boards", boards);
-    for (uint32_t n = 1; whole && n <= NG_TAXMAN_SOLVE_LIMIT; n++)
+    bool ok = !json_object_set_new(object, "boards", boards);
+    for (uint32_t n = 1; ok && n <= NG_TAXMAN_SOLVE_LIMIT; n++)
         if (passes(store, n))
-            whole = !json_array_append_new(boards, ng_taxman_record_to_json(&store->records[n], n));
-    if (!whole) json_decref(object);
-    return whole ? object : NULL;
+            ok = !json_array_append_new(boards, ng_taxman_record_to_json(&store->records[n], n));
+    if (!ok) json_decref(object);
+    return ok ? object : NULL;
 }
 
 static ng_status append_finished(ng_taxman_store *store, ng_error *error) {

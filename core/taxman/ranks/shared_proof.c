@@ -22,7 +22,7 @@ static void receive_branch(const ng_taxman_shared_proof *shared, uint32_t from) 
     ng_bytes_free(&message);
 }
 
-static void share_branches(ng_taxman_shared_proof *shared) {
+static void balance_branches(ng_taxman_shared_proof *shared) {
     ng_team *const team = shared->team;
     ng_taxman_prover *const prover = shared->prover;
     ng_pool *const pool = &prover->pool;
@@ -63,7 +63,7 @@ static ng_status take_turn(ng_taxman_shared_proof *shared, uint64_t order, ng_er
         status = ng_taxman_prover_run(prover, ng_seconds() + round_seconds, error);
     else ng_taxman_cut_pieces_off(prover);
     NG_TRY(ng_team_agree(team, status, error));
-    if (order == ORDER_WORK) share_branches(shared);
+    if (order == ORDER_WORK) balance_branches(shared);
     collect_pieces(team, prover);
     const bool has_work = ng_pool_unfinished(&prover->pool);
     const bool *const all = ng_team_gather(team, &has_work, sizeof has_work);

@@ -19,20 +19,20 @@ static json_t *batch_for(const ng_taxman_range *range, const ng_list *chains, ui
                          uint32_t ranks) {
     json_t *const firsts = json_array();
     json_t *const boards = json_array();
-    bool whole = !chains->out_of_memory;
+    bool ok = !chains->out_of_memory;
     for (size_t i = rank; i < chains->count; i += ranks) {
         const uint32_t first = (uint32_t)chains->items[i];
-        whole &= !json_array_append_new(firsts, json_count(first));
+        ok &= !json_array_append_new(firsts, json_count(first));
         for (uint32_t n = first, end = ng_taxman_end_of_chain(range, first); rank && n < end; n++)
             if (range->records[n].picks)
-                whole &=
+                ok &=
                     !json_array_append_new(boards, ng_taxman_record_to_json(&range->records[n], n));
     }
     json_t *const batch =
         json_pack("{sososisb}", "chains", firsts, "boards", boards, "last", (int)range->job.last,
                   "double_check", range->runner->run.double_check);
-    if (!whole) json_decref(batch);
-    return whole ? batch : NULL;
+    if (!ok) json_decref(batch);
+    return ok ? batch : NULL;
 }
 
 static ng_status work_on_batch(const ng_taxman_range *range, const json_t *batch, double deadline,

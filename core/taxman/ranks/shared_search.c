@@ -44,26 +44,26 @@ typedef struct {
     uint64_t nodes, has_work, time_is_up;
 } report;
 
-static void share_best_game(ng_team *team, ng_taxman_search *search, uint32_t finder) {
+static void broadcast_best_game(ng_team *team, ng_taxman_search *search, uint32_t best_rank) {
     bool picks[NG_TAXMAN_SOLVE_LIMIT + 1];
-    if (finder == team->rank) {
+    if (best_rank == team->rank) {
         ng_team_tell_others(team, search->best, search->board.n + 1);
         return;
     }
-    team->receive(team, finder, picks, search->board.n + 1);
+    team->receive(team, best_rank, picks, search->board.n + 1);
     ng_taxman_search_offer(search, picks, search->board.n);
 }
 
-static void share_branches(ng_team *team, ng_taxman_search *search, uint64_t round) {
+static void balance_branches(ng_team *team, ng_taxman_search *search, uint64_t round) {
     const size_t branches = ng_pool_unfinished(&search->pool);
     const uint32_t partner = ng_team_find_partner(team, branches > 0, round);
     if (partner == team->rank) return;
     if (branches) {
-        const ng_taxman_subtree spare = ng_taxman_search_spare(search);
-        team->send(team, partner, spare.choices, spare.count * sizeof *spare.choices, true);
+        const ng_taxman_subtree branch = ng_taxman_search_split_off(search);
+        team->send(team, partner, branch.choices, branch.count * sizeof *branch.choices, true);
         /* An empty message means no branch, so the whole tree stays here. */
-        if (spare.choices && !spare.count) ng_pool_add(&search->pool, spare);
-        else free(spare.choices);
+        if (branch.choices && !branch.count) ng_pool_add(&search->pool, branch);
+        else free(branch.choices);
         return;
     }
     ng_bytes message = {0};
@@ -80,24 +80,24 @@ static uint32_t gather_reports(ng_team *team, ng_taxman_search *search, int64_t 
                          ng_taxman_search_own_nodes(search), ng_pool_unfinished(&search->pool) > 0,
                          *time_is_up};
     const report *const all = ng_team_gather(team, &mine, sizeof mine);
-    uint32_t finder = 0;
+    uint32_t best_rank = 0;
     uint32_t working = 0;
     bool scores_differ = false;
     search->nodes = 0;
     search->nodes_to_improve = allowance;
     for (uint32_t rank = 0; rank < team->size; rank++) {
-        if (all[rank].score > all[finder].score) finder = rank;
+        if (all[rank].score > all[best_rank].score) best_rank = rank;
         scores_differ |= all[rank].score != mine.score;
         search->nodes += all[rank].nodes;
         search->nodes_to_improve -= allowance / team->size + 1 - all[rank].nodes_to_improve;
         working += all[rank].has_work != 0;
     }
     *time_is_up = all[0].time_is_up;
-    if (scores_differ) share_best_game(team, search, finder);
+    if (scores_differ) broadcast_best_game(team, search, best_rank);
     return working;
 }
 
-static void share_costs(ng_team *team, ng_taxman_search *search) {
+static void pool_costs(ng_team *team, ng_taxman_search *search) {
     ng_taxman_mean mine[NG_LENGTH(search->costs->means)];
     const uint32_t n = search->board.n;
     ng_taxman_read_costs(search->costs, n, mine);
@@ -110,7 +110,7 @@ static ng_status run_rounds(ng_team *team, ng_taxman_search *search, double dead
                             ng_error *error) {
     bool time_is_up = false, all_have_work = false;
     for (uint64_t round = 0; !time_is_up && !ng_taxman_search_is_done(search); round++) {
-        if (!round || search->phase == NG_TAXMAN_BETWEEN) share_costs(team, search);
+        if (!round || search->phase == NG_TAXMAN_BETWEEN) pool_costs(team, search);
         ng_taxman_search_begin_phase(search);
         const int64_t allowance = search->nodes_to_improve;
         search->nodes_to_improve = allowance / team->size + 1;
@@ -122,7 +122,7 @@ static ng_status run_rounds(ng_team *team, ng_taxman_search *search, double dead
         const bool over = proving ? !working : search->nodes_to_improve <= 0;
         all_have_work = !over && (!proving || working == team->size);
         if (over) ng_taxman_search_end_phase(search);
-        else if (!all_have_work) share_branches(team, search, round);
+        else if (!all_have_work) balance_branches(team, search, round);
     }
     return NG_OK;
 }
@@ -136,15 +136,15 @@ ng_status ng_taxman_run_shared_search(const ng_taxman_shared_search *shared, dou
 
 json_t *ng_taxman_list_shared_branches(const ng_taxman_shared_search *shared) {
     json_t *const list = ng_taxman_search_list_open(shared->search);
-    bool whole = list;
+    bool ok = list;
     ng_team_order(shared->team, ORDER_LIST, 0);
     for (uint32_t rank = 1; shared->team && rank < shared->team->size; rank++) {
         json_t *const more = ng_team_receive_json(shared->team, rank);
-        whole &= !json_array_extend(list, more);
+        ok &= !json_array_extend(list, more);
         json_decref(more);
     }
-    if (!whole) json_decref(list);
-    return whole ? list : NULL;
+    if (!ok) json_decref(list);
+    return ok ? list : NULL;
 }
 
 void ng_taxman_end_shared_search(ng_taxman_shared_search *shared) {

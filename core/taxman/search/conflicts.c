@@ -83,10 +83,10 @@ static void remember(ng_taxman_finder *finder, const ng_taxman_view *view, uint3
     uint32_t *const whole = finder->trial;
     uint32_t length = conflict->count;
     const uint32_t kept = list_members(finder, view, core_size, NG_TAXMAN_KEPT);
-    for (uint32_t i = 0; i < kept && length <= NG_TAXMAN_LONGEST; i++)
+    for (uint32_t i = 0; i < kept && length <= NG_TAXMAN_MOST_MEMBERS; i++)
         if (!ng_taxman_try_without(&finder->peeler, finder->members[i]))
             whole[length++] = finder->members[i];
-    if (length > NG_TAXMAN_LONGEST) return;
+    if (length > NG_TAXMAN_MOST_MEMBERS) return;
     uint16_t *const slot = finder->remembered[finder->remembered_count++ % NG_TAXMAN_REMEMBERED];
     slot[0] = (uint16_t)length;
     for (uint32_t i = 0; i < length; i++) slot[i + 1] = (uint16_t)whole[i];

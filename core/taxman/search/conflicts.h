@@ -1,5 +1,5 @@
 /* A conflict is a set of picks that no game holds all of. A search branches on one whose free
- * members are all dear, and remembers those it finds. */
+ * members are all costly, and remembers those it finds. */
 #ifndef NG_TAXMAN_CONFLICTS_H
 #define NG_TAXMAN_CONFLICTS_H
 
@@ -11,7 +11,7 @@ enum { NG_TAXMAN_FREE, NG_TAXMAN_KEPT, NG_TAXMAN_BARRED };
 
 enum {
     NG_TAXMAN_REMEMBERED = 4096, /* conflicts */
-    NG_TAXMAN_LONGEST = 63,      /* members of one that is remembered */
+    NG_TAXMAN_MOST_MEMBERS = 63, /* members of one that is remembered */
 };
 
 /* What a search knows about each number. */
@@ -28,7 +28,7 @@ typedef struct {
     bool *listed;
     uint64_t random;
     /* A ring. Each starts with its length. */
-    uint16_t (*remembered)[NG_TAXMAN_LONGEST + 1];
+    uint16_t (*remembered)[NG_TAXMAN_MOST_MEMBERS + 1];
     uint64_t remembered_count;
 } ng_taxman_finder;
 

@@ -11,9 +11,9 @@ static inline uint64_t scrambled(uint64_t m) {
 }
 
 typedef struct {
-    uint32_t free, picked; /* how many members are free, and how many of those are picked */
-    uint64_t hash;         /* of the free ones */
-    bool is_moot;          /* a member is barred */
+    uint32_t free, picked;  /* how many members are free, and how many of those are picked */
+    uint64_t hash;          /* of the free ones */
+    bool has_barred_member; /* a member is barred */
 } summary;
 
 /* Dropping a conflict by a chance collision would only cost time. */
@@ -39,7 +39,7 @@ static inline summary copy_free_members(ng_taxman_view view, const uint16_t *con
         found.hash += scrambled(m) & -(uint64_t)is_free;
     }
     out[0] = (uint16_t)found.free;
-    found.is_moot = roles & NG_TAXMAN_BARRED;
+    found.has_barred_member = roles & NG_TAXMAN_BARRED;
     return found;
 }
 
@@ -49,7 +49,7 @@ static inline size_t inherit(ng_taxman_tree *tree, const uint16_t *conflict, uin
     ng_taxman_known *const known = tree->known;
     uint16_t *const out = list + size;
     const summary found = copy_free_members(tree->view, conflict, out);
-    if (found.is_moot || is_repeat(known, found.hash)) return size;
+    if (found.has_barred_member || is_repeat(known, found.hash)) return size;
     if (found.free == 1 && !found.picked) {
         ng_taxman_trace_branch(tree, out[1], true);
         ng_taxman_trace_conflict(tree, out[1]);
@@ -67,8 +67,9 @@ static uint64_t make_room(ng_taxman_tree *tree, ng_taxman_node *node, size_t siz
     const uint64_t total = tree->finder.remembered_count;
     const uint64_t first = ng_max(seen, total - ng_min(total, NG_TAXMAN_REMEMBERED));
     const size_t most =
-        ng_min(size + (total - first) * (NG_TAXMAN_LONGEST + 1), NG_TAXMAN_NODE_CONFLICTS);
-    ng_taxman_reserve(tree, &node->conflicts, (most + NG_TAXMAN_LONGEST + 1) * sizeof(uint16_t));
+        ng_min(size + (total - first) * (NG_TAXMAN_MOST_MEMBERS + 1), NG_TAXMAN_NODE_CONFLICTS);
+    ng_taxman_reserve(tree, &node->conflicts,
+                      (most + NG_TAXMAN_MOST_MEMBERS + 1) * sizeof(uint16_t));
     node->conflicts_seen = total;
     tree->known->lists++;
     return first;
@@ -103,7 +104,7 @@ void ng_taxman_add_new_conflicts(ng_taxman_tree *tree, ng_taxman_node *node) {
     size_t size = node->conflicts_size;
     for (uint64_t i = node->conflicts_seen; i > first && size < NG_TAXMAN_NODE_CONFLICTS; i--) {
         const summary found = copy_free_members(tree->view, remembered(tree, i - 1), list + size);
-        if (!found.is_moot && !is_repeat(tree->known, found.hash)) size += found.free + 1;
+        if (!found.has_barred_member && !is_repeat(tree->known, found.hash)) size += found.free + 1;
     }
     node->conflicts_size = size;
 }

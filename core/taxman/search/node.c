@@ -75,11 +75,11 @@ static void fix_by_sweeps(ng_taxman_tree *tree, bool at_root) {
         for (uint64_t bits = r->live[word]; bits;) {
             const uint32_t element = ng_take_lowest(&bits, word);
             const uint32_t m = r->numbers[element];
-            const bool dear = prices[element] >= budget;
-            if (dear) fix_if_worthwhile(tree, element, at_root);
+            const bool costly = prices[element] >= budget;
+            if (costly) fix_if_worthwhile(tree, element, at_root);
             if (m && ng_bit(r->picked, element))
                 tree->view.efforts[m] =
-                    dear ? no_effort : ng_taxman_effort(tree->costs, m, prices[element]);
+                    costly ? no_effort : ng_taxman_effort(tree->costs, m, prices[element]);
         }
 }
 
@@ -125,7 +125,7 @@ static uint32_t place_of(ng_taxman_tree *tree, uint32_t m) {
 static void raise_by_known_conflicts(ng_taxman_tree *tree, const ng_taxman_node *node) {
     for (uint32_t i = 0; i < tree->known->violated_count; i++) {
         const uint16_t *const conflict = ng_taxman_violated(tree, node, i);
-        uint16_t places[NG_TAXMAN_LONGEST];
+        uint16_t places[NG_TAXMAN_MOST_MEMBERS];
         uint32_t count = 0;
         for (uint32_t j = 1; j <= conflict[0]; j++)
             if (tree->view.roles[conflict[j]] == NG_TAXMAN_FREE)
@@ -269,7 +269,7 @@ static void push_node(ng_taxman_tree *tree, ng_taxman_node *node,
     node->bound = tree->bound;
     node->member_count = conflict->count;
     node->next = 0;
-    node->is_shared = false;
+    node->is_split = false;
     tree->depth++;
 }
 

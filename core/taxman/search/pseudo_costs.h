@@ -35,7 +35,7 @@ void ng_taxman_read_costs(const ng_taxman_pseudo_costs *costs, uint32_t n, ng_ta
 void ng_taxman_pool_costs(ng_taxman_pseudo_costs *costs, uint32_t n, const ng_taxman_mean *tables,
                           uint32_t count);
 
-/* A guess at the nodes in the branch that leaves m at this price, as a share of its parent's. */
+/* A guess at the nodes in the branch that leaves m at this price, as a fraction of its parent's. */
 float ng_taxman_effort(const ng_taxman_pseudo_costs *costs, uint32_t m, int32_t price);
 
 #endif

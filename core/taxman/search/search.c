@@ -16,7 +16,7 @@ enum {
     ENTRY_NODES = 15,          /* what it costs to set one up */
 };
 
-static const double first_share = 0.7; /* of the best game, that a neighbourhood keeps */
+static const double first_fraction = 0.7; /* of the best game, that a neighbourhood keeps */
 
 uint64_t ng_taxman_search_bytes(uint32_t n, uint32_t threads) {
     const uint64_t stack =
@@ -36,14 +36,16 @@ void ng_taxman_search_offer(ng_taxman_search *search, const bool *picks, uint32_
     omp_unset_lock(&search->lock);
 }
 
-static bool plant(ng_taxman_search *search, ng_taxman_problem problem) {
+static bool set_up(ng_taxman_search *search, ng_taxman_problem problem) {
     const ng_taxman_board *const board = &search->board;
     bool ready = ng_taxman_tree_init(&search->root, board, search->costs, 0) &&
                  ng_taxman_tree_init(&search->base, board, search->costs, 0);
     for (uint32_t i = 0; ready && i < problem.threads; i++) {
         ng_taxman_worker *const worker = &search->workers[search->worker_count++];
         /* A dive seldom beats the games that local search begins with, or another dive's. */
-        *worker = (ng_taxman_worker){.kept_share = problem.for_games ? 0.9 : i ? first_share : 0};
+        *worker = (ng_taxman_worker){.kept_fraction = problem.for_games ? 0.9
+                                                      : i               ? first_fraction
+                                                                        : 0};
         ready = ng_taxman_tree_init(&worker->tree, board, search->costs,
                                     problem.seed * NG_MOST_THREADS + i + 1);
     }
@@ -74,7 +76,7 @@ ng_status ng_taxman_search_open(ng_taxman_search **search, ng_taxman_problem pro
     opened->best = calloc(problem.n + 1, sizeof *opened->best);
     if (ng_pool_init(&opened->pool, problem.threads) && opened->workers && opened->best &&
         ng_taxman_board_init(&opened->board, problem.n, problem.gone, error) == NG_OK &&
-        plant(opened, problem))
+        set_up(opened, problem))
         return NG_OK;
     ng_taxman_search_close(opened);
     *search = NULL;
@@ -104,7 +106,7 @@ static void enter(void *state, uint32_t index, ng_taxman_subtree subtree) {
     ng_taxman_search *const search = state;
     ng_taxman_worker *const worker = &search->workers[index];
     worker->tree.out_of_memory |= !subtree.choices;
-    /* Cheap branches first finds good games sooner, and dear ones first makes smaller proofs. */
+    /* Cheap branches first finds good games sooner, and costly ones first makes smaller proofs. */
     worker->tree.dearest_first = search->phase == NG_TAXMAN_PROVING && !search->plain;
     ng_taxman_tree_copy(&worker->tree, &search->base, threshold(search));
     ng_taxman_tree_enter(&worker->tree, subtree);
@@ -117,10 +119,10 @@ static void give_work_away(ng_taxman_search *search, ng_taxman_tree *tree) {
     if (depth + 2 >= tree->depth) return;
     ng_pool_add(&search->pool, ng_taxman_tree_rest(tree, depth));
     tree->stack[depth].member_count = tree->stack[depth].next;
-    while (depth--) tree->stack[depth].is_shared = true;
+    while (depth--) tree->stack[depth].is_split = true;
 }
 
-ng_taxman_subtree ng_taxman_search_spare(ng_taxman_search *search) {
+ng_taxman_subtree ng_taxman_search_split_off(ng_taxman_search *search) {
     ng_pool *const pool = &search->pool;
     for (uint32_t i = 0; !pool->count && i < search->worker_count; i++)
         if (ng_pool_is_paused(pool, i)) give_work_away(search, &search->workers[i].tree);
@@ -150,7 +152,7 @@ static bool prove(void *state, uint32_t index, bool is_wanted) {
     return true;
 }
 
-/* Keeps a random share of the best game's picks. Those that the relaxation agrees with go first,
+/* Keeps a random fraction of the best game's picks. Those that the relaxation agrees with go first,
  * since they cost nothing and make the rest cheaper. */
 static ng_taxman_subtree neighbourhood(ng_taxman_search *search, ng_taxman_worker *worker) {
     const ng_taxman_view base = search->base.view;
@@ -159,7 +161,7 @@ static ng_taxman_subtree neighbourhood(ng_taxman_search *search, ng_taxman_worke
     for (uint32_t round = 0; kept.choices && round < 2; round++)
         for (uint32_t m = 2; m <= search->board.n; m++)
             if (search->best[m] && base.roles[m] == NG_TAXMAN_FREE && base.picked[m] != round &&
-                (double)ng_random(&worker->tree.finder.random) < worker->kept_share * 0x1p64)
+                (double)ng_random(&worker->tree.finder.random) < worker->kept_fraction * 0x1p64)
                 kept.choices[kept.count++] = (int32_t)m;
     omp_unset_lock(&search->lock);
     return kept;
@@ -174,7 +176,7 @@ static void improve(ng_taxman_search *search, uint32_t index, double deadline) {
         if (!worker->is_in_neighbourhood) {
             enter(search, index, neighbourhood(search, worker));
             worker->give_up_at =
-                worker->kept_share > 0 ? tree->nodes + NEIGHBOURHOOD_NODES : UINT64_MAX;
+                worker->kept_fraction > 0 ? tree->nodes + NEIGHBOURHOOD_NODES : UINT64_MAX;
             search->nodes_to_improve -= ENTRY_NODES;
         }
         const bool diving = worker->give_up_at == UINT64_MAX;
@@ -184,8 +186,8 @@ static void improve(ng_taxman_search *search, uint32_t index, double deadline) {
         if (!diving) search->nodes_to_improve--;
         worker->is_in_neighbourhood = !finished && tree->nodes < worker->give_up_at;
         if (!worker->is_in_neighbourhood)
-            worker->kept_share =
-                diving ? first_share : 0.95 * worker->kept_share + (finished ? 0.01 : 0.05);
+            worker->kept_fraction =
+                diving ? first_fraction : 0.95 * worker->kept_fraction + (finished ? 0.01 : 0.05);
     } while (search->nodes_to_improve > 0 && may_go_on(search) && ng_seconds() < deadline);
 }
 
@@ -229,8 +231,8 @@ static bool is_likely_best(const ng_taxman_search *search) {
 void ng_taxman_search_begin_phase(ng_taxman_search *search) {
     if (search->phase != NG_TAXMAN_BETWEEN) return;
     if (search->last_pass_nodes > WORTH_IMPROVING) {
-        const double share = search->for_games ? 20 : is_likely_best(search) ? 0.1 : 0.667;
-        search->nodes_to_improve = (int64_t)((double)search->last_pass_nodes * share);
+        const double ratio = search->for_games ? 20 : is_likely_best(search) ? 0.1 : 0.667;
+        search->nodes_to_improve = (int64_t)((double)search->last_pass_nodes * ratio);
         search->last_pass_nodes = 0;
         begin_phase(search, NG_TAXMAN_IMPROVING);
         return;
@@ -286,29 +288,29 @@ ng_status ng_taxman_search_run(ng_taxman_search *search, double deadline, ng_err
 
 static bool append_subtree(json_t *list, ng_taxman_subtree subtree) {
     json_t *const choices = json_array();
-    bool whole = !json_array_append_new(list, choices) && subtree.choices;
-    for (uint32_t i = 0; whole && i < subtree.count; i++)
-        whole = !json_array_append_new(choices, json_integer(subtree.choices[i]));
-    return whole;
+    bool ok = !json_array_append_new(list, choices) && subtree.choices;
+    for (uint32_t i = 0; ok && i < subtree.count; i++)
+        ok = !json_array_append_new(choices, json_integer(subtree.choices[i]));
+    return ok;
 }
 
 json_t *ng_taxman_search_list_open(const ng_taxman_search *search) {
     json_t *const list = json_array();
-    bool whole = true;
+    bool ok = true;
     for (size_t i = 0; i < search->pool.count; i++)
-        whole &= append_subtree(list, search->pool.branches[i]);
+        ok &= append_subtree(list, search->pool.branches[i]);
     for (uint32_t i = 0; i < search->worker_count; i++) {
         const ng_taxman_tree *const tree = &search->workers[i].tree;
         for (uint32_t depth = 0; ng_pool_is_paused(&search->pool, i) && depth <= tree->depth;
              depth++) {
             if (!ng_taxman_tree_has_rest(tree, depth)) continue;
             const ng_taxman_subtree rest = ng_taxman_tree_rest(tree, depth);
-            whole &= append_subtree(list, rest);
+            ok &= append_subtree(list, rest);
             free(rest.choices);
         }
     }
-    if (!whole) json_decref(list);
-    return whole ? list : NULL;
+    if (!ok) json_decref(list);
+    return ok ? list : NULL;
 }
 
 ng_status ng_taxman_search_resume(ng_taxman_search *search, int64_t target, const json_t *open,

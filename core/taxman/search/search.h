@@ -14,8 +14,8 @@
 typedef struct {
     _Alignas(128) ng_taxman_tree tree;
     bool is_in_neighbourhood;
-    uint64_t give_up_at; /* in local search, when to leave this neighbourhood */
-    double kept_share;   /* of the best game, outside a neighbourhood */
+    uint64_t give_up_at;  /* in local search, when to leave this neighbourhood */
+    double kept_fraction; /* of the best game, outside a neighbourhood */
 } ng_taxman_worker;
 
 typedef enum { NG_TAXMAN_BETWEEN, NG_TAXMAN_PROVING, NG_TAXMAN_IMPROVING } ng_taxman_phase;
@@ -89,7 +89,7 @@ void ng_taxman_search_end_phase(ng_taxman_search *search);
 uint64_t ng_taxman_search_own_nodes(const ng_taxman_search *search);
 
 /* Moves a subtree out of a pass. If none can be spared, it has no choices. */
-ng_taxman_subtree ng_taxman_search_spare(ng_taxman_search *search);
+ng_taxman_subtree ng_taxman_search_split_off(ng_taxman_search *search);
 
 /* The subtrees that the pass under way has yet to search, as lists of choices; NULL if memory ran
  * out. */

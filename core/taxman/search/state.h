@@ -25,7 +25,7 @@ typedef struct {
     uint32_t exchange_count;
     int32_t child_budget;
     uint64_t nodes_before_child;
-    bool is_shared; /* another worker has part of that child, so its size is unknown */
+    bool is_split; /* another worker has part of that child, so its size is unknown */
     size_t conflicts_size;
     uint64_t conflicts_seen;
     ng_bytes members, state, exchanges, conflicts;

@@ -134,7 +134,7 @@ static void undo_child(ng_taxman_tree *tree, ng_taxman_node *node) {
     node->trail_size = tree->trail_size;
 }
 
-/* Fixes what is too dear to change together with the member that this child leaves. */
+/* Fixes what is too costly to change together with the member that this child leaves. */
 static void fix_ruled_out(ng_taxman_tree *tree, const ng_taxman_node *node) {
     const ng_taxman_relaxation *const r = ng_taxman_current(tree);
     const uint64_t *const ruled_out =
@@ -147,7 +147,7 @@ static void fix_ruled_out(ng_taxman_tree *tree, const ng_taxman_node *node) {
 static void go_to_next_child(ng_taxman_tree *tree) {
     ng_taxman_node *const node = &tree->stack[tree->depth - 1];
     if (node->next) {
-        if (!node->is_shared)
+        if (!node->is_split)
             ng_taxman_learn_cost(tree->costs, members_of(node)[node->next - 1], node->child_budget,
                                  tree->nodes - node->nodes_before_child);
         undo_child(tree, node);
