@@ -4,8 +4,8 @@
 
 enum { BUCKETS_FOR_A_THREAD = 1 << 18 };
 
-void ng_memo_spread(ng_memo *memo, uint32_t threads) {
-    /* The upper half of them move to beyond the last, so threads can share those. */
+void ng_memo_rehash(ng_memo *memo, uint32_t threads) {
+    /* The upper half of them move to beyond the last, so threads can split those. */
     const size_t end = memo->unmoved;
     memo->unmoved -= ng_min(ng_max(end / 2, 1), (uint64_t)BUCKETS_FOR_A_THREAD * threads);
 #pragma omp parallel for schedule(static) num_threads(threads)
@@ -15,11 +15,11 @@ void ng_memo_spread(ng_memo *memo, uint32_t threads) {
         uint32_t bounds[NG_MEMO_WAYS];
         for (size_t way = 0; way < NG_MEMO_WAYS; way++) {
             positions[way] =
-                (ng_position)NG_PEEK(bucket->keys[way][1]) << 64 | NG_PEEK(bucket->keys[way][0]);
-            bounds[way] = NG_PEEK(bucket->bounds[way]);
-            NG_POKE(bucket->keys[way][0], 0);
-            NG_POKE(bucket->keys[way][1], 0);
-            NG_POKE(bucket->bounds[way], 0);
+                (ng_position)NG_LOAD(bucket->keys[way][1]) << 64 | NG_LOAD(bucket->keys[way][0]);
+            bounds[way] = NG_LOAD(bucket->bounds[way]);
+            NG_STORE(bucket->keys[way][0], 0);
+            NG_STORE(bucket->keys[way][1], 0);
+            NG_STORE(bucket->bounds[way], 0);
         }
         for (size_t way = 0; way < NG_MEMO_WAYS; way++)
             if (positions[way]) ng_memo_put(memo, positions[way], ng_unpack_bounds(bounds[way]));

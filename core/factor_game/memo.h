@@ -29,8 +29,8 @@ typedef struct {
 
 static const ng_bounds ng_unbounded = {-NG_BEYOND_ANY_VALUE, NG_BEYOND_ANY_VALUE, 0};
 
-#define NG_PEEK(field) atomic_load_explicit(&(field), memory_order_relaxed)
-#define NG_POKE(field, value) atomic_store_explicit(&(field), value, memory_order_relaxed)
+#define NG_LOAD(field) atomic_load_explicit(&(field), memory_order_relaxed)
+#define NG_STORE(field, value) atomic_store_explicit(&(field), value, memory_order_relaxed)
 
 static inline ng_memo_bucket *ng_memo_bucket_of(const ng_memo *memo, ng_position position) {
     return &memo->buckets[(size_t)((ng_position)ng_position_hash(position) * memo->count >> 64)];
@@ -47,8 +47,8 @@ static inline ng_bounds ng_unpack_bounds(uint32_t packed) {
 }
 
 static inline bool ng_memo_holds(ng_memo_bucket *bucket, size_t way, ng_position position) {
-    return NG_PEEK(bucket->keys[way][0]) == (uint64_t)position &&
-           NG_PEEK(bucket->keys[way][1]) == (uint64_t)(position >> 64);
+    return NG_LOAD(bucket->keys[way][0]) == (uint64_t)position &&
+           NG_LOAD(bucket->keys[way][1]) == (uint64_t)(position >> 64);
 }
 
 static inline ng_bounds ng_memo_get(const ng_memo *memo, ng_position position) {
@@ -57,9 +57,9 @@ static inline ng_bounds ng_memo_get(const ng_memo *memo, ng_position position) {
     const uint32_t version = atomic_load_explicit(&bucket->version, memory_order_acquire);
     for (size_t way = 0; way < NG_MEMO_WAYS; way++) {
         if (!ng_memo_holds(bucket, way, position)) continue;
-        const uint32_t packed = NG_PEEK(bucket->bounds[way]);
+        const uint32_t packed = NG_LOAD(bucket->bounds[way]);
         atomic_thread_fence(memory_order_acquire);
-        if (version % 2 == 0 && version == NG_PEEK(bucket->version))
+        if (version % 2 == 0 && version == NG_LOAD(bucket->version))
             return ng_unpack_bounds(packed);
     }
     return ng_unbounded;
@@ -68,31 +68,31 @@ static inline ng_bounds ng_memo_get(const ng_memo *memo, ng_position position) {
 /* Adds to what is known, unless another thread is writing there. */
 static inline void ng_memo_put(const ng_memo *memo, ng_position position, ng_bounds bounds) {
     ng_memo_bucket *const bucket = ng_memo_bucket_of(memo, position);
-    const uint32_t version = NG_PEEK(bucket->version);
+    const uint32_t version = NG_LOAD(bucket->version);
     if (version % 2 ||
         !atomic_compare_exchange_strong(&bucket->version, &(uint32_t){version}, version + 1))
         return;
     atomic_thread_fence(memory_order_release);
     size_t chosen = 0;
     for (size_t way = 0; way < NG_MEMO_WAYS; way++) {
-        if (NG_PEEK(bucket->bounds[way]) < NG_PEEK(bucket->bounds[chosen])) chosen = way;
+        if (NG_LOAD(bucket->bounds[way]) < NG_LOAD(bucket->bounds[chosen])) chosen = way;
         if (!ng_memo_holds(bucket, way, position)) continue;
         chosen = way;
-        const ng_bounds old = ng_unpack_bounds(NG_PEEK(bucket->bounds[way]));
+        const ng_bounds old = ng_unpack_bounds(NG_LOAD(bucket->bounds[way]));
         if (old.lower > bounds.lower) bounds.lower = old.lower;
         if (old.upper < bounds.upper) bounds.upper = old.upper;
         if (old.work > bounds.work) bounds.work = old.work;
         break;
     }
-    NG_POKE(bucket->keys[chosen][0], (uint64_t)position);
-    NG_POKE(bucket->keys[chosen][1], (uint64_t)(position >> 64));
-    NG_POKE(bucket->bounds[chosen], ng_pack_bounds(bounds));
+    NG_STORE(bucket->keys[chosen][0], (uint64_t)position);
+    NG_STORE(bucket->keys[chosen][1], (uint64_t)(position >> 64));
+    NG_STORE(bucket->bounds[chosen], ng_pack_bounds(bounds));
     atomic_store_explicit(&bucket->version, version + 2, memory_order_release);
 }
 
 /* Lays out some more buckets for a count that has doubled or more; nothing else may use the table
  * until none is left. A position's bucket only ever moves up, so going from the top needs no second
  * table. */
-void ng_memo_spread(ng_memo *memo, uint32_t threads);
+void ng_memo_rehash(ng_memo *memo, uint32_t threads);
 
 #endif

@@ -5,11 +5,11 @@
 enum {
     WORTH_SAVING = 7,
     NODES_ALONE = 1 << 10, /* before other threads are woken */
-    SHARED_SIZE = 24,      /* numbers in a position that threads keep out of each other's way on */
+    PARALLEL_SIZE = 24,    /* numbers in a position that threads keep out of each other's way on */
 };
 
 typedef struct {
-    ng_minimax *shared;
+    ng_minimax *minimax;
     double deadline;
     uint64_t nodes, most_nodes;
     bool stopped;
@@ -65,20 +65,20 @@ static uint32_t consult_memo(const ng_minimax *minimax, ng_factor_move *moves, u
 static int32_t search(searcher *s, ng_position position, int32_t goal);
 
 static int32_t try_moves(searcher *s, ng_factor_move *moves, uint32_t count, int32_t goal,
-                         bool shared, int32_t best) {
+                         bool parallel, int32_t best) {
     uint32_t put_off = 0;
     for (uint32_t i = 0; i < count + put_off && best < goal && !s->stopped; i++) {
         const ng_factor_move move = moves[i < count ? i : i - count];
         const uint64_t hash = ng_position_hash(move.after);
-        _Atomic uint64_t *const busy = &s->shared->busy[hash >> 32 & (NG_BUSY_SLOTS - 1)];
+        _Atomic uint64_t *const busy = &s->minimax->busy[hash >> 32 & (NG_BUSY_SLOTS - 1)];
         /* The first move most often settles the matter, so all threads help with it. */
-        if (shared && i && i < count && NG_PEEK(*busy) == hash) {
+        if (parallel && i && i < count && NG_LOAD(*busy) == hash) {
             moves[put_off++] = move;
             continue;
         }
-        if (shared) NG_POKE(*busy, hash);
+        if (parallel) NG_STORE(*busy, hash);
         const int32_t value = move.gain - search(s, move.after, move.gain - goal + 1);
-        if (shared) NG_POKE(*busy, 0);
+        if (parallel) NG_STORE(*busy, 0);
         if (value > best) best = value;
     }
     return best;
@@ -87,14 +87,14 @@ static int32_t try_moves(searcher *s, ng_factor_move *moves, uint32_t count, int
 static bool must_stop(searcher *s) {
     if (++s->nodes % 256 == 0)
         s->stopped =
-            s->nodes >= s->most_nodes || NG_PEEK(s->shared->halt) || ng_seconds() >= s->deadline;
+            s->nodes >= s->most_nodes || NG_LOAD(s->minimax->halt) || ng_seconds() >= s->deadline;
     return s->stopped;
 }
 
 /* Returns a lower bound that reaches the goal, or an upper bound that misses it. */
 NG_CLONED_FOR(NG_X86_V3)
 static int32_t search(searcher *s, ng_position position, int32_t goal) {
-    ng_minimax *const minimax = s->shared;
+    ng_minimax *const minimax = s->minimax;
     /* A pass gives at least 0: if the best pick loses, the other player will not make it either. */
     const bool passes = minimax->game.rules.passes;
     if (!position || (passes && goal <= 0)) return 0;
@@ -108,7 +108,7 @@ static int32_t search(searcher *s, ng_position position, int32_t goal) {
         minimax, moves, ng_factor_good_moves(&minimax->game, position, moves), goal, &best);
     order_moves(moves, count);
     best = try_moves(s, moves, count, goal,
-                     minimax->threads > 1 && ng_position_size(position) >= SHARED_SIZE, best);
+                     minimax->threads > 1 && ng_position_size(position) >= PARALLEL_SIZE, best);
     const uint32_t work = (uint32_t)(63 - __builtin_clzll(s->nodes - nodes_before)) / 2;
     /* Work that spans several starts still has to count. */
     known.work = (uint32_t)ng_min(ng_max(known.work, work) + s->stopped, NG_MOST_WORK);
@@ -121,8 +121,8 @@ static int32_t search(searcher *s, ng_position position, int32_t goal) {
     return best;
 }
 
-static bool take_part(ng_minimax *minimax, searcher s, ng_position position, int32_t goal,
-                      ng_bounds *bounds) {
+static bool run_searcher(ng_minimax *minimax, searcher s, ng_position position, int32_t goal,
+                         ng_bounds *bounds) {
     const int32_t value = search(&s, position, goal);
 #pragma omp atomic
     minimax->nodes += s.nodes;
@@ -137,10 +137,11 @@ bool ng_minimax_test(ng_minimax *minimax, ng_position position, int32_t goal, do
                      ng_bounds *bounds) {
     if (bounds->lower >= goal || bounds->upper < goal) return true;
     minimax->halt = false;
-    if (take_part(minimax, (searcher){minimax, deadline, 0, NODES_ALONE, false}, position, goal,
-                  bounds))
+    if (run_searcher(minimax, (searcher){minimax, deadline, 0, NODES_ALONE, false}, position, goal,
+                     bounds))
         return true;
 #pragma omp parallel num_threads(minimax->threads)
-    take_part(minimax, (searcher){minimax, deadline, 0, UINT64_MAX, false}, position, goal, bounds);
+    run_searcher(minimax, (searcher){minimax, deadline, 0, UINT64_MAX, false}, position, goal,
+                 bounds);
     return minimax->halt;
 }

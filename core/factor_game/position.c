@@ -20,10 +20,10 @@ static inline bool picks_need_factors(const ng_factor_game *game) {
 typedef struct {
     ng_position with_factor, with_two_factors;
     uint64_t with_multiple;
-} survey;
+} divisibility;
 
-NG_INLINE survey take_survey(const ng_factor_game *game, ng_position position) {
-    survey found = {0};
+NG_INLINE divisibility find_divisibility(const ng_factor_game *game, ng_position position) {
+    divisibility found = {0};
     for (uint64_t bits = (uint64_t)position; bits;) {
         const uint32_t factor = ng_take_lowest(&bits, 0);
         const ng_position multiples = game->multiples[factor] & position;
@@ -37,7 +37,7 @@ NG_INLINE survey take_survey(const ng_factor_game *game, ng_position position) {
 NG_CLONED_FOR(NG_X86_V3)
 ng_position ng_factor_simplify(const ng_factor_game *game, ng_position position) {
     if (game->rules.free_picks) return position;
-    const survey found = take_survey(game, position);
+    const divisibility found = find_divisibility(game, position);
     if (game->rules.keeps_wrong_picks) return found.with_factor ? position : 0;
     return found.with_factor | found.with_multiple;
 }
@@ -45,8 +45,8 @@ ng_position ng_factor_simplify(const ng_factor_game *game, ng_position position)
 NG_INLINE ng_factor_move make_move(const ng_factor_game *game, ng_position position,
                                    uint32_t pick) {
     ng_factor_move move = {position & ~game->factors[pick] & ~ng_only(pick), (int32_t)pick, pick};
-    for (uint64_t tax = (uint64_t)(position & game->factors[pick]); tax;)
-        move.gain -= (int32_t)ng_take_lowest(&tax, 0);
+    for (uint64_t factors_left = (uint64_t)(position & game->factors[pick]); factors_left;)
+        move.gain -= (int32_t)ng_take_lowest(&factors_left, 0);
     return move;
 }
 
@@ -70,11 +70,11 @@ NG_INLINE uint32_t highest(ng_position set) {
     return (uint32_t)(high ? 127 - __builtin_clzll(high) : 63 - __builtin_clzll((uint64_t)set));
 }
 
-/* A prize is a part of the board that one move uses up, and that touches nothing else: a number
- * whose multiples have no other factor or, where picks need none, a lone number. Prizes differ only
+/* An isolated part of the board is used up by one move, and touches nothing else: a number whose
+ * multiples have no other factor or, where picks need none, a lone number. Such parts differ only
  * in their gain, so only the best need be tried. */
-NG_INLINE ng_position without_lesser_prizes(const ng_factor_game *game, ng_position position,
-                                            survey found) {
+NG_INLINE ng_position without_lesser_isolated_parts(const ng_factor_game *game,
+                                                    ng_position position, divisibility found) {
     if (!picks_need_factors(game)) {
         const ng_position lone = position & ~found.with_factor & ~(ng_position)found.with_multiple;
         return lone ? (position & ~lone) | ng_only(highest(lone)) : position;
@@ -101,19 +101,19 @@ NG_INLINE ng_position without_lesser_prizes(const ng_factor_game *game, ng_posit
 NG_CLONED_FOR(NG_X86_V3)
 uint32_t ng_factor_good_moves(const ng_factor_game *game, ng_position position,
                               ng_factor_move *moves) {
-    const survey found = take_survey(game, position);
-    uint64_t taxes[NG_FACTOR_GAME_LIMIT];
+    const divisibility found = find_divisibility(game, position);
+    uint64_t factor_sets[NG_FACTOR_GAME_LIMIT];
     uint32_t count = 0;
-    uint32_t tax_count = 0;
-    for (ng_position picks = without_lesser_prizes(game, position, found); picks;) {
+    uint32_t set_count = 0;
+    for (ng_position picks = without_lesser_isolated_parts(game, position, found); picks;) {
         const uint32_t pick = highest(picks);
         picks ^= ng_only(pick);
         if (!(found.with_multiple & ng_only(pick))) {
-            const uint64_t tax = (uint64_t)(position & game->factors[pick]);
+            const uint64_t factors_left = (uint64_t)(position & game->factors[pick]);
             bool seen = false;
-            for (uint32_t i = 0; i < tax_count; i++) seen |= taxes[i] == tax;
+            for (uint32_t i = 0; i < set_count; i++) seen |= factor_sets[i] == factors_left;
             if (seen) continue;
-            taxes[tax_count++] = tax;
+            factor_sets[set_count++] = factors_left;
         }
         const ng_factor_move move = make_move(game, position, pick);
         uint32_t at = count++;

@@ -181,7 +181,7 @@ static ng_status advance(void *state, ng_error *error) {
         memo->count = next_count(s, GROWTH * memo->count);
     }
     if (!memo->unmoved) return ng_journal_advance(&s->journal, &user, s, error);
-    ng_memo_spread(memo, s->minimax.threads);
+    ng_memo_rehash(memo, s->minimax.threads);
     return NG_OK;
 }
 

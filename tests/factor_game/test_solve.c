@@ -12,7 +12,9 @@ static uint64_t factors[64];
 
 static uint64_t after_pick(uint64_t board, uint32_t pick, int32_t *gain) {
     *gain = (int32_t)pick;
-    for (uint64_t tax = board & factors[pick]; tax; tax &= tax - 1) *gain -= __builtin_ctzll(tax);
+    for (uint64_t factors_left = board & factors[pick]; factors_left;
+         factors_left &= factors_left - 1)
+        *gain -= __builtin_ctzll(factors_left);
     return board & ~factors[pick] & ~(UINT64_C(1) << pick);
 }
 
@@ -138,7 +140,7 @@ START_TEST(a_memo_that_grows_keeps_its_positions) {
         ng_memo_put(&memo, positions[i], (ng_bounds){-i, i, 1});
     }
     for (size_t count = 2 * memo.count; count <= MOST_BUCKETS; count = 2 * count + 77) {
-        for (memo.unmoved = memo.count, memo.count = count; memo.unmoved;) ng_memo_spread(&memo, 3);
+        for (memo.unmoved = memo.count, memo.count = count; memo.unmoved;) ng_memo_rehash(&memo, 3);
         uint32_t kept = 0;
         for (int32_t i = 0; i < POSITIONS; i++) kept += ng_memo_get(&memo, positions[i]).upper == i;
         ck_assert_uint_ge(kept, POSITIONS - 5); /* a full bucket forgets one */

@@ -9,7 +9,7 @@
 enum {
     SMALLEST_BLOCK = 64,
     MOST_PENDING = 1 << 16, /* words in a block's list, before the blocks are made smaller */
-    PATIENCE = 16,          /* windows that go in order after one whose rounds did not settle */
+    WINDOWS_IN_ORDER = 16,  /* windows that go in order after one whose rounds did not settle */
 };
 
 static const double longest_window = 0.1; /* seconds */
@@ -128,7 +128,7 @@ static void settle(ng_heap_window *window, uint32_t count) {
     } else {
         for (uint32_t round = 0; round < window->threads / 3 && settled < count; round++)
             settled = play_round(window, settled, count);
-        if (settled < count) window->windows_in_order = PATIENCE;
+        if (settled < count) window->windows_in_order = WINDOWS_IN_ORDER;
     }
     for (; settled < count; settled++)
         ng_heap_decide_pending(&window->blocks[settled].pending, window->cells,
