@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+enum { CACHE_LINE = 64, VECTOR_BYTES = 64 };
+
 /* Newton's method doubles the right bits at each step. */
 static uint32_t inverse_of(uint32_t odd) {
     uint32_t inverse = odd;
@@ -49,7 +51,7 @@ static uint32_t margin_for(uint32_t root) { return (root / 64 + 2) * 64; }
 /* Each part is followed by room for a vector that runs past its end. */
 static void *carve(ng_fs_block *block, size_t *used, size_t bytes) {
     void *part = block->memory ? (char *)block->memory + *used : NULL;
-    *used += (bytes + 127) / 64 * 64;
+    *used += (bytes + VECTOR_BYTES + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     return part;
 }
 

@@ -17,6 +17,7 @@ enum {
     NG_FS_MASK_MARGIN = 128, /* words that may be masked on either side of a block */
     NG_FS_BATCH = 512,       /* pairs that are looked up together */
     NG_FS_BUCKET = 16,       /* slots for filed pairs in a cache line */
+    NG_FS_GROUP = 64 * 64,   /* numbers in the words that one word of flags covers */
     NG_FS_FACTORED_AT_ONCE = 64,
     NG_FS_MOST_SMALL_FACTORS = 8, /* below 64, with repeats, of a number that is factored quickly */
 };
@@ -81,8 +82,7 @@ typedef struct {
 
 /* Filed pairs whose far number is in the window, and so may change. */
 typedef struct {
-    ng_bytes
-        fars; /* of uint32_t: twice the far number's place, plus 1 if it was last seen to win */
+    ng_bytes fars;  /* of uint32_t: twice the far number's place, plus 1 if it last won */
     ng_bytes pairs; /* of ng_fs_watched_pair */
 } ng_fs_watches;
 
@@ -137,8 +137,7 @@ typedef struct {
     void (*fill_lookups)(const ng_fs_context *context, ng_fs_lookups *lookups);
     /* Makes a first guess, from what is known before the window and the pairs pushed from there. */
     void (*prepare)(ng_fs_block *block, const ng_list *pushed);
-    /* Takes in the guesses and some pushed pairs, and makes every outcome follow the rule
-     * from them. */
+    /* Makes every outcome follow the rule from the guesses and some more pushed pairs. */
     void (*decide)(ng_fs_block *block, const ng_list *pushed);
 } ng_fs_kernel;
 

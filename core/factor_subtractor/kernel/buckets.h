@@ -12,6 +12,10 @@ enum { NEAR_BIT = 63, FAR_WINS = 64, H_SHIFT = 7 };
 /* When a bucket fills a cache line, its last slot says where it goes on. */
 enum { LINK = NG_FS_BUCKET - 1 };
 
+static inline void mark_dirty_if(uint64_t *dirty, uint32_t offset, bool condition) {
+    dirty[offset / NG_FS_GROUP] |= (uint64_t)condition << offset / 64 % 64;
+}
+
 /* Adds 1, 0 or -1 to the count of a number's filed pairs that win. */
 static inline void change_count(ng_fs_block *block, uint32_t offset, int32_t change) {
     const int32_t before = block->winning_pairs[offset];
@@ -21,7 +25,8 @@ static inline void change_count(ng_fs_block *block, uint32_t offset, int32_t cha
         return;
     }
     block->winning_pairs[offset] = (uint8_t)after;
-    block->dirty[offset / 4096] |= (uint64_t)(before + after == 1) << offset / 64 % 64;
+    const bool leaves_or_reaches_zero = before + after == 1;
+    mark_dirty_if(block->dirty, offset, leaves_or_reaches_zero);
 }
 
 /* Each change is twice an offset, plus 1 for a pair that has begun to win and 0 for one that has
@@ -126,7 +131,7 @@ NG_INLINE void put_in_buckets(ng_fs_block *block, ng_fs_pairs pairs, uint32_t *f
     const uint64_t *const restrict outcomes = ng_fs_block_outcomes(block);
     uint64_t *const restrict dirty = block->dirty;
     for (size_t i = 0; i < wins; i++)
-        dirty[winners[i] / 4096] |= (uint64_t)!ng_bit(outcomes, winners[i]) << winners[i] / 64 % 64;
+        mark_dirty_if(dirty, winners[i], !ng_bit(outcomes, winners[i]));
 }
 
 #endif

@@ -30,8 +30,8 @@ static void fill_factor_table(const ng_fs_context *context, const ng_fs_lookups 
 
 static inline const uint64_t *entry_of(const ng_fs_block *block, uint32_t offset) {
     const uint32_t sixth = offset / 6;
-    return &block->lookups
-                .factor_entries[offset - 6 * sixth != block->first_multiple_of_six][sixth];
+    const bool is_four = offset - 6 * sixth != block->first_multiple_of_six;
+    return &block->lookups.factor_entries[is_four][sixth];
 }
 
 /* All ones in the lanes that one of the context's moduli divides. */
@@ -103,8 +103,7 @@ static bool accounts_for(const factorizations *found, uint32_t lane, uint64_t n)
     return product * found->large[0][lane] * found->large[1][lane] * found->large[2][lane] == n;
 }
 
-/* The factor table does not say how often a prime divides, nor whether there are more than three.
- */
+/* The factor table does not say how often a prime divides, nor whether there is a fourth. */
 static inline void read_large_primes(const ng_fs_block *block, const uint32_t *offsets,
                                      factorizations *found) {
     uint64_t entries[LANES];

@@ -41,8 +41,8 @@ static inline void push(ng_fs_block *block, ng_fs_pairs divisors, const uint32_t
     const uint64_t far = classes_found_by(FAR_NUMBER, 1, 0);
     const uint32_t size = 64 * block->words;
     ng_fs_pairs inside = block->batch;
-    uint32_t from_near[NG_FS_BATCH + LANES];
-    uint32_t from_far[NG_FS_BATCH + LANES];
+    uint32_t nears[NG_FS_BATCH + LANES];
+    uint32_t fars[NG_FS_BATCH + LANES];
     size_t near_count = 0;
     size_t far_count = 0;
     for (size_t i = 0; i < divisors.count; i += LANES) {
@@ -55,19 +55,18 @@ static inline void push(ng_fs_block *block, ng_fs_pairs divisors, const uint32_t
         const uint32_t pushes = lanes & bits_of(near, class);
         const uint32_t stays = lanes_less(offsets + hs, all(size));
         append_chosen(&inside, pushes & stays, offsets + hs, hs);
-        near_count += append_lanes(from_near + near_count, pushes & ~stays, indexes);
-        far_count += append_lanes(from_far + far_count, lanes & bits_of(far, class), indexes);
+        near_count += append_lanes(nears + near_count, pushes & ~stays, indexes);
+        far_count += append_lanes(fars + far_count, lanes & bits_of(far, class), indexes);
     }
     ng_list *const pushed = &block->pushed;
     if (!ng_list_reserve(pushed, near_count + far_count)) return;
     uint64_t *end = pushed->items + pushed->count;
     for (size_t j = 0; j < near_count; j++)
-        *end++ =
-            ng_fs_pack_pair(divisors.hs[from_near[j]], k_of(block, divisors, from_near[j]) + 1);
+        *end++ = ng_fs_pack_pair(divisors.hs[nears[j]], k_of(block, divisors, nears[j]) + 1);
     for (size_t j = 0; j < far_count; j++) {
-        const uint32_t h = divisors.hs[from_far[j]] + 1;
-        const uint64_t k = k_of(block, divisors, from_far[j]);
-        const uint64_t offset = divisors.offsets[from_far[j]] + k;
+        const uint32_t h = divisors.hs[fars[j]] + 1;
+        const uint64_t k = k_of(block, divisors, fars[j]);
+        const uint64_t offset = divisors.offsets[fars[j]] + k;
         if (NG_UNLIKELY(offset < size)) append_pair(&inside, (uint32_t)offset, h);
         else if (h * k <= block->context->limit) *end++ = ng_fs_pack_pair(h, k);
     }
@@ -76,8 +75,7 @@ static inline void push(ng_fs_block *block, ng_fs_pairs divisors, const uint32_t
     if (inside.count >= NG_FS_BATCH) file_batch(block);
 }
 
-/* For numbers whose divisors have been listed. Any that turn out to win push nothing, and stay
- * pending. */
+/* For numbers whose divisors are listed. Any that win after all stay pending, and push nothing. */
 static void file_and_push(ng_fs_block *block, const uint32_t *offsets, uint64_t listed) {
     const ng_fs_pairs divisors = block->divisors;
     classify(block, divisors);

@@ -1,6 +1,5 @@
 /* Short pairs are tried 64 numbers at a time. Each word has a mask for each short h, of the
- * multiples of h whose far number loses. ANDing that with the losers, moved up by h, gives winners.
- */
+ * multiples of h whose far number loses. Its AND with the losers, moved up by h, is winners. */
 #ifndef NG_FS_SHORT_PAIRS_H
 #define NG_FS_SHORT_PAIRS_H
 
@@ -35,8 +34,7 @@ static inline void prefetch_word(const ng_fs_block *block, uint32_t word) {
 }
 
 /* Tries up to 64 words from the outcomes as they stand. No word waits for the one before, and no
- * branch depends on one, so the processor works on several at once. Gives what it flipped in each.
- */
+ * branch depends on one, so the processor works on several at once. Gives each one's flips. */
 static inline void try_words(const ng_fs_block *block, const uint32_t *words, size_t count,
                              uint64_t *restrict flips) {
     uint64_t *const outcomes = ng_fs_block_outcomes(block);
@@ -51,6 +49,8 @@ static inline void try_words(const ng_fs_block *block, const uint32_t *words, si
 static inline uint64_t reaches_next_word(uint64_t flips) {
     return flips >> (65 - NG_FS_SHORT) != 0;
 }
+
+static inline uint64_t zero_if(uint64_t condition, uint64_t bits) { return bits & (condition - 1); }
 
 /* A word's outcomes depend on each other. Each try gets at least one more right, and they are
  * settled once a try flips none. This tries each dirty word twice, sets its bit in block->tried,
@@ -77,8 +77,8 @@ static bool try_dirty_words(ng_fs_block *block) {
         for (size_t i = 0; i < size; i++) {
             const uint32_t word = batch[i];
             flipped[word] ^= first[i] ^ second[i];
-            const uint64_t next_saw_first = batch[i + 1] == word + 1;
-            const uint64_t next = reaches_next_word(second[i] | (first[i] & (next_saw_first - 1)));
+            const bool next_saw_first = batch[i + 1] == word + 1;
+            const uint64_t next = reaches_next_word(second[i] | zero_if(next_saw_first, first[i]));
             dirty[word / 64] |= ((second[i] != 0) | next << 1) << word % 64;
             if (NG_UNLIKELY(word % 64 == 63)) dirty[word / 64 + 1] |= next;
         }

@@ -1,6 +1,5 @@
 /* The few steps that each instruction set supplies, and the operations on lists that are built from
- * them. A kernel's file defines LANES, includes this, defines the steps, and then includes body.h.
- */
+ * them. A kernel's file defines LANES, includes this, defines the steps, and includes body.h. */
 #ifndef NG_FS_STEPS_H
 #define NG_FS_STEPS_H
 

@@ -45,7 +45,11 @@ static ng_status join(ng_fs_ranks *ranks, ng_status status, ng_error *error) {
     ng_fs_engine *const engine = ranks->engine;
     ng_fs_stripes_init(&ranks->stripes, ranks->team, &engine->store, &engine->plan.sharing);
     ranks->mailbox.team = ranks->team;
-    ranks->partners = (ng_fs_partners){ranks, agree, decide_window, end_windows, finish_segments};
+    ranks->partners = (ng_fs_partners){.context = ranks,
+                                       .agree = agree,
+                                       .decide_window = decide_window,
+                                       .end_windows = end_windows,
+                                       .finish_segments = finish_segments};
     engine->partners = &ranks->partners;
     return NG_OK;
 }

@@ -1,5 +1,4 @@
-/* Who needs which segment is a matter of arithmetic, so no rank has to ask for what a window reads.
- */
+/* Who needs which segment is a matter of arithmetic, so no rank has to ask for what it reads. */
 #include "core/factor_subtractor/ranks/stripes.h"
 
 #include "base/compiler.h"

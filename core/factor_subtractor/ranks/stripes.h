@@ -36,8 +36,7 @@ void ng_fs_stripes_keep(ng_fs_stripes *stripes, uint64_t segment);
 void ng_fs_stripes_lend(const ng_fs_stripes *stripes, uint64_t segment);
 
 /* All ranks together. Waits for the segments that this window and the next read, and sends for the
- * one after's, which move while this one is decided. Finish the transfers before anything else uses
- * the store. */
+ * one after's, which move meanwhile. Finish the transfers before anything else uses the store. */
 void ng_fs_stripes_transfer_rows(ng_fs_stripes *stripes, ng_fs_layout layout);
 void ng_fs_stripes_finish_transfers(const ng_fs_stripes *stripes);
 

@@ -8,8 +8,7 @@
 
 enum {
     NG_FS_FIRST_WINDOW = 1 << 13, /* the numbers before this are decided one by one */
-    NG_FS_GROUP = 64 * 64, /* blocks start at whole groups of 64 words from the window's start */
-    NG_FS_LEAST_BLOCK = 1 << 16, /* unless the window has to be short */
+    NG_FS_LEAST_BLOCK = 1 << 16,  /* unless the window has to be short */
 };
 
 /* The blocks of a window are dealt out in equal shares, of which a process decides one. */
@@ -18,7 +17,8 @@ typedef struct {
     uint32_t shares, share;
 } ng_fs_sharing;
 
-/* The numbers from `start` up to `end`, in blocks of one length. The last may be short or empty. */
+/* The numbers from `start` up to `end`, in blocks of whole groups. The last may be short or empty.
+ */
 typedef struct {
     uint64_t start, end;
     uint32_t block_words;

@@ -8,9 +8,10 @@
 uint64_t ng_fs_window_bytes(ng_fs_sharing sharing, uint64_t limit) {
     /* About one pair waits for every 12,000 numbers so far. While their lists are short, malloc
      * holds on to what they outgrow. */
-    const uint64_t calendars = limit / 1000 / sharing.shares + ng_min(limit / 800, 32 << 20);
+    const uint64_t waiting = limit / 1000 / sharing.shares;
+    const uint64_t outgrown = ng_min(limit / 800, 32 << 20);
     return sharing.workers * ng_fs_block_bytes(limit, ng_fs_block_words(sharing, limit)) +
-           2 * ng_fs_longest_window(sharing, limit) / 8 + calendars;
+           2 * ng_fs_longest_window(sharing, limit) / 8 + waiting + outgrown;
 }
 
 static bool init_worker(ng_fs_worker *worker, const ng_fs_window *window) {
@@ -217,7 +218,7 @@ static bool play_round(window_rounds *state, uint32_t round) {
 
 void ng_fs_window_decide(ng_fs_window *window, ng_fs_layout layout,
                          const ng_fs_exchange *exchange) {
-    window_rounds state = {window, exchange, {0}};
+    window_rounds state = {.window = window, .exchange = exchange};
     window->layout = layout;
     window->context.start = layout.start;
 #pragma omp parallel num_threads(window->sharing.workers)
