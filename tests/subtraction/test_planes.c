@@ -54,8 +54,10 @@ START_TEST(planes_apply_every_move_through_every_change_of_form) {
     enum { MOST_AHEAD = 3 };
     for (uint32_t trial = 0; trial < effort(20); trial++) {
         const uint64_t rows = trial ? 32 : 4;
-        ng_sub_planes planes = {trial ? 1 + random_below(7) : NG_SUB_MOST_PLANES, rows,
-                                rows + MOST_AHEAD, .shares = 1};
+        ng_sub_planes planes = {.count = trial ? 1 + random_below(7) : NG_SUB_MOST_PLANES,
+                                .last_row = rows,
+                                .reach = rows + MOST_AHEAD,
+                                .shares = 1};
         const uint64_t heaps = (rows + MOST_AHEAD) * planes.count * NG_SUB_TILE;
         ng_list moves = {0};
         for (uint64_t i = random_below(trial % 4 ? 20 : 200); i; i--)

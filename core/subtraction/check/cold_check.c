@@ -38,10 +38,10 @@ void ng_sub_checker_add(ng_sub_checker *checker, const uint64_t *cold, size_t co
     for (size_t i = 0; i < count; i++) ng_list_add(&checker->cold[cold[i] % 2], cold[i]);
 }
 
-static uint64_t least_move(const ng_sub_checker *checker) {
-    return ng_sub_is_sieved(checker->set) ? ng_sub_lone_member(checker->set)
-           : checker->members.count       ? checker->members.items[0]
-                                          : UINT64_MAX;
+static uint64_t first_cold(const ng_sub_checker *checker) {
+    if (!checker->misere) return 0;
+    if (ng_sub_is_sieved(checker->set)) return ng_sub_lone_member(checker->set);
+    return checker->members.count ? checker->members.items[0] : UINT64_MAX;
 }
 
 /* Marks the heaps from `first` to `end` that are `move` above a cold position. */
@@ -85,9 +85,8 @@ static uint64_t first_wrong(const ng_sub_checker *checker, uint64_t first, uint6
             pull(checker, window, start, first, end, hot);
         else wrong = no_memory;
     }
-    for (uint64_t n = first, terminal_below = checker->misere ? least_move(checker) : 0;
-         n < end && wrong == all_right; n++)
-        if ((n < terminal_below || ng_bit(hot, n - first)) == ng_bit(cold, n - first)) wrong = n;
+    for (uint64_t n = first, least = first_cold(checker); n < end && wrong == all_right; n++)
+        if ((n < least || ng_bit(hot, n - first)) == ng_bit(cold, n - first)) wrong = n;
     free(hot);
     return wrong;
 }
@@ -108,10 +107,10 @@ static uint64_t first_wrong_by_convolution(const ng_sub_checker *checker, uint64
     }
     mpz_mul(product, moves, cold);
     uint64_t wrong = all_right;
-    for (uint64_t n = checker->misere ? least_move(checker) : 0; n < end && wrong == all_right; n++)
-        if (((uint32_t)(mpz_getlimbn(product, (mp_size_t)(n / 2)) >> 32 * (n % 2)) == 0) !=
-            mpz_tstbit(cold, 32 * n))
-            wrong = n;
+    for (uint64_t n = first_cold(checker); n < end && wrong == all_right; n++) {
+        const bool is_hot = (uint32_t)(mpz_getlimbn(product, (mp_size_t)(n / 2)) >> 32 * (n % 2));
+        if (is_hot == mpz_tstbit(cold, 32 * n)) wrong = n;
+    }
     mpz_clears(moves, cold, product, NULL);
     return wrong;
 }

@@ -81,8 +81,7 @@ static uint32_t classes_below(const ng_sub_nim_checker *checker, uint32_t value,
     return classes;
 }
 
-/* If a common value can reach its own residues, nothing short of a look at all its heaps will do.
- */
+/* If a common value can reach its own residues, all its heaps must be looked at. */
 uint64_t ng_sub_nim_check_cost(const ng_sub_nim_checker *checker) {
     const uint64_t for_all_moves =
         ng_list_below(&checker->moves, checker->count) + checker->largest + 1;
@@ -90,10 +89,8 @@ uint64_t ng_sub_nim_check_cost(const ng_sub_nim_checker *checker) {
     for (uint32_t value = 0; value <= checker->largest; value++)
         for (uint32_t residue = 0; residue < MODULUS; residue++) {
             const ng_list *const classes = checker->first_heaps[value];
-            for (uint64_t left = classes[residue].count < HEAPS_KEPT
-                                     ? 0
-                                     : classes_below(checker, value, residue);
-                 left;)
+            if (classes[residue].count < HEAPS_KEPT) continue;
+            for (uint64_t left = classes_below(checker, value, residue); left;)
                 if (classes[ng_take_lowest(&left, 0)].count == HEAPS_KEPT) return for_all_moves;
         }
     return ((uint64_t)checker->largest + 1) * COST_OF_A_VALUE;

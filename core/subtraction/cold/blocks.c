@@ -6,9 +6,11 @@
 
 enum {
     PARTS_OF_A_BLOCK = 4,
-    STRIPS_FOR_A_THREAD = 8,    /* most of which fill at once, in a set with many planes */
-    WORTH_THREADS = 24000,      /* moves times tiles */
-    TILES_WORTH_THREADS = 1024, /* to clear or to list */
+    STRIPS_FOR_A_THREAD = 8,     /* most of which fill at once, in a set with many planes */
+    WORTH_THREADS = 24000,       /* moves times tiles */
+    TILES_WORTH_THREADS = 1024,  /* to prepare */
+    LISTING_WORTH_THREADS = 128, /* tiles */
+    LISTED_AT_ONCE = 32,         /* tiles */
 };
 
 static uint64_t *row_at(const ng_sub_blocks *blocks, uint64_t row) {
@@ -37,10 +39,11 @@ typedef struct {
 static void mark_strip(const ng_sub_blocks *blocks, const strips *all, uint64_t plane,
                        uint64_t index) {
     const uint64_t row = all->first + all->rows * index / all->each;
-    const ng_sub_strip strip = {plane, row, all->first + all->rows * (index + 1) / all->each - row,
-                                row_at(blocks, row) + plane * NG_SUB_TILE_WORDS};
+    const uint64_t end = all->first + all->rows * (index + 1) / all->each;
+    uint64_t *const hot = row_at(blocks, row) + plane * NG_SUB_TILE_WORDS;
+    const ng_sub_strip strip = {.plane = plane, .first_row = row, .rows = end - row, .hot = hot};
     for (uint64_t tile = 0; all->is_fresh && tile < strip.rows; tile++)
-        memset(strip.hot + tile * blocks->planes.count * NG_SUB_TILE_WORDS, 0, NG_SUB_TILE / 8);
+        memset(hot + tile * blocks->planes.count * NG_SUB_TILE_WORDS, 0, NG_SUB_TILE / 8);
     ng_sub_mark_hot(&blocks->planes, &blocks->moves, all->sources, strip);
 }
 
@@ -56,16 +59,20 @@ static void mark_rows(const ng_sub_blocks *blocks, ng_sub_sources sources, uint6
     const uint64_t fitting =
         threads > 1 ? tiles / ((uint64_t)threads * STRIPS_FOR_A_THREAD) : tiles;
     const uint64_t widest = ng_max(ng_min(fitting, NG_SUB_WIDEST_STRIP), 1);
-    const strips all = {sources, first, end - first, (end - first + widest - 1) / widest, is_fresh};
+    const uint64_t each = (end - first + widest - 1) / widest;
+    const strips all = {.sources = sources,
+                        .first = first,
+                        .rows = end - first,
+                        .each = each,
+                        .is_fresh = is_fresh};
     /* Most calls are for a row or so, which is less work than a team of one takes to form. */
     if (threads == 1) {
         for (uint64_t plane = 0; plane < planes; plane++)
-            for (uint64_t i = 0; i < all.each; i++) mark_strip(blocks, &all, plane, i);
+            for (uint64_t i = 0; i < each; i++) mark_strip(blocks, &all, plane, i);
         return;
     }
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
-    for (uint64_t i = 0; i < all.each * planes; i++)
-        mark_strip(blocks, &all, i / all.each, i % all.each);
+    for (uint64_t i = 0; i < each * planes; i++) mark_strip(blocks, &all, i / each, i % each);
 }
 
 /* Each partner has only its share of the full pages. All have the open one, so the last uses it. */
@@ -141,8 +148,8 @@ void ng_sub_blocks_list(const ng_sub_blocks *blocks, uint64_t scale, ng_list *co
     const uint64_t planes = blocks->planes.count;
     const uint64_t rows = blocks->rows;
     if (!ng_list_reserve(cold, blocks->row_ends[rows - 1])) return;
-#pragma omp parallel for schedule(dynamic, 1 + 32 / planes)                                        \
-    num_threads(blocks->threads) if (rows > 1 && rows * planes >= 128)
+#pragma omp parallel for schedule(dynamic, 1 + LISTED_AT_ONCE / planes)                            \
+    num_threads(blocks->threads) if (rows > 1 && rows * planes >= LISTING_WORTH_THREADS)
     for (uint64_t i = 0; i < rows; i++) {
         const uint64_t row = blocks->first_row + i;
         const uint64_t before = i ? blocks->row_ends[i - 1] : 0;

@@ -22,8 +22,7 @@ typedef struct {
     ng_sub_row_solver solver;
 } ng_sub_blocks;
 
-/* Gets ready for the next rows, and returns how many of them can be added now; 0 if memory ran out.
- */
+/* Gets ready for the next rows, and returns how many can be added now; 0 if memory ran out. */
 uint64_t ng_sub_blocks_make_room(ng_sub_blocks *blocks, uint64_t rows);
 
 /* Decides that many rows, and adds them to the planes. Partners all call it together. */

@@ -21,6 +21,7 @@ enum {
     MOST_PIECES = 512,
     SIFTED_AT_ONCE = 256,    /* tiles */
     PIECES_FOR_A_SHARE = 48, /* in a step; a partner first fills one more, behind its stretch */
+    STEP_SHRINK = 32,        /* once cold positions have been dropped */
     MOST_KEPT = 1 << 20,     /* cold positions of each parity */
 };
 
@@ -34,8 +35,7 @@ typedef struct {
     ng_practical_seeds seeds;
     ng_list halves[2]; /* of the cold positions of each parity */
     bool dropped[2];
-    ng_list
-        survivors; /* of a step; the primes have so many that fresh memory for them would show */
+    ng_list survivors; /* of a step; the primes have too many to allocate each time */
     uint64_t latest[NG_SUB_LARGEST_LONE_MEMBER]; /* cold positions, the last one first */
 } dense;
 
@@ -103,13 +103,13 @@ static bool fill_ring(dense *d, uint64_t end) {
 static bool moves_to_cold(const dense *d, uint64_t half, uint64_t parity, size_t from) {
     const ng_sub_set *const set = d->task.set;
     const uint64_t source = parity ^ ng_sub_parity(set);
-    const uint64_t position = half - (source > parity);
+    const uint64_t borrow = source > parity;
     const ng_list *const cold = &d->halves[source];
-    for (size_t i = from; i < cold->count && cold->items[i] + (source > parity) <= half; i++) {
-        const uint64_t bit = position - cold->items[i];
-        if (bit >= d->oldest && bit < d->filled && set->kind != NG_SUB_PRACTICAL
-                ? ng_bit(d->ring, bit & d->mask)
-                : ng_sub_sieved_has(set, 2 * bit + ng_sub_parity(set)))
+    for (size_t i = from; i < cold->count && cold->items[i] + borrow <= half; i++) {
+        const uint64_t bit = half - borrow - cold->items[i];
+        const bool in_ring = bit >= d->oldest && bit < d->filled && set->kind != NG_SUB_PRACTICAL;
+        if (in_ring ? ng_bit(d->ring, bit & d->mask)
+                    : ng_sub_sieved_has(set, 2 * bit + ng_sub_parity(set)))
             return true;
     }
     return false;
@@ -178,8 +178,7 @@ static bool sift_filled(const dense *d, uint64_t first, uint64_t end, ng_list *s
     const uint64_t count = (end - first + at_once - 1) / at_once;
     ng_list *const found = calloc(count, sizeof *found);
     if (!found) return false;
-        /* Static, as in fill_ring(), so that a thread sifts the part of the ring that is in its
-         * cache. */
+        /* Static, as in fill_ring(), so that a thread sifts what is in its cache. */
 #pragma omp parallel for schedule(static) num_threads(d->threads)
     for (uint64_t i = 0; i < count; i++)
         sift(d, first + i * at_once, ng_min(first + (i + 1) * at_once, end), &found[i]);
@@ -204,24 +203,30 @@ static bool sift_stretch(dense *d, uint64_t first, uint64_t end, ng_list *surviv
     return true;
 }
 
+static uint64_t tiles_to_cover(uint64_t length) { return (length + NG_SUB_TILE - 1) / NG_SUB_TILE; }
+
 /* Steps start small, so that few cold positions are found after the sifting that needed them. */
+static uint64_t step_length(const dense *d, uint64_t first) {
+    const ng_sub_partners *const partners = d->task.partners;
+    const uint64_t pieces = partners ? ng_sub_shares(partners) *
+                                           ng_max(PIECES_FOR_A_SHARE, pieces_for(partners->threads))
+                                     : pieces_for(d->threads);
+    const uint64_t piece = piece_of(&d->task) / (d->dropped[0] || d->dropped[1] ? STEP_SHRINK : 1);
+    const uint64_t left = d->task.limit / 2 > first ? d->task.limit / 2 - first : 1;
+    return ng_min(first / 2 + 1, ng_min(pieces * piece - first % piece, left));
+}
+
 static ng_status step(void *state, uint64_t *done, ng_list *cold, ng_error *error) {
     dense *const d = state;
     const ng_sub_partners *const partners = d->task.partners;
-    const uint64_t share = ng_sub_share(partners);
-    const uint64_t shares = ng_sub_shares(partners);
     const uint64_t first = *done / 2 / NG_SUB_TILE * NG_SUB_TILE;
-    const uint64_t pieces = partners
-                                ? shares * ng_max(PIECES_FOR_A_SHARE, pieces_for(partners->threads))
-                                : pieces_for(d->threads);
-    const uint64_t piece = piece_of(&d->task) / (d->dropped[0] || d->dropped[1] ? 32 : 1);
-    const uint64_t most = ng_min(pieces * piece - first % piece,
-                                 d->task.limit / 2 - ng_min(first, d->task.limit / 2));
-    const uint64_t tiles = ng_min(first / 2, most - !!most) / NG_SUB_TILE + 1;
+    const uint64_t tiles = tiles_to_cover(step_length(d, first));
+    const uint64_t own = ng_sub_piece_start(partners, tiles, ng_sub_share(partners));
+    const uint64_t own_end = ng_sub_piece_start(partners, tiles, ng_sub_share(partners) + 1);
     ng_list *const survivors = &d->survivors;
     survivors->count = 0;
-    const bool sifted = sift_stretch(d, first + tiles * share / shares * NG_SUB_TILE,
-                                     first + tiles * (share + 1) / shares * NG_SUB_TILE, survivors);
+    const bool sifted =
+        sift_stretch(d, first + own * NG_SUB_TILE, first + own_end * NG_SUB_TILE, survivors);
     ng_status status = ng_sub_agree(partners, sifted ? NG_OK : NG_OUT_OF_MEMORY(error), error);
     if (status == NG_OK && partners) partners->merge(partners->context, survivors);
     const size_t known[2] = {d->halves[0].count, d->halves[1].count};

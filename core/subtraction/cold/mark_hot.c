@@ -169,8 +169,8 @@ static void add_page(strip_copy *target, const ng_sub_page *page,
     for (uint64_t source = 0; source < moves->planes && target->unfilled; source++) {
         const ng_sub_move_class *const class = ng_sub_class_between(moves, source, strip.plane);
         terms.part = &page->parts[source];
-        terms.position =
-            (int64_t)((strip.first_row - page->first) * NG_SUB_TILE) - (source > strip.plane);
+        terms.position = (int64_t)((strip.first_row - page->first) * NG_SUB_TILE) -
+                         ng_sub_wraps(source, strip.plane);
         if (class->shifts.count && terms.part->count) add_class(target, terms, class);
     }
 }
@@ -178,7 +178,8 @@ static void add_page(strip_copy *target, const ng_sub_page *page,
 void ng_sub_mark_hot(const ng_sub_planes *planes, const ng_sub_moves_by_class *moves,
                      ng_sub_sources sources, ng_sub_strip strip) {
     _Alignas(64) uint64_t padded[NG_SUB_WIDEST_STRIP * NG_SUB_TILE_WORDS + 2 * MARGIN_WORDS];
-    strip_copy target = {moves->kernel, strip.rows, 0, padded + MARGIN_WORDS};
+    strip_copy target = {
+        .kernel = moves->kernel, .tiles = strip.rows, .hot = padded + MARGIN_WORDS};
     const uint64_t row_words = planes->count * NG_SUB_TILE_WORDS;
     for (uint64_t tile = 0; tile < strip.rows; tile++) {
         if (is_full(strip.hot + tile * row_words)) continue;
@@ -187,7 +188,7 @@ void ng_sub_mark_hot(const ng_sub_planes *planes, const ng_sub_moves_by_class *m
                NG_SUB_TILE / 8);
     }
     uint64_t changed = target.unfilled;
-    const size_t end = planes->page_count - sources.skips_open_page;
+    const size_t end = sources.skips_open_page ? planes->page_count - 1 : planes->page_count;
     size_t page = end;
     while (page && planes->pages[page - 1]->end > sources.first_row) page--;
     for (; page < end && target.unfilled; page++)

@@ -24,6 +24,8 @@ void ng_sub_classes_free(ng_sub_moves_by_class *moves);
 /* How many moves shift by less than this. */
 uint64_t ng_sub_moves_within(const ng_sub_moves_by_class *moves, uint64_t places);
 
+static inline bool ng_sub_wraps(uint64_t source, uint64_t target) { return source > target; }
+
 static inline const ng_sub_move_class *ng_sub_class_between(const ng_sub_moves_by_class *moves,
                                                             uint64_t source, uint64_t target) {
     return &moves->classes[source > target ? target + moves->planes - source : target - source];

@@ -55,8 +55,7 @@ static bool begin_part(ng_sub_part *part, uint64_t room, bool is_bitmap) {
     return part->bits || part->below;
 }
 
-/* Pages grow with the heaps, so they are few. Partners all hold the open one, so theirs are short.
- */
+/* Pages grow with the heaps, so they are few. Partners' are short, as all hold the open one. */
 static uint64_t next_room(const ng_sub_planes *planes) {
     const uint64_t growing = planes->rows / (planes->shares > 1 ? 4 * planes->shares : 2);
     const uint64_t useful = ng_max(planes->reach, PAGE_FOR_SHORT_MOVES / planes->count);
@@ -72,7 +71,7 @@ static bool add_page(ng_sub_planes *planes) {
     ng_sub_page *const full = planes->page_count ? open_page(planes) : NULL;
     ng_sub_page *const page = calloc(1, sizeof *page + planes->count * sizeof *page->parts);
     if (!page) return false;
-    *page = (ng_sub_page){planes->rows, planes->rows, next_room(planes)};
+    *page = (ng_sub_page){.first = planes->rows, .end = planes->rows, .room = next_room(planes)};
     pages[planes->page_count++] = page;
     planes->pages_made++;
     for (uint64_t plane = 0; plane < planes->count; plane++) {

@@ -43,7 +43,7 @@ static void link_planes(ng_sub_row_solver *solver, const ng_sub_moves_by_class *
         for (uint64_t target = 0; solver->is_linked[source] && target < moves->planes; target++) {
             const ng_list *const shifts = &ng_sub_class_between(moves, source, target)->shifts;
             for (size_t i = 0; solver->is_linked[target] && i < shifts->count; i++) {
-                const uint64_t shift = shifts->items[i] + (source > target);
+                const uint64_t shift = shifts->items[i] + ng_sub_wraps(source, target);
                 if (shift >= NG_SUB_TILE) break;
                 ng_list_add(&solver->from[source], shift << 32 | (target * NG_SUB_TILE + shift));
                 ng_list_add(&solver->to[target],
@@ -151,7 +151,7 @@ void ng_sub_solve_row(ng_sub_row_solver *solver, const ng_sub_moves_by_class *mo
     if (has_new_plane) link_planes(solver, moves);
     if (!suits_guessing(solver, &live)) {
         push(solver, &live, hot);
-        solver->rows_to_push -= solver->rows_to_push > 0;
+        if (solver->rows_to_push) solver->rows_to_push--;
     } else if (!guess(solver, moves, &live, hot)) {
         push(solver, &live, hot);
         solver->rows_to_push = ROWS_AFTER_FAILURE;

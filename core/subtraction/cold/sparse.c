@@ -26,6 +26,7 @@ typedef struct {
     uint32_t learnt[NG_SUB_MOST_PLANES]; /* of the row that is being learnt, in `blocks.hot` */
 } sparse;
 
+static uint64_t scale_of(const ng_sub_task *task) { return task->paired ? 2 : 1; }
 static uint64_t row_heaps(const sparse *s) { return s->blocks.planes.count * NG_SUB_TILE; }
 
 static void learn_rows_below(sparse *s, uint64_t end) {
@@ -122,14 +123,16 @@ static ng_status open_with_moves(void **state, const ng_sub_task *task, const ng
     const uint64_t planes = task->modulus;
     const uint64_t largest = moves->count ? moves->items[moves->count - 1] : 0;
     ng_sub_blocks *const blocks = &s->blocks;
-    s->scale = 1 + task->paired;
+    s->scale = scale_of(task);
     s->limit = task->limit / s->scale;
     blocks->threads = runner->run.threads;
     blocks->partners = task->partners;
     blocks->first_cold = first_cold;
-    blocks->planes = (ng_sub_planes){
-        planes, s->limit / (planes * NG_SUB_TILE), largest / (planes * NG_SUB_TILE) + 1,
-        .share = ng_sub_share(task->partners), .shares = ng_sub_shares(task->partners)};
+    blocks->planes = (ng_sub_planes){.count = planes,
+                                     .last_row = s->limit / (planes * NG_SUB_TILE),
+                                     .reach = largest / (planes * NG_SUB_TILE) + 1,
+                                     .share = ng_sub_share(task->partners),
+                                     .shares = ng_sub_shares(task->partners)};
     blocks->moves.planes = planes;
     blocks->moves.kernel = ng_sub_kernel_for(ng_runner_kernel_without_vbmi2(runner));
     s->fixed_rows = task->block_rows;
@@ -165,7 +168,7 @@ static ng_status run_pilot(ng_list moves, uint64_t limit, uint64_t first_cold,
 
 /* The one that leaves the least fraction of its planes crowded, if that is clearly less. */
 static uint32_t best_modulus(const uint64_t *sample, size_t size) {
-    enum { SAMPLE_FOR_A_PLANE = 8 };
+    enum { SAMPLE_FOR_A_PLANE = 8, THIN = 3 /* times fewer than the average plane has */ };
     uint32_t best = 1;
     uint32_t crowded_in_best = 1;
     for (uint32_t planes = 2; planes <= ng_min(NG_SUB_MOST_PLANES, size / SAMPLE_FOR_A_PLANE);
@@ -174,8 +177,9 @@ static uint32_t best_modulus(const uint64_t *sample, size_t size) {
         for (size_t i = 0; i < size; i++) counts[(uint32_t)sample[i] % planes]++;
         uint32_t crowded = 0;
         for (uint32_t plane = 0; plane < planes; plane++)
-            crowded += (size_t)3 * planes * counts[plane] > size;
-        if (4 * crowded * best >= 3 * crowded_in_best * planes) continue;
+            if ((size_t)THIN * planes * counts[plane] > size) crowded++;
+        const bool is_a_quarter_less = 4 * crowded * best < 3 * crowded_in_best * planes;
+        if (!is_a_quarter_less) continue;
         best = planes;
         crowded_in_best = crowded;
     }
@@ -187,7 +191,8 @@ static ng_status choose_modulus(ng_sub_task *task, const ng_list *moves, uint64_
     uint64_t length = LONGEST_PILOT;
     while (length * ng_list_below(moves, length) > PILOT_WORK) length /= 2;
     task->modulus = 1;
-    if (moves->count < MOVES_WORTH_PLANES || task->limit >> task->paired < 4 * length) return NG_OK;
+    if (moves->count < MOVES_WORTH_PLANES || task->limit / scale_of(task) < 4 * length)
+        return NG_OK;
     ng_list cold = {0};
     const ng_status status = run_pilot(*moves, length, first_cold, runner, &cold, error);
     const size_t size = ng_min(cold.count - ng_list_below(&cold, length / 2), PILOT_SAMPLE);
@@ -198,18 +203,18 @@ static ng_status choose_modulus(ng_sub_task *task, const ng_list *moves, uint64_
 
 /* A table of bits bounds the planes, since a list is kept only where it is smaller. */
 static uint64_t bytes(const ng_sub_task *task, uint32_t threads) {
-    enum { BYTES_FOR_A_MOVE = 32, SPARE = 4 << 20 };
+    enum { BYTES_FOR_A_MOVE = 32, BYTES_FOR_A_LISTED = 32, PAGE_HEAPS = 1 << 28, SPARE = 4 << 20 };
     const ng_list *const finite = &task->set->finite;
-    const uint64_t heaps = task->limit >> task->paired;
+    const uint64_t heaps = task->limit / scale_of(task);
     const uint64_t in_reach =
-        finite->count ? 3 * ng_min(finite->items[finite->count - 1], heaps) + (1 << 28) : heaps;
+        finite->count ? 3 * ng_min(finite->items[finite->count - 1], heaps) + PAGE_HEAPS : heaps;
     const uint64_t shares = ng_sub_shares(task->partners);
     const uint64_t kept =
         shares > 1 ? ng_min(heaps, in_reach) / shares * 3 / 2 : ng_min(heaps, in_reach);
     const uint64_t block = ng_min(most_tiles(task, threads) * NG_SUB_TILE, heaps / 2);
     const uint64_t listed =
         ng_min(block, most_tiles(task, threads) / TILES_FOR_A_THREAD * COLD_FOR_A_THREAD);
-    return kept / 8 + block / 8 + 32 * listed +
+    return kept / 8 + block / 8 + BYTES_FOR_A_LISTED * listed +
            BYTES_FOR_A_MOVE * ng_sub_estimate_members(task->set, task->limit) + SPARE;
 }
 

@@ -31,8 +31,7 @@ struct ng_sub_by_move {
 
     ng_list moves;
     ng_sub_short_moves shortest;
-    /* For each group, how many moves can land in the block; and last, how many are below a block.
-     */
+    /* For each group, how many moves can land in the block; the last is all below a block. */
     size_t within[MOST_GROUPS];
 
     uint64_t done; /* heaps, in whole blocks */
@@ -53,9 +52,11 @@ static void mark_value(ng_sub_band *seen, size_t heap, uint32_t value) {
 }
 
 static ng_sub_move_run recent_run(const ng_sub_by_move *method, size_t first, size_t end) {
-    return (ng_sub_move_run){(const uint8_t *)(method->values - method->block), 16,
-                             method->block + method->filled, method->moves.items + first,
-                             end - first};
+    return (ng_sub_move_run){.values = (const uint8_t *)(method->values - method->block),
+                             .bits = 16,
+                             .origin = method->block + method->filled,
+                             .moves = method->moves.items + first,
+                             .count = end - first};
 }
 
 /* The moves that land in the block before, and those that only some of this block's heaps have. */
@@ -295,14 +296,14 @@ static void lay_out(ng_sub_by_move *method, const ng_sub_nim_task *task, const n
     method->groups = ng_min(ng_max(threads * GROUPS_FOR_A_THREAD, fewest), MOST_GROUPS);
     method->block = method->groups * NG_SUB_GROUP;
     const uint64_t moves = ng_sub_estimate_members(task->set, task->limit);
-    method->store =
-        (ng_sub_value_store){runner,
-                             task->other_bytes + 8 * moves + 4 * (uint64_t)LONGEST_STEP +
-                                 method->block * ng_min(moves, UINT16_MAX) / 8,
-                             method->block,
-                             task->limit + 1,
-                             .share = ng_sub_share(task->partners),
-                             .shares = ng_sub_shares(task->partners)};
+    const uint64_t own_bytes =
+        8 * moves + 4 * (uint64_t)LONGEST_STEP + method->block * ng_min(moves, UINT16_MAX) / 8;
+    method->store = (ng_sub_value_store){.runner = runner,
+                                         .other_bytes = task->other_bytes + own_bytes,
+                                         .block = method->block,
+                                         .heaps = task->limit + 1,
+                                         .share = ng_sub_share(task->partners),
+                                         .shares = ng_sub_shares(task->partners)};
 }
 
 ng_status ng_sub_by_move_bytes(const ng_sub_nim_task *task, const ng_runner *runner,

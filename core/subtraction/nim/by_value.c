@@ -185,8 +185,9 @@ ng_status ng_sub_by_value_step(ng_sub_by_value *method, ng_sub_values *found, ng
         method->stride && !method->has_given_up ? settle_chunks(method, count, length) : 0;
     method->stride = ng_min(GROWTH * tiles, method->most_chunks * LONGEST_CHUNK);
     if (!tiles && !method->has_given_up) {
-        method->stride = settle_heap_by_heap(method) <= 1;
-        tiles = !method->has_given_up;
+        const uint64_t rare_heaps = settle_heap_by_heap(method);
+        method->stride = rare_heaps > 1 ? 0 : 1;
+        tiles = method->has_given_up ? 0 : 1;
     }
     if (tiles) pass_tiles(method, tiles);
     *found = (ng_sub_values){first, tiles * NG_SUB_TILE, method->values,

@@ -76,7 +76,7 @@ static void drop_passed_pages(ng_sub_value_store *store) {
         if (page->end + (is_read_far ? store->reach : store->next_reach) >= next) continue;
         ng_pages_free(page->values);
         page->values = NULL;
-        store->oldest += i == store->oldest;
+        if (i == store->oldest) store->oldest++;
     }
 }
 
@@ -95,8 +95,8 @@ static ng_status add_page(ng_sub_value_store *store, const uint16_t *before, uin
     if (!pages || !runs) return NG_OUT_OF_MEMORY(error);
     ng_sub_value_page *const page = &pages[store->page_count++];
     const uint64_t left = (store->heaps - first) / store->block + 1;
-    *page = (ng_sub_value_page){first, first, ng_min(page_room(store), left * store->block), bits,
-                                NULL};
+    const uint64_t room = ng_min(page_room(store), left * store->block);
+    *page = (ng_sub_value_page){.first = first, .end = first, .room = room, .bits = bits};
     store->longest_page = ng_max(store->longest_page, page->room);
     if (count % store->shares != store->share) return NG_OK;
     page->values = ng_pages_alloc((store->block + page->room) * bits / 8 + SPARE_BYTES);
@@ -139,9 +139,11 @@ size_t ng_sub_store_find_runs(ng_sub_value_store *store, const ng_list *moves) {
         page = page_of(store, page, last - moves->items[next]);
         length = ng_count_below(moves->items + next, past - next, last - page->first + 1);
         if (page->values)
-            store->runs[count++] =
-                (ng_sub_move_run){page->values, page->bits, first + store->block - page->first,
-                                  moves->items + next, length};
+            store->runs[count++] = (ng_sub_move_run){.values = page->values,
+                                                     .bits = page->bits,
+                                                     .origin = first + store->block - page->first,
+                                                     .moves = moves->items + next,
+                                                     .count = length};
     }
     return count;
 }

@@ -6,7 +6,8 @@
 enum {
     LARGEST_VALUE = 65000,
     MOVES_BETWEEN_POLLS = 1 << 24,
-    SETS_AT_ONCE = 4, /* that a thread takes */
+    SETS_AT_ONCE = 4, /* that a thread takes, if there are MANY_SETS */
+    MANY_SETS = 1024,
 };
 
 static const double batch_seconds = 0.5;
@@ -108,28 +109,25 @@ ng_status ng_sub_solve_batch(ng_sub_batch *batch, size_t first, size_t stride,
                              const ng_runner *runner, size_t *reached, ng_error *error) {
     const size_t count = batch->sets.ends.count;
     const double deadline = ng_seconds() + batch_seconds;
-    size_t unfinished = count;
-    bool lacks_memory = false;
-#pragma omp parallel num_threads(runner->run.threads) reduction(min                                \
-                                                                : unfinished)                      \
-    reduction(||                                                                                   \
-              : lacks_memory)
+    size_t stop = count;
+    bool failed = false;
+#pragma omp parallel num_threads(runner->run.threads) reduction(min : stop) reduction(| : failed)
     {
         workspace space = {0};
-#pragma omp for schedule(dynamic, count > 1024 * stride ? SETS_AT_ONCE : 1) nowait
+#pragma omp for schedule(dynamic, count > MANY_SETS * stride ? SETS_AT_ONCE : 1) nowait
         for (size_t i = first; i < count; i += stride) {
-            if (i > unfinished) continue;
+            if (i > stop) continue;
             const ng_status status = i > first && ng_seconds() > deadline
                                          ? NG_STOPPED
                                          : solve_set(&space, ng_sub_set_at(&batch->sets, i),
                                                      batch->limit, runner, &batch->periods[i]);
-            if (status != NG_OK) unfinished = i;
-            lacks_memory |= status == NG_NO_MEMORY;
+            if (status != NG_OK) stop = i;
+            failed |= status == NG_NO_MEMORY;
         }
         free(space.nim_values.values);
         free(space.outcomes.values);
         ng_bytes_free(&space.borders);
     }
-    *reached = unfinished;
-    return lacks_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
+    *reached = stop;
+    return failed ? NG_OUT_OF_MEMORY(error) : NG_OK;
 }

@@ -7,8 +7,7 @@
 typedef struct {
     uint64_t count, largest; /* of all the sets, and of all their moves */
     uint64_t taken;
-    /* For a checkpoint. It leaves out where a family that is made ends, so a longer one extends it.
-     */
+    /* For a checkpoint. It omits where a family that is made ends, so a longer one extends it. */
     char name[48];
     ng_list next;       /* of a family that is made */
     ng_sub_sets listed; /* of any other */

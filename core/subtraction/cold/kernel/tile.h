@@ -9,8 +9,7 @@
 
 enum { NG_SUB_TILE_WORDS = 64, NG_SUB_TILE = 64 * NG_SUB_TILE_WORDS };
 
-/* For each shift, ORs into `tile` the bits from (position - shift) & mask on. It reads a word more.
- */
+/* For each shift, ORs into `tile` the bits from (position - shift) & mask on. Reads a word more. */
 typedef void ng_sub_tile_kernel(uint64_t *tile, const uint64_t *bits, uint64_t position,
                                 uint64_t mask, const uint64_t *shifts, size_t count);
 

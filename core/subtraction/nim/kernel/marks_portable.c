@@ -6,9 +6,9 @@
 
 enum {
     FLAGGED_BANDS = 64,
-    FLAGS_FOR_A_HEAP =
-        FLAGGED_BANDS * NG_SUB_BAND + 64, /* so that rows fall in different cache sets */
-    WORTH_FLAGS = 8,                      /* moves for each band */
+    FLAGS_FOR_A_HEAP = FLAGGED_BANDS * NG_SUB_BAND + 64, /* to spread rows over cache sets */
+    WORTH_FLAGS = 8,                                     /* moves for each band */
+    AHEAD = 8,                                           /* moves, for prefetching */
     MOST_WORDS = NG_SUB_GROUP * 16 / 64,
 };
 
@@ -18,7 +18,7 @@ NG_INLINE void load_group(uint64_t *words, const ng_sub_move_run *run, uint32_t 
     const uint64_t origin = run->origin + offset;
     const uint64_t start = (origin - run->moves[move]) * bits;
     __builtin_prefetch(run->values +
-                       (origin + NG_SUB_GROUP - run->moves[ng_min(move + 8, run->count - 1)]) *
+                       (origin + NG_SUB_GROUP - run->moves[ng_min(move + AHEAD, run->count - 1)]) *
                            bits / 8);
 #pragma GCC unroll 8
     for (size_t i = 0; i < NG_SUB_GROUP * bits / 64; i++) {
@@ -50,8 +50,7 @@ static inline uint32_t pack_eight(const uint8_t *flags) {
     return (uint32_t)(word * UINT64_C(0x0102040810204080) >> 56);
 }
 
-/* Storing a byte is quicker than changing a bit, by enough to pay for packing the bytes afterward.
- */
+/* Storing a byte is quicker than changing a bit, by enough to pay for packing the bytes. */
 NG_CLONED_FOR(NG_X86_V3)
 static void mark_by_flags(ng_sub_band *seen, size_t bands, const ng_sub_move_run *runs,
                           size_t run_count, uint64_t offset) {
