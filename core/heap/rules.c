@@ -25,7 +25,8 @@ static void sum_from_product(void *context, const ng_heap *heap, ng_heap_moves *
     size_t count = 1;
     divisors[0] = 1;
     for (uint32_t i = 0; i < heap->prime_count; i++) {
-        const size_t more = count * (heap->exponents[i] >> (i + 1 == heap->prime_count));
+        const uint32_t halvings = i + 1 == heap->prime_count ? 1 : 0;
+        const size_t more = count * (heap->exponents[i] >> halvings);
         if (count + more > FEW_DIVISORS) {
             offer_all_sums(heap, moves);
             return;
@@ -82,16 +83,28 @@ static void three_factors(void *context, const ng_heap *heap, ng_heap_moves *mov
 
 const ng_heap_rule *ng_heap_built_in(size_t index) {
     static const ng_heap_rule rules[] = {
-        {sizeof *rules, "sum-from-product", sum_from_product, NULL, false,
-         "Move to n - a - b, for any a * b = n with a + b <= n"},
-        {sizeof *rules, "prime-factors", prime_factors, NULL, false,
-         "Subtract a prime factor of n"},
-        {sizeof *rules, "proper-divisors", proper_divisors, NULL, false,
-         "Subtract a divisor of n below n"},
-        {sizeof *rules, "factor-subtractor", factor_subtractor, NULL, true,
-         "Write n as two factors above 1; the opponent subtracts one of them"},
-        {sizeof *rules, "three-factors", three_factors, NULL, true,
-         "Write n as three factors above 1; the opponent subtracts one of them"},
+        {.size = sizeof *rules,
+         .name = "sum-from-product",
+         .offer_moves = sum_from_product,
+         .description = "Move to n - a - b, for any a * b = n with a + b <= n"},
+        {.size = sizeof *rules,
+         .name = "prime-factors",
+         .offer_moves = prime_factors,
+         .description = "Subtract a prime factor of n"},
+        {.size = sizeof *rules,
+         .name = "proper-divisors",
+         .offer_moves = proper_divisors,
+         .description = "Subtract a divisor of n below n"},
+        {.size = sizeof *rules,
+         .name = "factor-subtractor",
+         .offer_moves = factor_subtractor,
+         .has_choices = true,
+         .description = "Write n as two factors above 1; the opponent subtracts one of them"},
+        {.size = sizeof *rules,
+         .name = "three-factors",
+         .offer_moves = three_factors,
+         .has_choices = true,
+         .description = "Write n as three factors above 1; the opponent subtracts one of them"},
     };
     return index < NG_LENGTH(rules) ? &rules[index] : NULL;
 }

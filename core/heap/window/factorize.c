@@ -18,6 +18,8 @@ ng_heap ng_heap_with_factors(uint64_t n, const ng_factors *factors) {
     return heap;
 }
 
+static inline int32_t one_if_zero(int32_t value) { return value + !value; }
+
 /* `products` gets the part of each heap that has been factored. */
 static void begin_with_two(ng_heap *restrict heaps, double *restrict products, uint64_t first,
                            uint32_t count) {
@@ -26,7 +28,7 @@ static void begin_with_two(ng_heap *restrict heaps, double *restrict products, u
         heaps[i].n = first + i;
         heaps[i].primes[0] = 2;
         memset(heaps[i].exponents, 1, sizeof heaps[i].exponents);
-        heaps[i].exponents[0] = (uint8_t)(twos + !twos);
+        heaps[i].exponents[0] = (uint8_t)one_if_zero(twos);
         heaps[i].prime_count = twos > 0;
         products[i] = (double)(INT64_C(1) << twos);
     }
@@ -57,9 +59,10 @@ static void find_last_primes(double *restrict products, uint64_t first,
         const int32_t p = (int32_t)ng_factor_slot(entries[i], 0);
         const int32_t q = (int32_t)ng_factor_slot(entries[i], 1);
         const int32_t r = (int32_t)ng_factor_slot(entries[i], 2);
-        const double rest = (start + i) / (products[i] * (p + !p) * (q + !q) * (r + !r));
-        const bool p_repeats = is_whole(rest / (p + !p));
-        const bool q_repeats = is_whole(rest / (q + !q));
+        const double rest =
+            (start + i) / (products[i] * one_if_zero(p) * one_if_zero(q) * one_if_zero(r));
+        const bool p_repeats = is_whole(rest / one_if_zero(p));
+        const bool q_repeats = is_whole(rest / one_if_zero(q));
         products[i] =
             ((p > 0) & p_repeats) | ((q > 0) & q_repeats) | ((r > 0) & (rest > 1)) ? 0 : rest;
     }

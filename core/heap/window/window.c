@@ -107,17 +107,18 @@ static ng_status judge_blocks(ng_heap_window *window, uint32_t count, uint64_t e
     return status;
 }
 
+static bool decide_pending(const ng_heap_window *window, uint32_t i) {
+    return ng_heap_decide_pending(&window->blocks[i].pending, window->cells,
+                                  window->game->nim_values);
+}
+
 /* The blocks before the first that changes were final already, and so that one now is. */
 static uint32_t play_round(ng_heap_window *window, uint32_t settled, uint32_t count) {
-    uint32_t first_changed = count - 1;
-#pragma omp parallel for schedule(dynamic) num_threads(window->threads) reduction(min              \
-                                                                                  : first_changed)
+    uint32_t earliest = count - 1;
+#pragma omp parallel for schedule(dynamic) num_threads(window->threads) reduction(min : earliest)
     for (uint32_t i = settled; i < count; i++)
-        if (ng_heap_decide_pending(&window->blocks[i].pending, window->cells,
-                                   window->game->nim_values) &&
-            i < first_changed)
-            first_changed = i;
-    return first_changed + 1;
+        if (decide_pending(window, i) && i < earliest) earliest = i;
+    return earliest + 1;
 }
 
 /* A pass in order takes as long as one round for each thread. */
@@ -130,9 +131,7 @@ static void settle(ng_heap_window *window, uint32_t count) {
             settled = play_round(window, settled, count);
         if (settled < count) window->windows_in_order = WINDOWS_IN_ORDER;
     }
-    for (; settled < count; settled++)
-        ng_heap_decide_pending(&window->blocks[settled].pending, window->cells,
-                               window->game->nim_values);
+    for (; settled < count; settled++) decide_pending(window, settled);
 }
 
 static void store_outcomes(const ng_heap_window *window, uint64_t end) {
