@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { VERTEX_BITS = 24, MATCHING_BYTES = 100 /* for each number */ };
+enum { VERTEX_BITS = 24, BETWEEN_POLLS = 256, MATCHING_BYTES = 100 /* for each number */ };
 
 /* Edges join even layers to odd ones, and weigh as much as their larger end. */
 typedef struct {
@@ -28,7 +28,9 @@ static void reach(matcher *m, uint32_t from, uint32_t distance, uint32_t to) {
     distance += m->vertices[from].potential + there->potential - (from > to ? from : to);
     if (distance >= m->best || (there->seen && distance >= there->distance)) return;
     if (!there->seen) m->seen[m->seen_count++] = to;
-    *there = (struct vertex){there->mate, there->potential, distance, from, true};
+    there->distance = distance;
+    there->before = from;
+    there->seen = true;
     if (there->mate) ng_heap_push(&m->heap, (uint64_t)distance << VERTEX_BITS | to);
     else {
         m->best = distance;
@@ -101,7 +103,7 @@ static ng_status match(matcher *m, ng_runner *runner, uint64_t *bound, ng_error 
         if (m->board->layers[p] == 1) *next_prime++ = p;
     *next_prime = n + 1;
     for (uint32_t even = n; even >= 1; even--) {
-        if (even % 256 == 0) NG_TRY(ng_runner_poll(runner, error));
+        if (even % BETWEEN_POLLS == 0) NG_TRY(ng_runner_poll(runner, error));
         if (m->board->layers[even] % 2 == 0) add_even_vertex(m, even);
     }
     for (uint32_t pick = 2; pick <= n; pick++)
@@ -204,6 +206,11 @@ ng_status ng_taxman_estimate_bound(uint32_t n, ng_taxman_method method, const ng
     runner.run.checkpoint = NULL;
     estimate->disk_bytes = 0;
     estimate->memory_bytes += bytes_for(n, method);
-    const ng_sampled_job job = {run_sample, &method, "", n, 1.2, 3, false, 0};
+    const ng_sampled_job job = {.run = run_sample,
+                                .context = &method,
+                                .job = "",
+                                .limit = n,
+                                .least_exponent = 1.2,
+                                .most_exponent = 3};
     return ng_estimate_by_samples(estimate, &job, &runner, NULL, error);
 }

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { BETWEEN_POLLS = 256 };
 enum { PART_BITS = 24 }; /* a part is its weight, then its number, then whether it is the second */
 
 static ng_status compare(uint64_t proven, uint64_t bound, ng_error *error) {
@@ -35,8 +36,7 @@ typedef struct {
     uint32_t *coordinates; /* by number */
     size_t count, words;
     ng_list parts;
-    uint64_t
-        *basis; /* the vector that starts at each coordinate, or zeros; and one more for work */
+    uint64_t *basis; /* the vector that starts at each coordinate, or zeros; and a spare */
 } layer_space;
 
 static void list_parts(const ng_taxman_board *board, const int32_t *second_weights, uint32_t layer,
@@ -86,7 +86,7 @@ static ng_status add_layer(const ng_taxman_board *board, const int32_t *second_w
     for (size_t i = space.parts.count; status == NG_OK && i-- > 0;) {
         if (extends_basis(board, &space, space.parts.items[i]))
             *sum += space.parts.items[i] >> PART_BITS;
-        if (i % 256 == 255) status = ng_runner_poll(runner, error);
+        if ((i + 1) % BETWEEN_POLLS == 0) status = ng_runner_poll(runner, error);
     }
     free(space.coordinates);
     free(space.basis);

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { BETWEEN_POLLS = 256 };
+
 static void join(ng_taxman_relaxation *r, uint32_t side, uint32_t element, uint32_t spare) {
     ng_set_bit(r->on_side[side], element);
     ng_set_bit(ng_taxman_row(r, side, element), spare);
@@ -20,7 +22,7 @@ static bool start_with_spares(ng_taxman_relaxation *r, const ng_taxman_board *bo
         ng_set_bit(r->on_side[board->layers[element + 1] % 2], element);
     }
     for (uint32_t m = board->n; m >= 2; m--) {
-        if (m % 256 == 0 && runner && ng_runner_should_stop(runner)) return false;
+        if (m % BETWEEN_POLLS == 0 && runner && ng_runner_should_stop(runner)) return false;
         const ng_taxman_factors *const factors = &board->factors[m];
         if (board->layers[m] < lowest_layer || !factors->count) continue;
         const uint32_t side = board->layers[m] % 2;

@@ -6,8 +6,7 @@
 #include <stdbool.h>
 
 typedef struct {
-    /* For a shortest path: each element's label and the one before it, and those that have a label.
-     */
+    /* For a shortest path: each element's label and the one before it, and those with a label. */
     uint64_t *labels;
     uint32_t *before, *reached, reached_count;
     ng_heap heap;

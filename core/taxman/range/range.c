@@ -87,8 +87,7 @@ static ng_status follow_last_board(ng_taxman_search *search, const ng_taxman_rec
     return record->open ? NG_OK : use_ceiling(search, record[-1].upper_bound, error);
 }
 
-/* A proven board is searched again only to double-check it, and then nothing but its game is used.
- */
+/* A proven board is searched again only to double-check it, and then only its game is used. */
 ng_status ng_taxman_open_search(const ng_taxman_range *range, ng_taxman_problem problem,
                                 bool from_last_board, ng_taxman_search **opened, ng_error *error) {
     const ng_taxman_record *const record = &range->records[problem.n];

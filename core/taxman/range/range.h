@@ -58,8 +58,7 @@ ng_list ng_taxman_open_chains(const ng_taxman_range *range);
 typedef struct {
     double deadline;      /* for starting a chain */
     double board_seconds; /* for each board; or 0 to give each until the deadline */
-    bool met_hard_board; /* one was cut off, and keeps its open branches; no chain starts after that
-                          */
+    bool met_hard_board;  /* one was cut off with open branches; no chain starts after that */
 } ng_taxman_allowance;
 
 ng_status ng_taxman_work_on_chains(const ng_taxman_range *range, const ng_list *chains,

@@ -74,13 +74,11 @@ ng_status ng_taxman_record_from_json(ng_taxman_record *records, json_t *board, n
         return NG_FAIL(error, NG_DAMAGED, "the checkpoint has a board that makes no sense");
     ng_taxman_record *const record = &records[n];
     ng_taxman_record_clear(record);
-    *record = (ng_taxman_record){calloc((size_t)n + 1, sizeof *record->picks),
-                                 0,
-                                 upper_bound,
-                                 checked,
-                                 target,
-                                 json_incref(open),
-                                 0};
+    *record = (ng_taxman_record){.picks = calloc((size_t)n + 1, sizeof *record->picks),
+                                 .upper_bound = upper_bound,
+                                 .double_checked = checked,
+                                 .target = target,
+                                 .open = json_incref(open)};
     if (!record->picks) return NG_OUT_OF_MEMORY(error);
     for (uint32_t m = 2; m <= n; m++)
         record->picks[m] = (strchr(digits, picks[m / 4]) - digits) >> m % 4 & 1;

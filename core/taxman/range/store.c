@@ -37,7 +37,7 @@ static ng_status do_nothing(void *state, ng_error *error) {
 
 ng_status ng_taxman_store_open(ng_taxman_store *store, ng_runner *runner, ng_taxman_record *records,
                                ng_error *error) {
-    static const ng_journal_user user = {restore, NULL, do_nothing};
+    static const ng_journal_user user = {.restore = restore, .extend = do_nothing};
     ng_journal *const journal = &store->journal;
     store->records = records;
     NG_TRY(ng_journal_open(journal, runner, "boards.journal", error));

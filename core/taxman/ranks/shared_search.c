@@ -25,14 +25,12 @@ ng_status ng_taxman_share_search(ng_taxman_shared_search *shared, const bool *go
     shared->team = team;
     if (!team) return NG_OK;
     const uint32_t n = search->board.n;
-    search_message told = {n,
-                           search->plain,
-                           gone,
-                           search->phase == NG_TAXMAN_PROVING,
-                           search->upper_bound,
-                           search->target,
-                           {0},
-                           {0}};
+    search_message told = {.n = n,
+                           .plain = search->plain,
+                           .is_mid_game = gone,
+                           .is_in_pass = search->phase == NG_TAXMAN_PROVING,
+                           .upper_bound = search->upper_bound,
+                           .target = search->target};
     memcpy(told.best, search->best, n + 1);
     if (gone) memcpy(told.gone, gone, n + 1);
     ng_team_tell_others(team, &told, sizeof told);
@@ -76,9 +74,11 @@ static void balance_branches(ng_team *team, ng_taxman_search *search, uint64_t r
 /* Returns how many ranks have work. */
 static uint32_t gather_reports(ng_team *team, ng_taxman_search *search, int64_t allowance,
                                bool *time_is_up) {
-    const report mine = {search->score, search->nodes_to_improve,
-                         ng_taxman_search_own_nodes(search), ng_pool_unfinished(&search->pool) > 0,
-                         *time_is_up};
+    const report mine = {.score = search->score,
+                         .nodes_to_improve = search->nodes_to_improve,
+                         .nodes = ng_taxman_search_own_nodes(search),
+                         .has_work = ng_pool_unfinished(&search->pool) > 0,
+                         .time_is_up = *time_is_up};
     const report *const all = ng_team_gather(team, &mine, sizeof mine);
     uint32_t best_rank = 0;
     uint32_t working = 0;
@@ -90,7 +90,7 @@ static uint32_t gather_reports(ng_team *team, ng_taxman_search *search, int64_t 
         scores_differ |= all[rank].score != mine.score;
         search->nodes += all[rank].nodes;
         search->nodes_to_improve -= allowance / team->size + 1 - all[rank].nodes_to_improve;
-        working += all[rank].has_work != 0;
+        if (all[rank].has_work) working++;
     }
     *time_is_up = all[0].time_is_up;
     if (scores_differ) broadcast_best_game(team, search, best_rank);

@@ -97,7 +97,7 @@ void ng_taxman_find_conflict(ng_taxman_finder *finder, const ng_taxman_view *vie
     for (uint32_t attempt = 0; attempt < attempts && (!attempt || best->count > 1); attempt++) {
         ng_taxman_hold(&finder->peeler, finder->core, core_size, view->picked);
         const uint32_t count = list_members(finder, view, core_size, NG_TAXMAN_FREE);
-        order_members(finder, view, count, attempt);
+        order_members(finder, view, count, attempt > 0);
         ng_taxman_conflict trial = {.members = finder->trial};
         for (uint32_t i = 0; i < count && trial.effort < best->effort; i++) {
             const uint32_t m = (uint32_t)finder->order[i];
@@ -108,8 +108,7 @@ void ng_taxman_find_conflict(ng_taxman_finder *finder, const ng_taxman_view *vie
         if (trial.effort < best->effort) {
             memcpy(best->members, trial.members, trial.count * sizeof *trial.members);
             best->count = trial.count;
-            best->effort =
-                trial.effort * 0.999F; /* so that rounding never finds the same one again */
+            best->effort = ng_taxman_just_below(trial.effort);
             remember(finder, view, core_size, &trial);
         }
         ng_taxman_release(&finder->peeler, finder->core, core_size);

@@ -37,6 +37,9 @@ typedef struct {
     float effort;
 } ng_taxman_conflict;
 
+/* An effort to beat, so that rounding never finds the same conflict again. */
+static inline float ng_taxman_just_below(float effort) { return effort * 0.999F; }
+
 /* Free it even if this fails. */
 bool ng_taxman_finder_init(ng_taxman_finder *finder, const ng_taxman_board *board, uint64_t seed);
 void ng_taxman_finder_free(ng_taxman_finder *finder);
@@ -45,8 +48,7 @@ void ng_taxman_finder_free(ng_taxman_finder *finder);
 uint32_t ng_taxman_find_core(ng_taxman_finder *finder, const ng_taxman_view *view,
                              const uint32_t *candidates, uint32_t count);
 
-/* Shrinks the core to a conflict, several ways, and keeps any that takes less effort than `best`.
- */
+/* Shrinks the core to a conflict, several ways, and keeps any of less effort than `best`. */
 void ng_taxman_find_conflict(ng_taxman_finder *finder, const ng_taxman_view *view,
                              uint32_t core_size, uint32_t attempts, ng_taxman_conflict *best);
 

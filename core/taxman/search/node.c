@@ -6,8 +6,12 @@
 
 #include <math.h>
 
-enum { PROVEN_PRICES_BUDGET = 160 /* the least at which a proof gains by fixing numbers */ };
-enum { FORCED_PRICES_BUDGET = 120 /* the least at which a node with one child gains by prices */ };
+enum {
+    PROVEN_PRICES_BUDGET = 160, /* the least at which a proof gains by fixing numbers */
+    FORCED_PRICES_BUDGET = 120, /* the least at which a node with one child gains by prices */
+    WORDS_WORTH_PEELING = 6,
+    WORDS_WORTH_CONTRACTING = 3,
+};
 
 static const float no_effort = 1e-6F; /* of a branch that is cut at once */
 
@@ -23,7 +27,7 @@ static void list_candidates(ng_taxman_tree *tree, ng_taxman_level *to,
         count += possible[from->candidates[i]];
     }
     to->candidate_count =
-        from->relaxation.words < 6
+        from->relaxation.words < WORDS_WORTH_PEELING
             ? count
             : ng_taxman_peel(&tree->finder.peeler, to->candidates, count, possible);
     memset(possible, 0, n + 1);
@@ -154,7 +158,7 @@ static void raise_by_new_conflict(ng_taxman_tree *tree, ng_taxman_conflict *conf
 static bool contract_if_worthwhile(ng_taxman_tree *tree, uint32_t live) {
     const uint32_t words = ng_taxman_current(tree)->words;
     const uint32_t saved = words - (live / 64 + 1);
-    return saved < 3 || 3 * saved < words || go_down_a_level(tree);
+    return saved < WORDS_WORTH_CONTRACTING || 3 * saved < words || go_down_a_level(tree);
 }
 
 static bool fix_by_prices(ng_taxman_tree *tree, const ng_taxman_node *node) {
@@ -183,7 +187,7 @@ static void choose_known_conflict(const ng_taxman_tree *tree, const ng_taxman_no
         for (uint32_t j = 1; j <= conflict[0]; j++)
             effort += view.roles[conflict[j]] == NG_TAXMAN_FREE ? view.efforts[conflict[j]] : 0;
         if (effort >= best->effort) continue;
-        *best = (ng_taxman_conflict){best->members, conflict[0], effort * 0.999F};
+        *best = (ng_taxman_conflict){best->members, conflict[0], ng_taxman_just_below(effort)};
         for (uint32_t j = 0; j < best->count; j++) best->members[j] = conflict[j + 1];
         drop_fixed_members(tree, best);
     }
@@ -192,7 +196,7 @@ static void choose_known_conflict(const ng_taxman_tree *tree, const ng_taxman_no
 /* Finds a conflict that leaves no choice, if there is one that makes prices needless. */
 static bool is_forced(const ng_taxman_tree *tree, const ng_taxman_node *node,
                       ng_taxman_conflict *best) {
-    const uint32_t longest = ng_taxman_budget(tree) < FORCED_PRICES_BUDGET;
+    const uint32_t longest = ng_taxman_budget(tree) < FORCED_PRICES_BUDGET ? 1 : 0;
     for (uint32_t i = 0; i < tree->known->violated_count; i++) {
         const uint16_t *const conflict = ng_taxman_violated(tree, node, i);
         if (conflict[0] > longest || conflict[0] >= best->count) continue;
@@ -202,14 +206,20 @@ static bool is_forced(const ng_taxman_tree *tree, const ng_taxman_node *node,
     return best->count <= longest;
 }
 
+/* A better conflict repays the search for it in proportion to the subtree below. A budget too
+ * large to prove means a dive, where it hardly matters. */
+static uint32_t conflict_attempts(uint32_t budget, bool has_conflict) {
+    enum { LARGEST_PROVABLE = 1000, ATTEMPTS_IN_A_DIVE = 2, BUDGET_FOR_AN_ATTEMPT = 32 };
+    if (budget > LARGEST_PROVABLE) return ATTEMPTS_IN_A_DIVE;
+    return budget / BUDGET_FOR_AN_ATTEMPT + (has_conflict ? 0 : 1);
+}
+
 /* Returns false if there is no conflict, since the picks are a game. */
 static bool choose_conflict(ng_taxman_tree *tree, const ng_taxman_node *node,
                             ng_taxman_conflict *best) {
     choose_known_conflict(tree, node, best);
-    /* A better conflict repays the search for it in proportion to the subtree below. A budget too
-     * large to prove means a dive, where it hardly matters. */
-    const uint32_t budget = (uint32_t)ng_taxman_budget(tree);
-    const uint32_t attempts = budget > 1000 ? 2 : budget / 32 + (best->count == UINT32_MAX);
+    const bool has_conflict = best->count != UINT32_MAX;
+    const uint32_t attempts = conflict_attempts((uint32_t)ng_taxman_budget(tree), has_conflict);
     if (!attempts || best->count <= 1) return true;
     const ng_taxman_level *const level = &tree->levels[tree->level];
     const uint32_t core =

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdatomic.h>
 
-enum { CLASS_WIDTH = 8 };
+enum { CLASS_WIDTH = 8, TELLING_BUDGET = 100 };
 
 /* The loss of bound that shrinks a subtree by a factor of e, roughly. */
 static const float price_scale = 85;
@@ -41,7 +41,8 @@ void ng_taxman_learn_cost(ng_taxman_pseudo_costs *costs, uint32_t m, int32_t bud
     const size_t class = ng_min((uint64_t)budget / CLASS_WIDTH, NG_TAXMAN_BUDGET_CLASSES - 1);
     const float usual = observe(costs, class, size, 1);
     /* A small budget ends any branch soon, and so says little about m. */
-    observe(costs, NG_TAXMAN_BUDGET_CLASSES + m, size - usual, fminf(1, (float)budget / 100));
+    observe(costs, NG_TAXMAN_BUDGET_CLASSES + m, size - usual,
+            fminf(1, (float)budget / TELLING_BUDGET));
 }
 
 void ng_taxman_age_costs(ng_taxman_pseudo_costs *costs, uint32_t n) {

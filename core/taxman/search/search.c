@@ -16,7 +16,13 @@ enum {
     ENTRY_NODES = 15,          /* what it costs to set one up */
 };
 
-static const double first_fraction = 0.7; /* of the best game, that a neighbourhood keeps */
+/* The fraction of the best game that a neighbourhood keeps. It drifts down after one that is
+ * searched to the end, and up after one that is not. */
+static const double first_fraction = 0.7, first_for_games = 0.9;
+static const double inertia = 0.95, pull_if_finished = 0.01, pull_if_not = 0.05;
+
+/* Nodes of local search for each node of the last pass. */
+static const double usual_ratio = 0.667, ratio_if_likely_best = 0.1, ratio_for_games = 20;
 
 uint64_t ng_taxman_search_bytes(uint32_t n, uint32_t threads) {
     const uint64_t stack =
@@ -43,9 +49,8 @@ static bool set_up(ng_taxman_search *search, ng_taxman_problem problem) {
     for (uint32_t i = 0; ready && i < problem.threads; i++) {
         ng_taxman_worker *const worker = &search->workers[search->worker_count++];
         /* A dive seldom beats the games that local search begins with, or another dive's. */
-        *worker = (ng_taxman_worker){.kept_fraction = problem.for_games ? 0.9
-                                                      : i               ? first_fraction
-                                                                        : 0};
+        const double fraction = problem.for_games ? first_for_games : i ? first_fraction : 0;
+        *worker = (ng_taxman_worker){.kept_fraction = fraction};
         ready = ng_taxman_tree_init(&worker->tree, board, search->costs,
                                     problem.seed * NG_MOST_THREADS + i + 1);
     }
@@ -160,7 +165,8 @@ static ng_taxman_subtree neighbourhood(ng_taxman_search *search, ng_taxman_worke
     omp_set_lock(&search->lock);
     for (uint32_t round = 0; kept.choices && round < 2; round++)
         for (uint32_t m = 2; m <= search->board.n; m++)
-            if (search->best[m] && base.roles[m] == NG_TAXMAN_FREE && base.picked[m] != round &&
+            if (search->best[m] && base.roles[m] == NG_TAXMAN_FREE &&
+                base.picked[m] == (round == 0) &&
                 (double)ng_random(&worker->tree.finder.random) < worker->kept_fraction * 0x1p64)
                 kept.choices[kept.count++] = (int32_t)m;
     omp_unset_lock(&search->lock);
@@ -185,9 +191,9 @@ static void improve(ng_taxman_search *search, uint32_t index, double deadline) {
         if (diving && (found || finished)) worker->give_up_at = 0;
         if (!diving) search->nodes_to_improve--;
         worker->is_in_neighbourhood = !finished && tree->nodes < worker->give_up_at;
-        if (!worker->is_in_neighbourhood)
-            worker->kept_fraction =
-                diving ? first_fraction : 0.95 * worker->kept_fraction + (finished ? 0.01 : 0.05);
+        if (worker->is_in_neighbourhood) continue;
+        const double pull = finished ? pull_if_finished : pull_if_not;
+        worker->kept_fraction = diving ? first_fraction : inertia * worker->kept_fraction + pull;
     } while (search->nodes_to_improve > 0 && may_go_on(search) && ng_seconds() < deadline);
 }
 
@@ -217,7 +223,7 @@ void ng_taxman_search_begin_pass_without(ng_taxman_search *search, const uint32_
         int32_t *const choices = calloc(left + 1, sizeof *choices);
         for (uint32_t i = 0; choices && i <= left; i++)
             choices[i] = i < left ? (int32_t)picks[i] : -(int32_t)picks[i];
-        ng_pool_add(&search->pool, (ng_taxman_subtree){choices, left + 1, 0});
+        ng_pool_add(&search->pool, (ng_taxman_subtree){.choices = choices, .count = left + 1});
     }
     if (search->pool.out_of_memory) search->out_of_memory = true;
 }
@@ -231,7 +237,9 @@ static bool is_likely_best(const ng_taxman_search *search) {
 void ng_taxman_search_begin_phase(ng_taxman_search *search) {
     if (search->phase != NG_TAXMAN_BETWEEN) return;
     if (search->last_pass_nodes > WORTH_IMPROVING) {
-        const double ratio = search->for_games ? 20 : is_likely_best(search) ? 0.1 : 0.667;
+        const double ratio = search->for_games        ? ratio_for_games
+                             : is_likely_best(search) ? ratio_if_likely_best
+                                                      : usual_ratio;
         search->nodes_to_improve = (int64_t)((double)search->last_pass_nodes * ratio);
         search->last_pass_nodes = 0;
         begin_phase(search, NG_TAXMAN_IMPROVING);

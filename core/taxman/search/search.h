@@ -1,7 +1,6 @@
 /* Proves one board's best score. Each pass looks for a game above a target, and the target falls
  * until a game reaches it. A high target fixes most of the board, so the early passes are cheap,
- * and each that fails lowers the upper bound. Between passes, local search improves the best game.
- */
+ * and each that fails lowers the upper bound. In between, local search improves the best game. */
 #ifndef NG_TAXMAN_SEARCH_H
 #define NG_TAXMAN_SEARCH_H
 

@@ -191,8 +191,8 @@ bool ng_taxman_tree_has_rest(const ng_taxman_tree *tree, uint32_t depth) {
 
 ng_taxman_subtree ng_taxman_tree_rest(const ng_taxman_tree *tree, uint32_t depth) {
     const ng_taxman_subtree from = tree->subtree;
-    ng_taxman_subtree rest = {
-        calloc(from.count + tree->trail_size + tree->depth + 1, sizeof *rest.choices), 0, 0};
+    const size_t room = from.count + tree->trail_size + tree->depth + 1;
+    ng_taxman_subtree rest = {.choices = calloc(room, sizeof *rest.choices)};
     for (; rest.choices && rest.count < from.count; rest.count++)
         rest.choices[rest.count] = from.choices[rest.count];
     for (uint32_t at = 0; rest.choices && at <= depth && at < tree->depth; at++) {

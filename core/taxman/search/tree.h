@@ -21,8 +21,7 @@ bool ng_taxman_tree_copy(ng_taxman_tree *tree, const ng_taxman_tree *root, int64
 /* Narrows a fresh copy to a subtree, which the tree takes over. */
 void ng_taxman_tree_enter(ng_taxman_tree *tree, ng_taxman_subtree subtree);
 
-/* Visits one node. A game that it finds is view.picked; it scores `bound`, and beats the threshold.
- */
+/* Visits one node. A game found is view.picked; its score, `bound`, beats the threshold. */
 ng_taxman_finding ng_taxman_tree_step(ng_taxman_tree *tree);
 
 /* Ends the search, and tells its tracer of each open branch. */
