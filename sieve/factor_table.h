@@ -23,8 +23,7 @@ typedef struct {
 } ng_factors;
 
 /* Fills entries[i] for first + step * i, for each i < count. `step` is 1 or 6, `first` is at least
- * 1, `entries` has room for count + 1, and `primes` reaches one past the last number's square root.
- */
+ * 1, `entries` has room for count + 1, and `primes` reaches one past the last number's root. */
 void ng_factor_table_fill(uint64_t *entries, const ng_primes *primes, uint64_t first, uint32_t step,
                           uint32_t count);
 

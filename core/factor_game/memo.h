@@ -7,15 +7,14 @@
 
 #include <stddef.h>
 
-enum { NG_MEMO_WAYS = 3, NG_MOST_WORK = 15 };
+enum { NG_MEMO_WAYS = 3, NG_MOST_WORK = 15, NG_BOUND_BITS = 14 };
 
 typedef struct {
     int32_t lower, upper;
     uint32_t work; /* the logarithm, to base 4, of the nodes that it took */
 } ng_bounds;
 
-/* One cache line. Its version is odd while it is written, and a reader that sees it change gives
- * up. */
+/* One cache line, under a sequence lock: its version is odd while it is written. */
 typedef struct {
     _Atomic uint64_t keys[NG_MEMO_WAYS][2];
     _Atomic uint32_t bounds[NG_MEMO_WAYS], version;
@@ -37,13 +36,16 @@ static inline ng_memo_bucket *ng_memo_bucket_of(const ng_memo *memo, ng_position
 }
 
 static inline uint32_t ng_pack_bounds(ng_bounds bounds) {
-    return bounds.work << 28 | (uint32_t)(bounds.upper + NG_BEYOND_ANY_VALUE) << 14 |
+    return bounds.work << 2 * NG_BOUND_BITS |
+           (uint32_t)(bounds.upper + NG_BEYOND_ANY_VALUE) << NG_BOUND_BITS |
            (uint32_t)(bounds.lower + NG_BEYOND_ANY_VALUE);
 }
 
 static inline ng_bounds ng_unpack_bounds(uint32_t packed) {
-    return (ng_bounds){(int32_t)(packed & 0x3fff) - NG_BEYOND_ANY_VALUE,
-                       (int32_t)(packed >> 14 & 0x3fff) - NG_BEYOND_ANY_VALUE, packed >> 28};
+    const uint32_t mask = (1U << NG_BOUND_BITS) - 1;
+    return (ng_bounds){.lower = (int32_t)(packed & mask) - NG_BEYOND_ANY_VALUE,
+                       .upper = (int32_t)(packed >> NG_BOUND_BITS & mask) - NG_BEYOND_ANY_VALUE,
+                       .work = packed >> 2 * NG_BOUND_BITS};
 }
 
 static inline bool ng_memo_holds(ng_memo_bucket *bucket, size_t way, ng_position position) {

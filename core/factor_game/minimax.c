@@ -4,6 +4,7 @@
 
 enum {
     WORTH_SAVING = 7,
+    BETWEEN_POLLS = 256,   /* nodes */
     NODES_ALONE = 1 << 10, /* before other threads are woken */
     PARALLEL_SIZE = 24,    /* numbers in a position that threads keep out of each other's way on */
 };
@@ -27,11 +28,12 @@ static void record(ng_minimax *minimax, ng_position position, ng_bounds bounds) 
 /* A large gain is likely to be good, and a small position, above all one with few small numbers, is
  * cheap to prove so. The weights were tuned on boards 74 to 76. */
 NG_INLINE void order_moves(ng_factor_move *moves, uint32_t count) {
+    enum { COST_OF_A_NUMBER = 5, COST_OF_A_SMALL_ONE = 8 };
     int32_t guesses[NG_FACTOR_GAME_LIMIT];
     for (uint32_t i = 0; i < count; i++) {
         const ng_factor_move move = moves[i];
-        const int32_t guess = move.gain - 5 * (int32_t)ng_position_size(move.after) -
-                              8 * __builtin_popcount((uint32_t)move.after);
+        const int32_t guess = move.gain - COST_OF_A_NUMBER * (int32_t)ng_position_size(move.after) -
+                              COST_OF_A_SMALL_ONE * __builtin_popcount((uint32_t)move.after);
         uint32_t at = i;
         for (; at && guesses[at - 1] < guess; at--) {
             moves[at] = moves[at - 1];
@@ -55,7 +57,10 @@ static uint32_t consult_memo(const ng_minimax *minimax, ng_factor_move *moves, u
         const ng_bounds reply = ng_memo_get(&minimax->memo, moves[i].after);
         const int32_t least = moves[i].gain - reply.upper;
         const int32_t most = moves[i].gain - reply.lower;
-        if (least >= goal) return *best = least, 0;
+        if (least >= goal) {
+            *best = least;
+            return 0;
+        }
         if (most >= goal) moves[left++] = moves[i];
         else if (most > *best) *best = most;
     }
@@ -85,7 +90,7 @@ static int32_t try_moves(searcher *s, ng_factor_move *moves, uint32_t count, int
 }
 
 static bool must_stop(searcher *s) {
-    if (++s->nodes % 256 == 0)
+    if (++s->nodes % BETWEEN_POLLS == 0)
         s->stopped =
             s->nodes >= s->most_nodes || NG_LOAD(s->minimax->halt) || ng_seconds() >= s->deadline;
     return s->stopped;
@@ -111,23 +116,25 @@ static int32_t search(searcher *s, ng_position position, int32_t goal) {
                      minimax->threads > 1 && ng_position_size(position) >= PARALLEL_SIZE, best);
     const uint32_t work = (uint32_t)(63 - __builtin_clzll(s->nodes - nodes_before)) / 2;
     /* Work that spans several starts still has to count. */
-    known.work = (uint32_t)ng_min(ng_max(known.work, work) + s->stopped, NG_MOST_WORK);
+    known.work = (uint32_t)ng_min(ng_max(known.work, work) + (s->stopped ? 1 : 0), NG_MOST_WORK);
     if (s->stopped) {
         ng_memo_put(&minimax->memo, position, known);
         return 0;
     }
-    *(best >= goal ? &known.lower : &known.upper) = best;
+    if (best >= goal) known.lower = best;
+    else known.upper = best;
     record(minimax, position, known);
     return best;
 }
 
-static bool run_searcher(ng_minimax *minimax, searcher s, ng_position position, int32_t goal,
-                         ng_bounds *bounds) {
+static bool run_searcher(searcher s, ng_position position, int32_t goal, ng_bounds *bounds) {
+    ng_minimax *const minimax = s.minimax;
     const int32_t value = search(&s, position, goal);
 #pragma omp atomic
     minimax->nodes += s.nodes;
     if (s.stopped || atomic_exchange(&minimax->halt, true)) return false;
-    *(value >= goal ? &bounds->lower : &bounds->upper) = value;
+    if (value >= goal) bounds->lower = value;
+    else bounds->upper = value;
     bounds->work = NG_MOST_WORK;
     if (position) record(minimax, position, *bounds);
     return true;
@@ -137,11 +144,10 @@ bool ng_minimax_test(ng_minimax *minimax, ng_position position, int32_t goal, do
                      ng_bounds *bounds) {
     if (bounds->lower >= goal || bounds->upper < goal) return true;
     minimax->halt = false;
-    if (run_searcher(minimax, (searcher){minimax, deadline, 0, NODES_ALONE, false}, position, goal,
-                     bounds))
-        return true;
+    searcher s = {.minimax = minimax, .deadline = deadline, .most_nodes = NODES_ALONE};
+    if (run_searcher(s, position, goal, bounds)) return true;
+    s.most_nodes = UINT64_MAX;
 #pragma omp parallel num_threads(minimax->threads)
-    run_searcher(minimax, (searcher){minimax, deadline, 0, UINT64_MAX, false}, position, goal,
-                 bounds);
+    run_searcher(s, position, goal, bounds);
     return minimax->halt;
 }

@@ -15,8 +15,7 @@ typedef struct {
     uint32_t threads;
     uint64_t nodes;
     bool saves_results;
-    ng_bytes unsaved; /* costly results that a checkpoint should hold: two words of position, and
-                           bounds */
+    ng_bytes unsaved; /* costly results for a checkpoint: two words of position, and bounds */
     _Atomic bool halt;
     _Atomic uint64_t busy[NG_BUSY_SLOTS];
 } ng_minimax;

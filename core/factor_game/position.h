@@ -1,6 +1,5 @@
 /* A position is the set of numbers left, a bit each. Its value is the margin, from here on, of the
- * player to move. That does not depend on the size of the board, so all boards share what is known.
- */
+ * player to move. That does not depend on the size of the board, so one table serves all boards. */
 #ifndef NG_FACTOR_GAME_POSITION_H
 #define NG_FACTOR_GAME_POSITION_H
 

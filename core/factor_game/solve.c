@@ -1,6 +1,5 @@
 /* The engine for a range of boards. It puts a board's questions to minimax one at a time: the
- * margin, then each opening, then a best line. A checkpoint is a journal of the costliest results.
- */
+ * margin, then each opening, then a best line. A checkpoint is a journal of costly results. */
 #include "base/compiler.h"
 #include "base/memory.h"
 #include "base/system/machine.h"
@@ -9,6 +8,7 @@
 #include "core/runtime/journal.h"
 
 enum { SMALLEST_MEMO = 1 << 20, FIRST_MEMO_FOR_A_THREAD = 16 << 20, UNSAVED_ROOM = 1 << 20 };
+static const uint64_t unsaved_bytes = 4 * (uint64_t)UNSAVED_ROOM; /* at their peak */
 static const double audit_seconds = 0.1;
 static const double slice = 0.25; /* seconds */
 
@@ -169,8 +169,7 @@ static size_t next_count(const solver *s, size_t wanted) {
     return 2 * wanted > s->most_buckets ? s->most_buckets : wanted;
 }
 
-/* Memory costs time when it is first touched, so the memo keeps about a bucket for each position.
- */
+/* Memory costs time when it is first touched, so the memo has about a bucket a position. */
 static ng_status advance(void *state, ng_error *error) {
     enum { GROWTH = 4 };
     static const ng_journal_user user = {restore, audit, extend};
@@ -241,15 +240,14 @@ static uint64_t memo_bytes(const ng_factor_game_job *job, const ng_runner *runne
     const bool wide = rules.free_picks || rules.keeps_wrong_picks;
     const uint64_t useful = UINT64_C(1) << ng_min(wide ? 6 + size / 2 : 8 + size / 4, 40);
     const uint64_t allowed =
-        runner->run.memory -
-        ng_min(runner->run.memory, NG_BASE_MEMORY + 4 * (uint64_t)UNSAVED_ROOM);
+        runner->run.memory - ng_min(runner->run.memory, NG_BASE_MEMORY + unsaved_bytes);
     return ng_max(SMALLEST_MEMO, ng_min(useful, runner->asked.memory ? allowed : allowed / 2));
 }
 
 static ng_status set_up(solver *s, const ng_run *run, ng_error *error) {
     const ng_factor_game_rules rules = s->job->rules;
     NG_TRY(ng_runner_init(&s->runner, run, &engine, s, error));
-    NG_TRY(ng_runner_has_memory(&s->runner, SMALLEST_MEMO + 4 * UNSAVED_ROOM, error));
+    NG_TRY(ng_runner_has_memory(&s->runner, SMALLEST_MEMO + unsaved_bytes, error));
     ng_factor_game_init(&s->minimax.game, rules);
     s->minimax.threads = s->runner.run.threads;
     const uint64_t bytes = memo_bytes(s->job, &s->runner);
@@ -296,6 +294,6 @@ ng_status ng_factor_game_estimate(const ng_factor_game_job *job, const ng_run *r
     ng_runner runner;
     NG_TRY(ng_estimate_begin(estimate, &runner, run, error));
     estimate->ranks = 1;
-    estimate->memory_bytes += memo_bytes(job, &runner) + 4 * (uint64_t)UNSAVED_ROOM;
+    estimate->memory_bytes += memo_bytes(job, &runner) + unsaved_bytes;
     return NG_OK;
 }

@@ -48,7 +48,7 @@ void ng_pool_add(ng_pool *pool, ng_branch branch) {
 }
 
 void ng_pool_set_idle(ng_pool *pool, uint32_t worker) {
-    pool->busy -= pool->states[worker] != NG_WORKER_IDLE;
+    if (pool->states[worker] != NG_WORKER_IDLE) pool->busy--;
     pool->states[worker] = NG_WORKER_IDLE;
 }
 
@@ -82,7 +82,7 @@ static void start_idle_workers(const pool_run *now) {
         const bool starts = pool->count && worker < pool->workers;
         const ng_branch branch = starts ? pool->branches[--pool->count] : (ng_branch){0};
         if (starts) pool->states[worker] = NG_WORKER_RUNNING;
-        pool->busy += starts;
+        if (starts) pool->busy++;
         omp_unset_lock(&pool->lock);
         if (!starts) return;
 #pragma omp task firstprivate(now, worker, branch)
@@ -122,7 +122,7 @@ static void resume_paused_workers(const pool_run *now) {
 }
 
 void ng_pool_run(ng_pool *pool, const ng_pool_work *work, void *search, double deadline) {
-    pool_run now = {pool, work, search, deadline, 0};
+    pool_run now = {.pool = pool, .work = work, .search = search, .deadline = deadline};
 #pragma omp parallel num_threads(pool->workers)
 #pragma omp single nowait
     {
