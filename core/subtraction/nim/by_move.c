@@ -2,11 +2,10 @@
  * reaches before the block. Those are nearly all. A long block then goes in parts, and for each the
  * threads mark the values in the parts before. Last, one thread takes the groups in order, marks
  * the values within the part, and finishes heap by heap with the moves shorter than a group. */
-#include "core/subtraction/nim/by_move.h"
-
 #include "base/compiler.h"
 #include "base/memory.h"
 #include "core/subtraction/nim/kernel/mex.h"
+#include "core/subtraction/nim/method.h"
 #include "core/subtraction/nim/store.h"
 
 #include <inttypes.h>
@@ -23,7 +22,7 @@ enum {
     WORTH_THREADS = 256, /* moves times pairs of bands */
 };
 
-struct ng_sub_by_move {
+typedef struct {
     const ng_sub_partners *partners;
     uint32_t threads;
     ng_sub_mark_kernel *mark;
@@ -43,7 +42,7 @@ struct ng_sub_by_move {
     ng_sub_band *seen;               /* the bands of each group in turn */
     size_t bands;                    /* that the threads mark */
     uint32_t bits[2 * NG_SUB_GROUP]; /* of the last two groups' values, while they are few */
-};
+} by_move;
 
 static size_t bands_for(uint32_t largest) { return 2 * ((size_t)largest / (2 * NG_SUB_BAND) + 1); }
 
@@ -51,7 +50,7 @@ static void mark_value(ng_sub_band *seen, size_t heap, uint32_t value) {
     seen[value / NG_SUB_BAND].heaps[heap] |= (uint16_t)(1U << value % NG_SUB_BAND);
 }
 
-static ng_sub_move_run recent_run(const ng_sub_by_move *method, size_t first, size_t end) {
+static ng_sub_move_run recent_run(const by_move *method, size_t first, size_t end) {
     return (ng_sub_move_run){.values = (const uint8_t *)(method->values - method->block),
                              .bits = 16,
                              .origin = method->block + method->filled,
@@ -60,7 +59,7 @@ static ng_sub_move_run recent_run(const ng_sub_by_move *method, size_t first, si
 }
 
 /* The moves that land in the block before, and those that only some of this block's heaps have. */
-static void mark_near_ends(const ng_sub_by_move *method, uint64_t group, size_t first_new) {
+static void mark_near_ends(const by_move *method, uint64_t group, size_t first_new) {
     ng_sub_band *const seen = method->seen + group * method->bands;
     const uint64_t first = method->done + group * NG_SUB_GROUP;
     const ng_sub_move_run recent =
@@ -74,12 +73,12 @@ static void mark_near_ends(const ng_sub_by_move *method, uint64_t group, size_t 
     }
 }
 
-static uint32_t threads_for(const ng_sub_by_move *method, uint64_t marks) {
+static uint32_t threads_for(const by_move *method, uint64_t marks) {
     return marks >= WORTH_THREADS ? method->threads : 1;
 }
 
-static void mark_groups(const ng_sub_by_move *method, size_t run_count, uint64_t first,
-                        uint64_t end, bool is_fresh) {
+static void mark_groups(const by_move *method, size_t run_count, uint64_t first, uint64_t end,
+                        bool is_fresh) {
     const size_t first_new = ng_list_below(&method->moves, method->done + 1);
     const uint32_t threads = threads_for(method, first_new * method->bands / 2);
     // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): it overlooks the pragma.
@@ -96,7 +95,7 @@ static void mark_groups(const ng_sub_by_move *method, size_t run_count, uint64_t
 }
 
 typedef struct {
-    const ng_sub_by_move *method;
+    const by_move *method;
     size_t run_count;
 } marking;
 
@@ -105,15 +104,14 @@ static void mark_piece(void *context, uint64_t first, uint64_t end, uint32_t tur
     mark_groups(task->method, task->run_count, first, end, !turn);
 }
 
-static void mark_block(ng_sub_by_move *method) {
+static void mark_block(by_move *method) {
     method->bands = bands_for(method->largest);
     marking task = {method, ng_sub_store_find_runs(&method->store, &method->moves)};
     ng_sub_work_in_turn(method->partners, method->seen, method->groups,
                         method->bands * sizeof *method->seen, mark_piece, &task);
 }
 
-static bool finish_few(ng_sub_by_move *method, const ng_sub_band *seen, uint16_t *values,
-                       bool has_bits) {
+static bool finish_few(by_move *method, const ng_sub_band *seen, uint16_t *values, bool has_bits) {
     uint32_t *const bits = method->bits + NG_SUB_GROUP;
     if (has_bits) memcpy(bits - NG_SUB_GROUP, bits, NG_SUB_GROUP * sizeof *bits);
     else
@@ -127,7 +125,7 @@ static bool finish_few(ng_sub_by_move *method, const ng_sub_band *seen, uint16_t
 }
 
 /* A new largest value may need more bands. There is room for those before `seen`. */
-static ng_sub_band *marks_of(const ng_sub_by_move *method, uint64_t group, size_t bands) {
+static ng_sub_band *marks_of(const by_move *method, uint64_t group, size_t bands) {
     ng_sub_band *const own = method->seen + group * method->bands;
     if (bands == method->bands) return own;
     ng_sub_band *const wider = method->seen - MOST_BANDS;
@@ -136,7 +134,7 @@ static ng_sub_band *marks_of(const ng_sub_by_move *method, uint64_t group, size_
     return wider;
 }
 
-static void mark_from_earlier_parts(const ng_sub_by_move *method, uint64_t first, uint64_t end) {
+static void mark_from_earlier_parts(const by_move *method, uint64_t first, uint64_t end) {
 #pragma omp parallel for num_threads(threads_for(method, method->within[first] * method->bands))
     for (uint64_t group = first; group < end; group++) {
         const ng_sub_move_run run =
@@ -146,7 +144,7 @@ static void mark_from_earlier_parts(const ng_sub_by_move *method, uint64_t first
     }
 }
 
-static void finish_block(ng_sub_by_move *method) {
+static void finish_block(by_move *method) {
     bool has_bits = false;
     uint64_t part = 0; /* its first group */
     for (uint64_t group = 0; group < method->groups && method->largest <= NG_SUB_LARGEST_VALUE;
@@ -172,7 +170,7 @@ static void finish_block(ng_sub_by_move *method) {
 }
 
 /* Here even the short moves may not fit, so it follows the rule as it stands. */
-static void find_first_block(ng_sub_by_move *method) {
+static void find_first_block(by_move *method) {
     uint16_t *const values = method->values;
     uint16_t *const reached_from =
         memset(method->first_block, 0xff, method->block * sizeof *values);
@@ -185,7 +183,7 @@ static void find_first_block(ng_sub_by_move *method) {
     }
 }
 
-static ng_status keep_block(ng_sub_by_move *method, const uint16_t *values, ng_error *error) {
+static ng_status keep_block(by_move *method, const uint16_t *values, ng_error *error) {
     if (method->largest > NG_SUB_LARGEST_VALUE)
         return NG_FAIL(error, NG_TOO_LARGE,
                        "a heap below %" PRIu64
@@ -197,15 +195,15 @@ static ng_status keep_block(ng_sub_by_move *method, const uint16_t *values, ng_e
 }
 
 /* Makes the last whole block the one before the step. */
-static void start_again(ng_sub_by_move *method) {
+static void start_again(by_move *method) {
     const uint64_t whole = method->filled / method->block * method->block;
     memmove(method->values - method->block, method->values + whole - method->block,
             method->block * sizeof *method->values);
     method->filled = 0;
 }
 
-ng_status ng_sub_by_move_learn(ng_sub_by_move *method, const uint16_t *values, size_t count,
-                               ng_error *error) {
+static ng_status learn(void *state, const uint16_t *values, size_t count, ng_error *error) {
+    by_move *const method = state;
     for (size_t i = 0; i < count; i++) {
         method->values[method->filled++] = values[i];
         if (values[i] > method->moves.count)
@@ -220,7 +218,8 @@ ng_status ng_sub_by_move_learn(ng_sub_by_move *method, const uint16_t *values, s
     return NG_OK;
 }
 
-ng_status ng_sub_by_move_step(ng_sub_by_move *method, ng_sub_values *found, ng_error *error) {
+static ng_status step(void *state, ng_sub_values *found, ng_error *error) {
+    by_move *const method = state;
     const uint64_t first = method->done;
     const uint64_t marks =
         MARKS_FOR_A_THREAD * ng_sub_all_threads(method->partners, method->threads);
@@ -264,7 +263,7 @@ static ng_status estimate_reach(ng_sub_value_store *store, const ng_sub_nim_task
     return status;
 }
 
-static void sort_moves(ng_sub_by_move *method) {
+static void sort_moves(by_move *method) {
     const ng_list *const moves = &method->moves;
     ng_sub_short_moves *const shortest = &method->shortest;
     for (; shortest->count < ng_list_below(moves, NG_SUB_GROUP); shortest->count++)
@@ -274,7 +273,7 @@ static void sort_moves(ng_sub_by_move *method) {
     set_reach(&method->store, moves);
 }
 
-static ng_status allocate(ng_sub_by_move *method, ng_error *error) {
+static ng_status allocate(by_move *method, ng_error *error) {
     /* A value is at most the count of moves. */
     const size_t bands = bands_for((uint32_t)ng_min(method->moves.count, UINT16_MAX));
     ng_sub_band *const seen = ng_pages_alloc((MOST_BANDS + method->groups * bands) * sizeof *seen);
@@ -286,7 +285,7 @@ static ng_status allocate(ng_sub_by_move *method, ng_error *error) {
     return seen && values && method->first_block ? NG_OK : NG_OUT_OF_MEMORY(error);
 }
 
-static void lay_out(ng_sub_by_move *method, const ng_sub_nim_task *task, const ng_runner *runner) {
+static void lay_out(by_move *method, const ng_sub_nim_task *task, const ng_runner *runner) {
     method->partners = task->partners;
     method->threads = runner->run.threads;
     method->limit = task->limit;
@@ -306,19 +305,19 @@ static void lay_out(ng_sub_by_move *method, const ng_sub_nim_task *task, const n
                                          .shares = ng_sub_shares(task->partners)};
 }
 
-ng_status ng_sub_by_move_bytes(const ng_sub_nim_task *task, const ng_runner *runner,
-                               uint32_t largest, uint64_t *bytes, ng_error *error) {
-    ng_sub_by_move method = {0};
+static ng_status peak_bytes(const ng_sub_nim_task *task, const ng_runner *runner, uint32_t largest,
+                            uint64_t *bytes, ng_error *error) {
+    by_move method = {0};
     lay_out(&method, task, runner);
     NG_TRY(estimate_reach(&method.store, task, task->limit, error));
     *bytes = ng_sub_store_bytes(&method.store, largest);
     return NG_OK;
 }
 
-ng_status ng_sub_by_move_open(ng_sub_by_move **opened, const ng_sub_nim_task *task,
-                              ng_runner *runner, ng_error *error) {
-    ng_sub_by_move *const method = calloc(1, sizeof *method);
-    *opened = method;
+static ng_status open_by_move(void **state, const ng_sub_nim_task *task, ng_runner *runner,
+                              ng_error *error) {
+    by_move *const method = calloc(1, sizeof *method);
+    *state = method;
     if (!method) return NG_OUT_OF_MEMORY(error);
     lay_out(method, task, runner);
     /* Once before the moves are listed, which may be slow, and again with the largest. */
@@ -330,7 +329,8 @@ ng_status ng_sub_by_move_open(ng_sub_by_move **opened, const ng_sub_nim_task *ta
     return allocate(method, error);
 }
 
-void ng_sub_by_move_close(ng_sub_by_move *method) {
+static void close_by_move(void *state) {
+    by_move *const method = state;
     if (!method) return;
     ng_list_free(&method->moves);
     ng_sub_store_free(&method->store);
@@ -339,3 +339,5 @@ void ng_sub_by_move_close(ng_sub_by_move *method) {
     free(method->first_block);
     free(method);
 }
+
+const ng_sub_nim_method ng_sub_by_move = {peak_bytes, open_by_move, learn, step, close_by_move};

@@ -2,11 +2,10 @@
  * the last ones. That tie soon fades. So each thread starts its chunk a little early from a guess,
  * and the chunk counts only if by then it agrees with the chunk before. A heap of a rare class may
  * change those after it, so its tile is done again on one thread. */
-#include "core/subtraction/nim/by_value.h"
-
 #include "base/bits.h"
 #include "base/compiler.h"
 #include "base/memory.h"
+#include "core/subtraction/nim/method.h"
 #include "core/subtraction/nim/witnesses.h"
 
 enum {
@@ -24,7 +23,7 @@ typedef struct {
     uint16_t assumed[NG_SUB_GROUP]; /* the values just before it */
 } chunk;
 
-struct ng_sub_by_value {
+typedef struct {
     const ng_sub_partners *partners;
     uint32_t threads;
     uint64_t tiles, most_chunks; /* in all, and in a step */
@@ -37,9 +36,9 @@ struct ng_sub_by_value {
     uint16_t *values;            /* of a step */
     uint64_t learnt;             /* of those, in a tile that is not yet whole */
     chunk chunks[MOST_CHUNKS];
-};
+} by_value;
 
-static void add_witnesses(ng_sub_by_value *method, uint64_t tile) {
+static void add_witnesses(by_value *method, uint64_t tile) {
     const uint64_t first = method->done + tile * NG_SUB_TILE;
     const uint16_t *const values = method->values + tile * NG_SUB_TILE;
     for (uint64_t start = 0; start < NG_SUB_WHEEL; start++) {
@@ -50,13 +49,15 @@ static void add_witnesses(ng_sub_by_value *method, uint64_t tile) {
     }
 }
 
-static void pass_tiles(ng_sub_by_value *method, uint64_t tiles) {
+static void pass_tiles(by_value *method, uint64_t tiles) {
     const uint16_t *const last = method->values + tiles * NG_SUB_TILE - NG_SUB_GROUP;
     for (size_t i = 0; i < NG_SUB_GROUP; i++) method->last[i] = 1U << last[i];
     method->done += tiles * NG_SUB_TILE;
 }
 
-void ng_sub_by_value_learn(ng_sub_by_value *method, const uint16_t *values, size_t count) {
+static ng_status learn(void *state, const uint16_t *values, size_t count, ng_error *error) {
+    (void)error;
+    by_value *const method = state;
     for (size_t i = 0; i < count && !method->has_given_up; i++) {
         method->has_given_up = values[i] >= NG_SUB_FEW_VALUES;
         method->values[method->learnt++] = values[i];
@@ -65,10 +66,11 @@ void ng_sub_by_value_learn(ng_sub_by_value *method, const uint16_t *values, size
         pass_tiles(method, 1);
         method->learnt = 0;
     }
+    return NG_OK;
 }
 
 /* Returns how many of the tile's heaps are of a rare class. */
-static uint64_t settle_heap_by_heap(ng_sub_by_value *method) {
+static uint64_t settle_heap_by_heap(by_value *method) {
     ng_sub_witnesses *const witnesses = &method->witnesses;
     const ng_sub_wheel *const wheel = &witnesses->wheel;
     uint32_t padded[NG_SUB_GROUP + NG_SUB_TILE];
@@ -110,7 +112,7 @@ static bool are_all_among(const ng_sub_classes *classes, uint64_t first, const u
 }
 
 /* Witnesses within the tile before only spoil the guess. */
-static void warm_up(const ng_sub_by_value *method, uint64_t first, uint32_t *bits, chunk *report) {
+static void warm_up(const by_value *method, uint64_t first, uint32_t *bits, chunk *report) {
     uint16_t values[WARM_UP];
     ng_sub_witnesses_reach(&method->witnesses, &method->witnesses.common, first - NG_SUB_TILE,
                            bits);
@@ -119,7 +121,7 @@ static void warm_up(const ng_sub_by_value *method, uint64_t first, uint32_t *bit
     memcpy(report->assumed, values + WARM_UP - NG_SUB_GROUP, sizeof report->assumed);
 }
 
-static void settle_chunk(ng_sub_by_value *method, uint64_t index, uint64_t length) {
+static void settle_chunk(by_value *method, uint64_t index, uint64_t length) {
     const ng_sub_witnesses *const witnesses = &method->witnesses;
     _Alignas(64) uint32_t padded[NG_SUB_GROUP + NG_SUB_TILE];
     uint32_t *const bits = padded + NG_SUB_GROUP;
@@ -148,7 +150,7 @@ static void settle_chunk(ng_sub_by_value *method, uint64_t index, uint64_t lengt
 }
 
 /* Returns how many tiles are right. */
-static uint64_t settle_chunks(ng_sub_by_value *method, uint64_t count, uint64_t length) {
+static uint64_t settle_chunks(by_value *method, uint64_t count, uint64_t length) {
     const ng_sub_partners *const partners = method->partners;
     const uint64_t first = ng_sub_piece_start(partners, count, ng_sub_share(partners));
     const uint64_t end = ng_sub_piece_start(partners, count, ng_sub_share(partners) + 1);
@@ -170,7 +172,8 @@ static uint64_t settle_chunks(ng_sub_by_value *method, uint64_t count, uint64_t 
     return tiles;
 }
 
-ng_status ng_sub_by_value_step(ng_sub_by_value *method, ng_sub_values *found, ng_error *error) {
+static ng_status step(void *state, ng_sub_values *found, ng_error *error) {
+    by_value *const method = state;
     const uint64_t first = method->done;
     const uint64_t wanted = ng_min(ng_max(method->stride, 1), method->tiles - first / NG_SUB_TILE);
     const uint64_t length =
@@ -205,31 +208,39 @@ static uint64_t step_bytes(const ng_sub_nim_task *task, uint32_t threads) {
            sizeof(uint16_t);
 }
 
-uint64_t ng_sub_by_value_bytes(const ng_sub_nim_task *task, uint32_t threads) {
-    return task->other_bytes + step_bytes(task, threads) +
-           ng_sub_wheel_bytes(task->set, task->limit);
+static ng_status peak_bytes(const ng_sub_nim_task *task, const ng_runner *runner, uint32_t largest,
+                            uint64_t *bytes, ng_error *error) {
+    (void)largest, (void)error;
+    *bytes = task->other_bytes + step_bytes(task, runner->run.threads) +
+             ng_sub_wheel_bytes(task->set, task->limit);
+    return NG_OK;
 }
 
-ng_status ng_sub_by_value_open(ng_sub_by_value **opened, const ng_sub_nim_task *task,
-                               ng_runner *runner, ng_error *error) {
-    ng_sub_by_value *const method = calloc(1, sizeof *method);
-    *opened = method;
+static ng_status open_by_value(void **state, const ng_sub_nim_task *task, ng_runner *runner,
+                               ng_error *error) {
+    by_value *const method = calloc(1, sizeof *method);
+    *state = method;
     if (!method) return NG_OUT_OF_MEMORY(error);
     method->partners = task->partners;
     method->threads = runner->run.threads;
     method->tiles = task->limit / NG_SUB_TILE + 1;
     method->most_chunks = most_chunks(task, method->threads);
     method->witnesses.kernel = ng_sub_kernel_for(ng_runner_kernel_without_vbmi2(runner));
-    NG_TRY(ng_runner_has_memory(runner, ng_sub_by_value_bytes(task, method->threads), error));
+    uint64_t bytes = 0;
+    NG_TRY(peak_bytes(task, runner, 0, &bytes, error));
+    NG_TRY(ng_runner_has_memory(runner, bytes, error));
     method->values = ng_pages_alloc(step_bytes(task, method->threads));
     if (!method->values) return NG_OUT_OF_MEMORY(error);
     return ng_sub_wheel_init(&method->witnesses.wheel, task->set, method->tiles * NG_SUB_TILE,
                              runner, error);
 }
 
-void ng_sub_by_value_close(ng_sub_by_value *method) {
+static void close_by_value(void *state) {
+    by_value *const method = state;
     if (!method) return;
     ng_sub_witnesses_free(&method->witnesses);
     ng_pages_free(method->values);
     free(method);
 }
+
+const ng_sub_nim_method ng_sub_by_value = {peak_bytes, open_by_value, learn, step, close_by_value};

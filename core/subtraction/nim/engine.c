@@ -3,8 +3,6 @@
 #include "core/subtraction/nim/engine.h"
 
 #include "base/compiler.h"
-#include "core/subtraction/nim/by_move.h"
-#include "core/subtraction/nim/by_value.h"
 #include "core/subtraction/nim/wheel.h"
 
 enum { TRIAL = 1 << 15 /* heaps */ };
@@ -12,34 +10,31 @@ enum { TRIAL = 1 << 15 /* heaps */ };
 struct ng_sub_nim_engine {
     ng_sub_nim_task task;
     ng_runner *runner;
-    ng_sub_by_value *by_value; /* one of these two is NULL */
-    ng_sub_by_move *by_move;
+    const ng_sub_nim_method *method;
+    void *state;
     uint64_t done;
 };
 
-static ng_status try_by_value(const ng_sub_nim_task *task, ng_runner *runner, bool *suits,
-                              ng_error *error) {
-    const ng_sub_set *const set = task->set;
-    *suits = false;
-    if (task->limit <= TRIAL || !ng_sub_is_dense(set, task->limit)) return NG_OK;
-    ng_sub_by_value *trial = NULL;
-    ng_status status = ng_sub_by_value_open(
-        &trial, &(ng_sub_nim_task){.set = set, .limit = TRIAL - 1}, runner, error);
+static ng_status choose_method(const ng_sub_nim_task *task, ng_runner *runner,
+                               const ng_sub_nim_method **method, ng_error *error) {
+    *method = &ng_sub_by_move;
+    if (task->limit <= TRIAL || !ng_sub_is_dense(task->set, task->limit)) return NG_OK;
+    const ng_sub_nim_task short_task = {.set = task->set, .limit = TRIAL - 1};
+    void *trial = NULL;
+    ng_status status = ng_sub_by_value.open(&trial, &short_task, runner, error);
     ng_sub_values found = {.count = 1};
     while (status == NG_OK && found.count && found.first + found.count < TRIAL)
-        status = ng_sub_by_value_step(trial, &found, error);
-    ng_sub_by_value_close(trial);
-    *suits = found.count;
+        status = ng_sub_by_value.step(trial, &found, error);
+    ng_sub_by_value.close(trial);
+    if (found.count) *method = &ng_sub_by_value;
     return status;
 }
 
 ng_status ng_sub_nim_bytes(const ng_sub_nim_task *task, ng_runner *runner, uint32_t largest,
                            uint64_t *bytes, ng_error *error) {
-    bool suits = false;
-    NG_TRY(try_by_value(task, runner, &suits, error));
-    if (!suits) return ng_sub_by_move_bytes(task, runner, largest, bytes, error);
-    *bytes = ng_sub_by_value_bytes(task, runner->run.threads);
-    return NG_OK;
+    const ng_sub_nim_method *method = NULL;
+    NG_TRY(choose_method(task, runner, &method, error));
+    return method->bytes(task, runner, largest, bytes, error);
 }
 
 ng_status ng_sub_nim_open(ng_sub_nim_engine **opened, const ng_sub_nim_task *task,
@@ -48,38 +43,30 @@ ng_status ng_sub_nim_open(ng_sub_nim_engine **opened, const ng_sub_nim_task *tas
     *opened = engine;
     if (!engine) return NG_OUT_OF_MEMORY(error);
     *engine = (ng_sub_nim_engine){.task = *task, .runner = runner};
-    bool suits = false;
-    NG_TRY(try_by_value(task, runner, &suits, error));
-    return suits ? ng_sub_by_value_open(&engine->by_value, task, runner, error)
-                 : ng_sub_by_move_open(&engine->by_move, task, runner, error);
+    NG_TRY(choose_method(task, runner, &engine->method, error));
+    return engine->method->open(&engine->state, task, runner, error);
 }
 
 void ng_sub_nim_close(ng_sub_nim_engine *engine) {
-    if (!engine) return;
-    ng_sub_by_value_close(engine->by_value);
-    ng_sub_by_move_close(engine->by_move);
+    if (engine) engine->method->close(engine->state);
     free(engine);
 }
 
 ng_status ng_sub_nim_learn(ng_sub_nim_engine *engine, const uint16_t *values, size_t count,
                            ng_error *error) {
     engine->done += count;
-    if (engine->by_move) return ng_sub_by_move_learn(engine->by_move, values, count, error);
-    ng_sub_by_value_learn(engine->by_value, values, count);
-    return NG_OK;
+    return engine->method->learn(engine->state, values, count, error);
 }
 
-static ng_status take_step(ng_sub_nim_engine *engine, ng_sub_values *found, ng_error *error) {
-    if (engine->by_move) return ng_sub_by_move_step(engine->by_move, found, error);
-    NG_TRY(ng_sub_by_value_step(engine->by_value, found, error));
-    if (found->count) return NG_OK;
-    ng_sub_by_value_close(engine->by_value);
-    engine->by_value = NULL;
-    return ng_sub_by_move_open(&engine->by_move, &engine->task, engine->runner, error);
+static ng_status start_again_by_move(ng_sub_nim_engine *engine, ng_error *error) {
+    engine->method->close(engine->state);
+    engine->method = &ng_sub_by_move;
+    return engine->method->open(&engine->state, &engine->task, engine->runner, error);
 }
 
 ng_status ng_sub_nim_step(ng_sub_nim_engine *engine, ng_sub_values *found, ng_error *error) {
-    NG_TRY(take_step(engine, found, error));
+    NG_TRY(engine->method->step(engine->state, found, error));
+    if (!found->count) NG_TRY(start_again_by_move(engine, error));
     const uint64_t end =
         ng_max(ng_min(found->first + found->count, engine->task.limit + 1), engine->done);
     if (end > engine->done) found->values += engine->done - found->first;
