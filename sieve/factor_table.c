@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { FIRST_SIEVED = 18 /* the index of 67 */, BATCH = 256 };
+enum { FIRST_SIEVED = NG_LENGTH(ng_unsieved_primes), BATCH = 256 };
 
 /* Finds where each prime first divides first + step * i. Doubles make this loop vectorise, and are
  * exact below NG_FACTOR_LIMIT: the added half keeps each quotient clear of a whole number. */
@@ -66,11 +66,22 @@ static void cross_off_batch(uint64_t *entries, uint32_t count, const uint32_t *v
         cross_off(entries, count, values[hitting[i]], hits[hitting[i]], 1);
 }
 
+static size_t primes_up_to(const ng_primes *primes, uint64_t limit) {
+    size_t low = 0;
+    size_t high = primes->count;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (primes->values[middle] <= limit) low = middle + 1;
+        else high = middle;
+    }
+    return low;
+}
+
 void ng_factor_table_fill(uint64_t *entries, const ng_primes *primes, uint64_t first, uint32_t step,
                           uint32_t count) {
     memset(entries, 0, (count + 1) * sizeof *entries);
     if (!count) return;
-    const size_t end = ng_primes_up_to(primes, ng_isqrt(first + (uint64_t)step * (count - 1)) + 1);
+    const size_t end = primes_up_to(primes, ng_isqrt(first + (uint64_t)step * (count - 1)) + 1);
     for (size_t from = FIRST_SIEVED; from < end; from += BATCH) {
         const size_t size = end - from < BATCH ? end - from : BATCH;
         uint32_t hits[BATCH];
@@ -104,8 +115,7 @@ static void finish(ng_factors *factors, const ng_primes *primes, uint64_t rest, 
 
 /* Unrolled, each test is one multiplication, and only the primes that divide n cost a branch. */
 static uint64_t divide_out_small(ng_factors *factors, uint64_t n) {
-    static const uint8_t small[FIRST_SIEVED] = {2,  3,  5,  7,  11, 13, 17, 19, 23,
-                                                29, 31, 37, 41, 43, 47, 53, 59, 61};
+    const uint8_t *const small = ng_unsieved_primes;
     uint32_t dividing = 0;
 #pragma GCC unroll 18
     for (uint32_t i = 0; i < FIRST_SIEVED; i++) dividing |= (uint32_t)(n % small[i] == 0) << i;

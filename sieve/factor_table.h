@@ -16,6 +16,9 @@ enum {
     NG_MOST_DIVISORS = 23040,   /* likewise */
 };
 
+static const uint8_t ng_unsieved_primes[] = {2,  3,  5,  7,  11, 13, 17, 19, 23,
+                                             29, 31, 37, 41, 43, 47, 53, 59, 61};
+
 typedef struct {
     uint32_t count;
     uint64_t primes[NG_MOST_PRIME_FACTORS]; /* in no fixed order */

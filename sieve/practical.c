@@ -1,5 +1,6 @@
 #include "sieve/practical.h"
 
+#include "base/bits.h"
 #include "base/compiler.h"
 
 #include <stdlib.h>
@@ -67,7 +68,7 @@ static void descend(const seed_search *search, uint64_t m, uint64_t sum, size_t 
                 descend(search, product, sum * powers, i + 1);
                 continue;
             }
-            search->is_seed[product / 128] |= UINT64_C(1) << product / 2 % 64;
+            ng_set_bit(search->is_seed, product / 2);
             break;
         }
     }
@@ -88,7 +89,7 @@ bool ng_practical_seeds_find(ng_practical_seeds *seeds, const ng_primes *primes,
             const uint64_t half = 64 * word + (uint64_t)__builtin_ctzll(is_seed[word]);
             halves[count++] = (uint32_t)half;
             for (uint64_t multiple = half; multiple < 64 * words; multiple += half)
-                is_seed[multiple / 64] &= ~(UINT64_C(1) << multiple % 64);
+                ng_clear_bit(is_seed, multiple);
         }
     free(is_seed);
     free(seeds->halves);
@@ -103,6 +104,6 @@ void ng_practical_seeds_mark(const ng_practical_seeds *seeds, uint64_t *bits, ui
     for (size_t i = 0; i < seeds->count; i++) {
         const uint64_t half = seeds->halves[i];
         for (uint64_t at = (before / half + 1) * half - first; at < count; at += half)
-            bits[at / 64] |= UINT64_C(1) << at % 64;
+            ng_set_bit(bits, at);
     }
 }

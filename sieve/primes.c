@@ -33,17 +33,6 @@ void ng_primes_free(ng_primes *primes) {
     *primes = (ng_primes){0};
 }
 
-size_t ng_primes_up_to(const ng_primes *primes, uint64_t limit) {
-    size_t low = 0;
-    size_t high = primes->count;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (primes->values[middle] <= limit) low = middle + 1;
-        else high = middle;
-    }
-    return low;
-}
-
 uint64_t ng_isqrt(uint64_t n) {
     uint64_t root = (uint64_t)sqrt((double)n);
     while (root > UINT32_MAX || root * root > n) root--;

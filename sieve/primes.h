@@ -16,9 +16,6 @@ typedef struct {
 bool ng_primes_init(ng_primes *primes, uint32_t limit);
 void ng_primes_free(ng_primes *primes);
 
-/* How many of the listed primes are at most `limit`. */
-size_t ng_primes_up_to(const ng_primes *primes, uint64_t limit);
-
 /* The largest r with r * r <= n. */
 uint64_t ng_isqrt(uint64_t n);
 

@@ -1,7 +1,6 @@
 /* A block's arrays are one allocation, so that they can sit in huge pages. */
 #include "core/factor_subtractor/kernel/block.h"
 
-#include "base/compiler.h"
 #include "base/memory.h"
 
 #include <math.h>

@@ -82,7 +82,7 @@ static bool receive_from_all(void *context, ng_fs_window *window, uint32_t round
     mailbox->pairs.count = 0;
     for (uint32_t i = 1; i < team->size; i++)
         flags |= receive_round(mailbox, window, round, (team->rank + team->size - i) % team->size);
-    ng_fs_window_take_pairs(window, &mailbox->pairs);
+    ng_fs_outbox_fill(&window->from_other_shares, window->layout, &mailbox->pairs);
     /* What is left unsent would hold up a rank until this one's next round is over. */
     team->settle(team);
     mailbox->stop = mailbox->stop || flags & STOP;

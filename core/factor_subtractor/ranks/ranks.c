@@ -32,7 +32,8 @@ static bool decide_window(void *context, ng_fs_window *window, ng_fs_layout layo
 }
 
 static void end_windows(void *context) {
-    ng_fs_stripes_finish_transfers(&((ng_fs_ranks *)context)->stripes);
+    ng_team *const team = ((ng_fs_ranks *)context)->team;
+    team->finish_transfers(team);
 }
 
 static ng_status finish_segments(void *context, uint64_t end, ng_error *error) {
@@ -55,7 +56,7 @@ static ng_status join(ng_fs_ranks *ranks, ng_status status, ng_error *error) {
 }
 
 static void free_buffers(ng_fs_ranks *ranks) {
-    ng_fs_stripes_free(&ranks->stripes);
+    ng_bytes_free(&ranks->stripes.message);
     ng_bytes_free(&ranks->mailbox.message);
     ng_list_free(&ranks->mailbox.pairs);
 }

@@ -42,8 +42,6 @@ void ng_fs_stripes_init(ng_fs_stripes *stripes, ng_team *team, ng_fs_store *stor
     store->source_context = stripes;
 }
 
-void ng_fs_stripes_free(ng_fs_stripes *stripes) { ng_bytes_free(&stripes->message); }
-
 /* The plan leaves room, and a rank that went without would leave others waiting. */
 static uint64_t *place_for(const ng_fs_stripes *stripes, uint64_t segment) {
     ng_error error;
@@ -116,7 +114,7 @@ static void start_transfers(ng_fs_stripes *stripes, ng_fs_layout layout) {
 }
 
 static void transfer_next(ng_fs_stripes *stripes) {
-    ng_fs_stripes_finish_transfers(stripes);
+    stripes->team->finish_transfers(stripes->team);
     start_transfers(stripes,
                     ng_fs_lay_out(stripes->sharing, stripes->sent_for.end, stripes->store->limit));
 }
@@ -127,10 +125,6 @@ void ng_fs_stripes_transfer_rows(ng_fs_stripes *stripes, ng_fs_layout layout) {
         transfer_next(stripes);
     }
     transfer_next(stripes);
-}
-
-void ng_fs_stripes_finish_transfers(const ng_fs_stripes *stripes) {
-    stripes->team->finish_transfers(stripes->team);
 }
 
 static void send_summaries(const ng_fs_stripes *stripes, const ng_fs_record *summaries,

@@ -19,13 +19,12 @@ typedef struct {
     ng_fs_store *store;
     ng_fs_sharing sharing;
     ng_fs_layout sent_for; /* the last window whose rows have been sent for */
-    ng_bytes message;
+    ng_bytes message;      /* its owner frees this */
 } ng_fs_stripes;
 
 /* All ranks together. Each takes the fewest workers, and newest segments, that any has planned. */
 void ng_fs_stripes_init(ng_fs_stripes *stripes, ng_team *team, ng_fs_store *store,
                         ng_fs_sharing *sharing);
-void ng_fs_stripes_free(ng_fs_stripes *stripes);
 
 /* For the leader: gives out some of the archive's segments from `*next` on, and moves that past
  * them. When it reaches the store's count, all ranks can take a step. */
@@ -36,9 +35,8 @@ void ng_fs_stripes_keep(ng_fs_stripes *stripes, uint64_t segment);
 void ng_fs_stripes_lend(const ng_fs_stripes *stripes, uint64_t segment);
 
 /* All ranks together. Waits for the segments that this window and the next read, and sends for the
- * one after's, which move meanwhile. Finish the transfers before anything else uses the store. */
+ * one after's, which move meanwhile. The team must finish that before the store is used. */
 void ng_fs_stripes_transfer_rows(ng_fs_stripes *stripes, ng_fs_layout layout);
-void ng_fs_stripes_finish_transfers(const ng_fs_stripes *stripes);
 
 /* All ranks together. Each summarizes its own stripe of the segments before `end`, and the leader
  * records them. */

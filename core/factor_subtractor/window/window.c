@@ -76,17 +76,12 @@ void ng_fs_window_restart(ng_fs_window *window, uint64_t start) {
     }
 }
 
-static void send_due_pairs(const ng_fs_window *window, ng_fs_worker *worker) {
-    worker->unsorted.count = 0;
-    ng_fs_calendar_advance(&worker->calendar, window->layout.end, &worker->unsorted);
-    ng_fs_outbox_fill(&worker->outboxes[0], window->layout, &worker->unsorted);
-}
-
-/* Returns whether any pair goes to this window. */
+/* Round 0 sends those of earlier windows. Returns whether any pair goes to this window. */
 static bool send_pushed_pairs(const ng_fs_window *window, ng_fs_worker *worker, uint32_t round) {
     ng_list *const pushed = &worker->block.pushed;
     ng_list *const due = &worker->unsorted;
     due->count = 0;
+    if (round == 0) ng_fs_calendar_advance(&worker->calendar, window->layout.end, due);
     ng_fs_calendar_add(&worker->calendar, pushed, due);
     pushed->count = 0;
     ng_fs_outbox_fill(&worker->outboxes[round % 2], window->layout, due);
@@ -168,7 +163,7 @@ static bool take_turn(const ng_fs_window *window, uint32_t i, uint32_t round) {
     ng_fs_worker *const worker = &window->workers[i];
     const uint64_t index = index_of(window, i);
     if (round == 0) {
-        send_due_pairs(window, worker);
+        send_pushed_pairs(window, worker, round);
         return true;
     }
     const bool is_final = round > index + 1;
@@ -234,10 +229,6 @@ void ng_fs_window_take_changes(const ng_fs_window *window, uint32_t round, uint3
         window->guesses[0][word] = window->guesses[1][word] = *words;
         *ng_fs_word(window->context.segments, window->layout.start / 64 + word) = *words;
     }
-}
-
-void ng_fs_window_take_pairs(ng_fs_window *window, const ng_list *pairs) {
-    ng_fs_outbox_fill(&window->from_other_shares, window->layout, pairs);
 }
 
 bool ng_fs_window_ran_out_of_memory(const ng_fs_window *window) {

@@ -26,7 +26,7 @@ typedef struct {
     ng_fs_layout layout;
     uint64_t *guesses[2], *changed[2]; /* the outcomes, and a bit for each word of them */
     ng_fs_worker *workers;
-    ng_fs_outbox from_other_shares;
+    ng_fs_outbox from_other_shares; /* filled by the exchange */
 } ng_fs_window;
 
 /* About how much memory it takes. */
@@ -54,11 +54,9 @@ typedef struct {
  * one's first look-ups too, so the table needs what those read. `exchange` may be NULL. */
 void ng_fs_window_decide(ng_fs_window *window, ng_fs_layout layout, const ng_fs_exchange *exchange);
 
-/* Takes in what other shares found in a round: for each group of 64 words, a bit for each
- * that has changed, and those words; and then the pairs that they pushed. */
+/* Takes in a round's changes to a group of another share: a bit for each word, and those words. */
 void ng_fs_window_take_changes(const ng_fs_window *window, uint32_t round, uint32_t group,
                                uint64_t changed, const uint64_t *words);
-void ng_fs_window_take_pairs(ng_fs_window *window, const ng_list *pairs);
 
 /* If so, nothing decided since the last restart can be trusted. */
 bool ng_fs_window_ran_out_of_memory(const ng_fs_window *window);

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { SMALL_PRIMES = 18 /* that the factor table leaves out */ };
-
 ng_heap ng_heap_with_factors(uint64_t n, const ng_factors *factors) {
     ng_heap heap = {.n = n, .prime_count = (uint8_t)factors->count};
     for (uint32_t i = 0; i < factors->count; i++) {
@@ -70,13 +68,11 @@ static void find_last_primes(double *restrict products, uint64_t first,
 
 void ng_heap_factorize(ng_heap *heaps, const ng_primes *primes, uint64_t first,
                        const uint64_t *entries, uint32_t count) {
-    static const uint8_t odd_primes[SMALL_PRIMES - 1] = {3,  5,  7,  11, 13, 17, 19, 23, 29,
-                                                         31, 37, 41, 43, 47, 53, 59, 61};
     double rests[NG_HEAP_BATCH];
     begin_with_two(heaps, rests, first, count);
 #pragma GCC unroll 17
-    for (uint32_t i = 0; i < NG_LENGTH(odd_primes); i++)
-        sieve_by(heaps, rests, first, count, odd_primes[i]);
+    for (uint32_t i = 1; i < NG_LENGTH(ng_unsieved_primes); i++)
+        sieve_by(heaps, rests, first, count, ng_unsieved_primes[i]);
     find_last_primes(rests, first, entries, count);
     for (uint32_t i = 0; i < count; i++) {
         ng_heap *const heap = &heaps[i];

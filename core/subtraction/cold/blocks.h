@@ -4,7 +4,6 @@
 #ifndef NG_SUB_COLD_BLOCKS_H
 #define NG_SUB_COLD_BLOCKS_H
 
-#include "base/error.h"
 #include "core/subtraction/cold/row.h"
 #include "core/subtraction/partners.h"
 

@@ -84,11 +84,13 @@ static bool add_page(ng_sub_planes *planes) {
     return true;
 }
 
+static uint64_t rows_left(const ng_sub_planes *planes) {
+    return open_page(planes)->first + open_page(planes)->room - planes->rows;
+}
+
 uint64_t ng_sub_planes_make_room(ng_sub_planes *planes, uint64_t rows) {
-    if (!planes->page_count || open_page(planes)->first + open_page(planes)->room == planes->rows)
-        planes->out_of_memory |= !add_page(planes);
-    if (planes->out_of_memory) return 0;
-    return ng_min(rows, open_page(planes)->first + open_page(planes)->room - planes->rows);
+    if (!planes->page_count || !rows_left(planes)) planes->out_of_memory |= !add_page(planes);
+    return planes->out_of_memory ? 0 : ng_min(rows, rows_left(planes));
 }
 
 static uint64_t *tile_of(const ng_sub_part *part, uint64_t row) {

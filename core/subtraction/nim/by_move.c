@@ -36,6 +36,7 @@ typedef struct {
     uint64_t done; /* heaps, in whole blocks */
     uint32_t largest;
     ng_sub_value_store store;
+    size_t run_count;                /* of the store's, for this block */
     uint16_t *first_block;           /* the first block */
     uint16_t *values;                /* of a step, after the block before it */
     uint64_t filled;                 /* of those */
@@ -77,8 +78,8 @@ static uint32_t threads_for(const by_move *method, uint64_t marks) {
     return marks >= WORTH_THREADS ? method->threads : 1;
 }
 
-static void mark_groups(const by_move *method, size_t run_count, uint64_t first, uint64_t end,
-                        bool is_fresh) {
+static void mark_groups(void *context, uint64_t first, uint64_t end, uint32_t turn) {
+    const by_move *const method = context;
     const size_t first_new = ng_list_below(&method->moves, method->done + 1);
     const uint32_t threads = threads_for(method, first_new * method->bands / 2);
     // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): it overlooks the pragma.
@@ -86,29 +87,20 @@ static void mark_groups(const by_move *method, size_t run_count, uint64_t first,
 #pragma omp parallel for schedule(dynamic, chunk) num_threads(threads)
     for (uint64_t group = first; group < end; group++) {
         ng_sub_band *const seen = method->seen + group * method->bands;
-        if (is_fresh) {
+        if (turn == 0) {
             memset(seen, 0, method->bands * sizeof *seen);
             mark_near_ends(method, group, first_new);
         }
-        method->mark(seen, method->bands, method->store.runs, run_count, group * NG_SUB_GROUP);
+        method->mark(seen, method->bands, method->store.runs, method->run_count,
+                     group * NG_SUB_GROUP);
     }
-}
-
-typedef struct {
-    const by_move *method;
-    size_t run_count;
-} marking;
-
-static void mark_piece(void *context, uint64_t first, uint64_t end, uint32_t turn) {
-    const marking *const task = context;
-    mark_groups(task->method, task->run_count, first, end, !turn);
 }
 
 static void mark_block(by_move *method) {
     method->bands = bands_for(method->largest);
-    marking task = {method, ng_sub_store_find_runs(&method->store, &method->moves)};
+    method->run_count = ng_sub_store_find_runs(&method->store, &method->moves);
     ng_sub_work_in_turn(method->partners, method->seen, method->groups,
-                        method->bands * sizeof *method->seen, mark_piece, &task);
+                        method->bands * sizeof *method->seen, mark_groups, method);
 }
 
 static bool finish_few(by_move *method, const ng_sub_band *seen, uint16_t *values, bool has_bits) {

@@ -32,8 +32,6 @@ ng_taxman_price_table *ng_taxman_price_table_new(uint32_t n) {
     return table;
 }
 
-void ng_taxman_price_table_free(ng_taxman_price_table *table) { free(table); }
-
 static inline uint8_t larger(uint8_t a, uint8_t b) { return a > b ? a : b; }
 static inline uint8_t smaller(uint8_t a, uint8_t b) { return a < b ? a : b; }
 static inline uint8_t after(uint8_t slack, uint8_t loss) { return larger(slack, loss) - loss; }

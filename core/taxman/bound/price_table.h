@@ -44,9 +44,8 @@ typedef struct {
     uint32_t arcs_at[2 * NG_TAXMAN_TABLE_PLACES + 1];
 } ng_taxman_price_table;
 
-/* For the relaxations of board n. Gives NULL if memory runs out. */
+/* For the relaxations of board n. The caller frees it. Gives NULL if memory runs out. */
 ng_taxman_price_table *ng_taxman_price_table_new(uint32_t n);
-void ng_taxman_price_table_free(ng_taxman_price_table *table);
 size_t ng_taxman_price_table_bytes(uint32_t n);
 
 static inline bool ng_taxman_fits_table(uint32_t live_elements, int32_t budget) {

@@ -59,6 +59,11 @@ json_t *ng_taxman_summarize(const ng_taxman_record *records) {
     return ok ? state : NULL;
 }
 
+static void free_record(const ng_taxman_record *record) {
+    free(record->picks);
+    json_decref(record->open);
+}
+
 ng_status ng_taxman_record_from_json(ng_taxman_record *records, json_t *board, ng_error *error) {
     json_int_t n = 0;
     json_int_t upper_bound = 0;
@@ -73,7 +78,7 @@ ng_status ng_taxman_record_from_json(ng_taxman_record *records, json_t *board, n
         target > upper_bound)
         return NG_FAIL(error, NG_DAMAGED, "the checkpoint has a board that makes no sense");
     ng_taxman_record *const record = &records[n];
-    ng_taxman_record_clear(record);
+    free_record(record);
     *record = (ng_taxman_record){.picks = calloc((size_t)n + 1, sizeof *record->picks),
                                  .upper_bound = upper_bound,
                                  .double_checked = checked,
@@ -94,14 +99,8 @@ ng_status ng_taxman_records_from_json(ng_taxman_record *records, const json_t *s
     return NG_OK;
 }
 
-void ng_taxman_record_clear(ng_taxman_record *record) {
-    free(record->picks);
-    json_decref(record->open);
-    *record = (ng_taxman_record){0};
-}
-
 void ng_taxman_records_free(ng_taxman_record *records) {
     for (uint32_t n = 0; records && n <= NG_TAXMAN_SOLVE_LIMIT; n++)
-        if (records[n].picks) ng_taxman_record_clear(&records[n]);
+        if (records[n].picks) free_record(&records[n]);
     free(records);
 }

@@ -28,7 +28,6 @@ ng_status ng_taxman_keep_game(ng_taxman_record *record, uint32_t n, const bool *
 json_t *ng_taxman_record_to_json(const ng_taxman_record *record, uint32_t n);
 /* Replaces the board's record. */
 ng_status ng_taxman_record_from_json(ng_taxman_record *records, json_t *board, ng_error *error);
-void ng_taxman_record_clear(ng_taxman_record *record);
 
 /* `records` has one for each of 0..NG_TAXMAN_SOLVE_LIMIT. The summary is for `inspect`, and is NULL
  * if memory runs out. */

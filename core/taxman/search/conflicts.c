@@ -126,14 +126,6 @@ static uint32_t shrink_by_all_factors(ng_taxman_finder *finder, uint32_t size, u
     return left ? left : size;
 }
 
-static uint32_t list_free_picks(const ng_taxman_view *view, const uint32_t *core, uint32_t size,
-                                uint32_t *members) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < size; i++)
-        if (view->roles[core[i]] == NG_TAXMAN_FREE) members[count++] = core[i];
-    return count;
-}
-
 bool ng_taxman_find_bridge_conflict(ng_taxman_finder *finder, const ng_taxman_view *view,
                                     ng_taxman_conflict *found) {
     uint32_t size = 0;
@@ -141,10 +133,11 @@ bool ng_taxman_find_bridge_conflict(ng_taxman_finder *finder, const ng_taxman_vi
         if (view->picked[m]) finder->core[size++] = m;
     size = ng_taxman_peel_by_all_factors(&finder->peeler, finder->core, size);
     if (!size) return false;
-    const uint32_t count = list_free_picks(view, finder->core, size, finder->members);
-    order_members(finder, view, count, false);
-    for (uint32_t i = 0; i < count; i++)
+    ng_taxman_conflict all = {.members = finder->members};
+    ng_taxman_set_members(&all, view, finder->core, size);
+    order_members(finder, view, all.count, false);
+    for (uint32_t i = 0; i < all.count; i++)
         size = shrink_by_all_factors(finder, size, (uint32_t)finder->order[i]);
-    found->count = list_free_picks(view, finder->core, size, found->members);
+    ng_taxman_set_members(found, view, finder->core, size);
     return true;
 }

@@ -5,8 +5,6 @@
 
 #include "core/taxman/peel.h"
 
-#include <stddef.h>
-
 enum { NG_TAXMAN_FREE, NG_TAXMAN_KEPT, NG_TAXMAN_BARRED };
 
 enum {
@@ -36,6 +34,15 @@ typedef struct {
     uint32_t *members, count; /* only the free ones */
     float effort;
 } ng_taxman_conflict;
+
+/* Makes its members the free ones among `picks`, which may be its own. */
+static inline void ng_taxman_set_members(ng_taxman_conflict *conflict, const ng_taxman_view *view,
+                                         const uint32_t *picks, uint32_t count) {
+    conflict->count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (view->roles[picks[i]] == NG_TAXMAN_FREE)
+            conflict->members[conflict->count++] = picks[i];
+}
 
 /* An effort to beat, so that rounding never finds the same conflict again. */
 static inline float ng_taxman_just_below(float effort) { return effort * 0.999F; }

@@ -3,8 +3,6 @@
 #include "base/compiler.h"
 #include "core/taxman/search/trace.h"
 
-ng_taxman_known *ng_taxman_known_new(void) { return calloc(1, sizeof(ng_taxman_known)); }
-
 static inline uint64_t scrambled(uint64_t m) {
     const uint64_t product = m * UINT64_C(0x9e3779b97f4a7c15);
     return product * (product >> 32);

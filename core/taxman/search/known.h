@@ -15,9 +15,6 @@ typedef struct ng_taxman_known {
     uint64_t slots[NG_TAXMAN_HASH_SLOTS], lists;
 } ng_taxman_known;
 
-/* The caller frees it. Gives NULL if memory runs out. */
-ng_taxman_known *ng_taxman_known_new(void);
-
 /* Makes the new node's list. A conflict with one free member that is not picked bars it. */
 bool ng_taxman_inherit_conflicts(ng_taxman_tree *tree, ng_taxman_node *node);
 

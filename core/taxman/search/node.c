@@ -1,6 +1,5 @@
 #include "core/taxman/search/node.h"
 
-#include "base/compiler.h"
 #include "core/taxman/search/known.h"
 #include "core/taxman/search/trace.h"
 
@@ -138,21 +137,13 @@ static void raise_by_known_conflicts(ng_taxman_tree *tree, const ng_taxman_node 
     }
 }
 
-static void drop_fixed_members(const ng_taxman_tree *tree, ng_taxman_conflict *conflict) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < conflict->count; i++)
-        if (tree->view.roles[conflict->members[i]] == NG_TAXMAN_FREE)
-            conflict->members[count++] = conflict->members[i];
-    conflict->count = count;
-}
-
 static void raise_by_new_conflict(ng_taxman_tree *tree, ng_taxman_conflict *conflict) {
     uint16_t places[NG_TAXMAN_TABLE_PLACES];
     for (uint32_t i = 0; i < conflict->count; i++)
         places[i] = (uint16_t)place_of(tree, conflict->members[i]);
     ng_taxman_raise_prices(tree->table, places, conflict->count);
     fix_by_table(tree);
-    drop_fixed_members(tree, conflict);
+    ng_taxman_set_members(conflict, &tree->view, conflict->members, conflict->count);
 }
 
 static bool contract_if_worthwhile(ng_taxman_tree *tree, uint32_t live) {
@@ -189,7 +180,7 @@ static void choose_known_conflict(const ng_taxman_tree *tree, const ng_taxman_no
         if (effort >= best->effort) continue;
         *best = (ng_taxman_conflict){best->members, conflict[0], ng_taxman_just_below(effort)};
         for (uint32_t j = 0; j < best->count; j++) best->members[j] = conflict[j + 1];
-        drop_fixed_members(tree, best);
+        ng_taxman_set_members(best, &view, best->members, best->count);
     }
 }
 

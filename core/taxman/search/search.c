@@ -1,6 +1,5 @@
 #include "core/taxman/search/search.h"
 
-#include "base/compiler.h"
 #include "base/random.h"
 #include "core/taxman/reductions.h"
 
@@ -197,7 +196,8 @@ static void improve(ng_taxman_search *search, uint32_t index, double deadline) {
     } while (search->nodes_to_improve > 0 && may_go_on(search) && ng_seconds() < deadline);
 }
 
-static void begin_phase(ng_taxman_search *search, ng_taxman_phase phase) {
+static void begin_phase(ng_taxman_search *search, ng_taxman_phase phase, int64_t target) {
+    search->target = target;
     search->phase = phase;
     search->nodes_before_phase = search->nodes;
     search->score_before_phase = search->score;
@@ -209,16 +209,14 @@ static void begin_phase(ng_taxman_search *search, ng_taxman_phase phase) {
 }
 
 void ng_taxman_search_begin_pass(ng_taxman_search *search, int64_t target) {
-    search->target = target;
-    begin_phase(search, NG_TAXMAN_PROVING);
+    begin_phase(search, NG_TAXMAN_PROVING, target);
     if (!search->is_helper)
         ng_pool_add(&search->pool, (ng_taxman_subtree){.choices = calloc(1, sizeof(int32_t))});
 }
 
 void ng_taxman_search_begin_pass_without(ng_taxman_search *search, const uint32_t *picks,
                                          uint32_t count) {
-    search->target = search->score;
-    begin_phase(search, NG_TAXMAN_PROVING);
+    begin_phase(search, NG_TAXMAN_PROVING, search->score);
     for (uint32_t left = count; left-- > 0;) {
         int32_t *const choices = calloc(left + 1, sizeof *choices);
         for (uint32_t i = 0; choices && i <= left; i++)
@@ -242,7 +240,7 @@ void ng_taxman_search_begin_phase(ng_taxman_search *search) {
                                                       : usual_ratio;
         search->nodes_to_improve = (int64_t)((double)search->last_pass_nodes * ratio);
         search->last_pass_nodes = 0;
-        begin_phase(search, NG_TAXMAN_IMPROVING);
+        begin_phase(search, NG_TAXMAN_IMPROVING, search->target);
         return;
     }
     /* Counted from the score, so that the last step is no short one. */
@@ -323,8 +321,7 @@ json_t *ng_taxman_search_list_open(const ng_taxman_search *search) {
 
 ng_status ng_taxman_search_resume(ng_taxman_search *search, int64_t target, const json_t *open,
                                   ng_error *error) {
-    search->target = target;
-    begin_phase(search, NG_TAXMAN_PROVING);
+    begin_phase(search, NG_TAXMAN_PROVING, target);
     for (size_t i = 0; i < json_array_size(open); i++) {
         const json_t *const choices = json_array_get(open, i);
         ng_taxman_subtree subtree = {

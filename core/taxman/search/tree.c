@@ -4,7 +4,6 @@
 #include "core/taxman/bound/parity.h"
 #include "core/taxman/bound/paths.h"
 #include "core/taxman/search/known.h"
-#include "core/taxman/search/node.h"
 #include "core/taxman/search/trace.h"
 
 #include <stdlib.h>
@@ -23,7 +22,7 @@ bool ng_taxman_tree_init(ng_taxman_tree *tree, const ng_taxman_board *board,
                              .exchanges = calloc(2 * room, sizeof *tree->exchanges),
                              .branch = calloc(room, sizeof *tree->branch),
                              .table = ng_taxman_price_table_new(board->n),
-                             .known = ng_taxman_known_new()};
+                             .known = calloc(1, sizeof *tree->known)};
     return ng_taxman_workspace_init(&tree->work, board->n) &&
            ng_taxman_finder_init(&tree->finder, board, seed) && tree->view.roles &&
            tree->view.picked && tree->view.efforts && tree->trail && tree->stack &&
@@ -44,10 +43,9 @@ void ng_taxman_tree_free(ng_taxman_tree *tree) {
     }
     ng_taxman_workspace_free(&tree->work);
     ng_taxman_finder_free(&tree->finder);
-    ng_taxman_price_table_free(tree->table);
-    void *const arrays[] = {tree->view.roles, tree->view.picked,     tree->view.efforts,
-                            tree->trail,      tree->stack,           tree->exchanges,
-                            tree->branch,     tree->subtree.choices, tree->known};
+    void *const arrays[] = {
+        tree->view.roles, tree->view.picked, tree->view.efforts,    tree->trail, tree->stack,
+        tree->exchanges,  tree->branch,      tree->subtree.choices, tree->known, tree->table};
     for (size_t i = 0; i < NG_LENGTH(arrays); i++) free(arrays[i]);
     *tree = (ng_taxman_tree){0};
 }
