@@ -93,8 +93,7 @@ static inline void ng_memo_put(const ng_memo *memo, ng_position position, ng_bou
 }
 
 /* Lays out some more buckets for a count that has doubled or more; nothing else may use the table
- * until none is left. A position's bucket only ever moves up, so going from the top needs no second
- * table. */
+ * until none is left. A position only moves up, so going from the top needs no second table. */
 void ng_memo_rehash(ng_memo *memo, uint32_t threads);
 
 #endif

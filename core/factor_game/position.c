@@ -96,8 +96,7 @@ NG_INLINE ng_position without_lesser_isolated_parts(const ng_factor_game *game,
     return picks | best;
 }
 
-/* Of two picks with the same factors left and no multiples, either strands the other, so the larger
- * is as good. */
+/* Picks with the same factors left and no multiples strand each other, so the larger will do. */
 NG_CLONED_FOR(NG_X86_V3)
 uint32_t ng_factor_good_moves(const ng_factor_game *game, ng_position position,
                               ng_factor_move *moves) {

@@ -1,5 +1,4 @@
-/* Extends the table, window by window. Several engines can share each window, and then all take
- * each step together. */
+/* Extends the table, window by window. Engines with a share each take every step together. */
 #ifndef NG_FS_ENGINE_H
 #define NG_FS_ENGINE_H
 

@@ -72,8 +72,7 @@ static bool file_for_pending_losers(ng_fs_block *block) {
     return count;
 }
 
-/* Settles the short pairs of the dirty words, and passes on what that changes, which may dirty
- * others. Returns whether there were any. */
+/* Settles the dirty words and propagates their flips, which may dirty others. False if none. */
 static bool decide_dirty_words(ng_fs_block *block) {
     if (NG_UNLIKELY(block->must_recount)) recount_winning_pairs(block);
     if (!try_dirty_words(block)) return false;

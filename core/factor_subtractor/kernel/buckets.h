@@ -29,8 +29,7 @@ static inline void change_count(ng_fs_block *block, uint32_t offset, int32_t cha
     mark_dirty_if(block->dirty, offset, leaves_or_reaches_zero);
 }
 
-/* Each change is twice an offset, plus 1 for a pair that has begun to win and 0 for one that has
- * ceased to. */
+/* Each change is twice an offset, plus 1 if its pair has begun to win, and 0 if it has ceased. */
 static inline void apply_changes(ng_fs_block *block, const uint32_t *changes, size_t count) {
     for (size_t i = 0; i < count; i++)
         change_count(block, changes[i] / 2, 2 * (int32_t)(changes[i] % 2) - 1);

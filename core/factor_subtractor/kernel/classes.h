@@ -1,6 +1,5 @@
 /* A pair's class is its h and k modulo 6. That fixes the residues of its own number, its near
- * number and its far number, and so which step is the one to find it, should it be a long pair that
- * wins. */
+ * number and its far number, and so which step finds it, should it be a long pair that wins. */
 #ifndef NG_FS_CLASSES_H
 #define NG_FS_CLASSES_H
 
@@ -17,8 +16,7 @@ _Static_assert(NG_FS_SHORT % 2 == 0, "rows that are 1 or 5 modulo 6 need far pus
 
 /* A push from the far number has to wait, and so costs more than looking that up. It is used where
  * nothing else would find the pair, and for losers that are 4 modulo 6, which hardly ever occur.
- * But the first long row cannot be pushed so, since h - 1 is not among the divisors that are
- * listed. */
+ * But the first long row cannot be pushed so, since h - 1 is not a listed divisor. */
 NG_INLINE finder finder_of(uint32_t h, uint32_t k) {
     const uint32_t own = h * k % 6;
     const uint32_t near = h * (k + 5) % 6;

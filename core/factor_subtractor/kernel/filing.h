@@ -1,6 +1,5 @@
 /* Whether a pair is filed depends on its far number. One before the window is looked up, and the
- * pair dropped if it wins. One in the window may yet change, so the pair is filed, and that is
- * watched. */
+ * pair dropped if it wins. One in the window may yet change, so the pair is filed and watched. */
 #ifndef NG_FS_FILING_H
 #define NG_FS_FILING_H
 

@@ -149,8 +149,7 @@ static inline uint64_t as_integer(double whole) {
     return bits & ((UINT64_C(1) << 51) - 1);
 }
 
-/* k, for a pair in the block that starts there. Doubles are exact here, and divide several at a
- * time. */
+/* k, for a pair in the block that starts there. Doubles are exact here, and vectorise. */
 static inline double cofactor(double start, uint32_t offset, uint32_t h) {
     return (start + (int32_t)offset) / (int32_t)h;
 }

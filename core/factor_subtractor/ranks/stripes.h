@@ -38,8 +38,7 @@ void ng_fs_stripes_lend(const ng_fs_stripes *stripes, uint64_t segment);
  * one after's, which move meanwhile. The team must finish that before the store is used. */
 void ng_fs_stripes_transfer_rows(ng_fs_stripes *stripes, ng_fs_layout layout);
 
-/* All ranks together. Each summarizes its own stripe of the segments before `end`, and the leader
- * records them. */
+/* All ranks together. Each summarizes its stripe of the segments before `end`, for the leader. */
 ng_status ng_fs_stripes_finish_segments(ng_fs_stripes *stripes, uint64_t end, ng_error *error);
 
 #endif

@@ -17,8 +17,7 @@ typedef struct {
     uint32_t shares, share;
 } ng_fs_sharing;
 
-/* The numbers from `start` up to `end`, in blocks of whole groups. The last may be short or empty.
- */
+/* From `start` up to `end`, in equal blocks of whole groups. The last may be short or empty. */
 typedef struct {
     uint64_t start, end;
     uint32_t block_words;

@@ -32,8 +32,7 @@ typedef struct {
 /* About how much memory it takes. */
 uint64_t ng_fs_window_bytes(ng_fs_sharing sharing, uint64_t limit);
 
-/* The window reads and writes `segments`. `primes` reaches 64 past the root of the limit. Free it
- * even if this fails. */
+/* It fills `segments`. `primes` reaches 64 past the limit's root. Free it even if this fails. */
 ng_status ng_fs_window_init(ng_fs_window *window, ng_kernel kernel, ng_fs_sharing sharing,
                             uint64_t *const *segments, const ng_primes *primes, uint64_t limit,
                             ng_error *error);

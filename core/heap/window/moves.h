@@ -31,8 +31,7 @@ struct ng_heap_moves {
 void ng_heap_moves_begin(ng_heap_moves *moves, const ng_heap_game *game,
                          const ng_heap_decided *decided, ng_list *kept);
 
-/* Asks the rule about each heap, and writes its value in the window. That is NG_HEAP_UNKNOWN for
- * a pending heap. */
+/* Asks the rule about each heap, and writes its value in the window: unknown, if it is pending. */
 void ng_heap_judge(ng_heap_moves *moves, const ng_heap *heaps, uint32_t count);
 
 /* Adds every move to `kept`, perhaps more than once, as a count of heaps and then those heaps. */

@@ -1,5 +1,4 @@
-/* The double check of nim-values. It keeps its own plain copy of them, and shares no code with the
- * engines. */
+/* The double check of nim-values. It keeps its own plain copy, and uses no engine's code. */
 #ifndef NG_SUB_NIM_CHECK_H
 #define NG_SUB_NIM_CHECK_H
 

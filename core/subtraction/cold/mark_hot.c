@@ -44,8 +44,7 @@ static void note_full_tiles(strip_copy *strip) {
     }
 }
 
-/* `bits` has a tile of zeros, and then `length` places. Each tile takes the shifts that bring it
- * any of them. */
+/* `bits` has a tile of zeros, then `length` places. Each tile takes the shifts that reach it. */
 static void shift_bitmap(const strip_copy *strip, const uint64_t *bits, int64_t length,
                          int64_t position, const uint64_t *shifts, size_t count) {
     size_t first = 0;

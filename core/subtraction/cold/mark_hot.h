@@ -1,5 +1,4 @@
-/* Applies the moves to earlier cold positions, to find what they make hot in a strip: some tiles of
- * one plane. */
+/* Marks what earlier cold positions make hot in a strip: some tiles of one plane. */
 #ifndef NG_SUB_COLD_MARK_HOT_H
 #define NG_SUB_COLD_MARK_HOT_H
 

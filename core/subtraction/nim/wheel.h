@@ -28,8 +28,7 @@ ng_status ng_sub_wheel_init(ng_sub_wheel *wheel, const ng_sub_set *set, uint64_t
                             ng_runner *runner, ng_error *error);
 void ng_sub_wheel_free(ng_sub_wheel *wheel);
 
-/* Makes the bitmap right below `end`, a multiple of a tile and at most a tile past the limit. False
- * if memory ran out. */
+/* Fills the bitmap below `end`: whole tiles, up to one past the limit. False if memory ran out. */
 bool ng_sub_wheel_fill(ng_sub_wheel *wheel, uint64_t end, uint32_t threads);
 
 /* Adds the first heap's bits to those of each of the next heaps that is a member above it. There

@@ -47,8 +47,7 @@ typedef struct {
     uint32_t last; /* the element before that end */
 } path_search;
 
-/* The way from an element back to the start is at least the difference of their distances from the
- * ends. */
+/* The way back to the start is at least the difference of the two distances from the ends. */
 static inline uint64_t least_way_back(const ng_taxman_workspace *work, const path_search *search,
                                       uint32_t from) {
     const int32_t *const along = work->distances[search->direction];

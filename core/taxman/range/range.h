@@ -32,8 +32,7 @@ bool ng_taxman_is_finished(const ng_taxman_range *range, uint32_t n);
 /* Proves board n from the one before, if a reduction does that. */
 ng_status ng_taxman_try_shortcut(const ng_taxman_range *range, uint32_t n, ng_error *error);
 
-/* Starts a search from what is known of its board, and if asked of the board before. Close it even
- * if this fails. */
+/* Starts from what is known of its board, and if asked of the last. Close it even on failure. */
 ng_status ng_taxman_open_search(const ng_taxman_range *range, ng_taxman_problem problem,
                                 bool from_last_board, ng_taxman_search **opened, ng_error *error);
 

@@ -29,8 +29,7 @@ json_t *ng_taxman_record_to_json(const ng_taxman_record *record, uint32_t n);
 /* Replaces the board's record. */
 ng_status ng_taxman_record_from_json(ng_taxman_record *records, json_t *board, ng_error *error);
 
-/* `records` has one for each of 0..NG_TAXMAN_SOLVE_LIMIT. The summary is for `inspect`, and is NULL
- * if memory runs out. */
+/* `records` is for 0..NG_TAXMAN_SOLVE_LIMIT. The summary is for `inspect`; NULL without memory. */
 json_t *ng_taxman_summarize(const ng_taxman_record *records);
 ng_status ng_taxman_records_from_json(ng_taxman_record *records, const json_t *state,
                                       ng_error *error);

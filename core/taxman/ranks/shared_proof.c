@@ -1,6 +1,5 @@
 /* A certificate across ranks. Each works on open branches of its own, and sends its finished pieces
- * to the leader. A rank with none left is given one, but only after the piece that left it open has
- * reached the leader. */
+ * to the leader. A rank with none is given one, once the leader has the piece that left it open. */
 #include "core/taxman/certificate/piece.h"
 #include "core/taxman/ranks/ranks.h"
 

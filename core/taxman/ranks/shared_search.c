@@ -1,5 +1,4 @@
-/* One board across ranks. After each short round they compare scores, and pair idle ranks with busy
- * ones. */
+/* One board across ranks. After each round they compare scores, and pair idle ranks with busy. */
 #include "core/taxman/ranks/ranks.h"
 
 #include "base/compiler.h"

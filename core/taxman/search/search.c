@@ -226,8 +226,7 @@ void ng_taxman_search_begin_pass_without(ng_taxman_search *search, const uint32_
     if (search->pool.out_of_memory) search->out_of_memory = true;
 }
 
-/* The longer the best game has stood, the less it pays to look for a better, or to prove bounds
- * short of it. */
+/* The longer the best game has stood, the less it pays to seek a better, or a looser bound. */
 static bool is_likely_best(const ng_taxman_search *search) {
     return !search->for_games && search->fruitless_nodes > LONG_FRUITLESS;
 }

@@ -90,8 +90,7 @@ uint64_t ng_taxman_search_own_nodes(const ng_taxman_search *search);
 /* Moves a subtree out of a pass. If none can be spared, it has no choices. */
 ng_taxman_subtree ng_taxman_search_split_off(ng_taxman_search *search);
 
-/* The subtrees that the pass under way has yet to search, as lists of choices; NULL if memory ran
- * out. */
+/* The subtrees that this pass has yet to search, as lists of choices; NULL if memory ran out. */
 json_t *ng_taxman_search_list_open(const ng_taxman_search *search);
 
 /* Takes up a pass where it was left. */

@@ -19,8 +19,7 @@ typedef struct {
 uint32_t ng_sub_mex_of_few(uint32_t *bits, uint16_t *values, size_t count,
                            const ng_sub_short_moves *moves);
 
-/* For a group of heaps with any values, where those of the heaps before lie before `values`.
- * Returns the largest. */
+/* For a group with any values. The earlier heaps' lie before `values`. Returns the largest. */
 uint32_t ng_sub_mex_of_many(const ng_sub_band *seen, size_t bands, uint16_t *values,
                             const ng_sub_short_moves *moves);
 
