@@ -5,6 +5,7 @@
 enum { BUCKETS_FOR_A_THREAD = 1 << 18 };
 
 void ng_memo_rehash(ng_memo *memo, uint32_t threads) {
+    assert(memo->count >= 2 * memo->unmoved);
     /* The upper half of them move to beyond the last, so threads can split those. */
     const size_t end = memo->unmoved;
     memo->unmoved -= ng_min(ng_max(end / 2, 1), (uint64_t)BUCKETS_FOR_A_THREAD * threads);

@@ -142,7 +142,9 @@ static bool run_searcher(searcher s, ng_position position, int32_t goal, ng_boun
 
 bool ng_minimax_test(ng_minimax *minimax, ng_position position, int32_t goal, double deadline,
                      ng_bounds *bounds) {
+    assert(position == ng_factor_simplify(&minimax->game, position)); /* the memo holds no others */
     if (bounds->lower >= goal || bounds->upper < goal) return true;
+    assert(!minimax->memo.unmoved);
     minimax->halt = false;
     searcher s = {.minimax = minimax, .deadline = deadline, .most_nodes = NODES_ALONE};
     if (run_searcher(s, position, goal, bounds)) return true;

@@ -44,6 +44,7 @@ ng_position ng_factor_simplify(const ng_factor_game *game, ng_position position)
 
 NG_INLINE ng_factor_move make_move(const ng_factor_game *game, ng_position position,
                                    uint32_t pick) {
+    assert(position & ng_only(pick));
     ng_factor_move move = {position & ~game->factors[pick] & ~ng_only(pick), (int32_t)pick, pick};
     for (uint64_t factors_left = (uint64_t)(position & game->factors[pick]); factors_left;)
         move.gain -= (int32_t)ng_take_lowest(&factors_left, 0);

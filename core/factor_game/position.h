@@ -5,6 +5,8 @@
 
 #include "numgames/factor_game.h"
 
+#include <assert.h>
+
 __extension__ typedef unsigned __int128 ng_position;
 
 enum { NG_BEYOND_ANY_VALUE = 8191 /* more than the sum of the largest board */ };

@@ -105,6 +105,7 @@ static ng_status finish_segments(ng_fs_engine *engine, ng_error *error) {
     ng_fs_store *const store = &engine->store;
     const uint64_t end = engine->decided > store->limit ? segments_before(engine->decided)
                                                         : engine->decided / NG_FS_SEGMENT;
+    assert(store->count <= end && end <= store->placed);
     if (engine->partners)
         NG_TRY(engine->partners->finish_segments(engine->partners->context, end, error));
     while (store->count < end) {

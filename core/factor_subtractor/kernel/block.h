@@ -10,6 +10,8 @@
 #include "numgames/run.h"
 #include "sieve/primes.h"
 
+#include <assert.h>
+
 enum {
     NG_FS_SHORT = 32,       /* a pair is short if h is below this, and long otherwise */
     NG_FS_ROWS_IN_LINE = 8, /* short rows whose masks for a word share a cache line */

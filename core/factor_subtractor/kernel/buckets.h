@@ -24,6 +24,7 @@ static inline void change_count(ng_fs_block *block, uint32_t offset, int32_t cha
         block->must_recount |= change < 0;
         return;
     }
+    assert(after >= 0); /* only a pair that was counted can cease to win */
     block->winning_pairs[offset] = (uint8_t)after;
     const bool leaves_or_reaches_zero = before + after == 1;
     mark_dirty_if(block->dirty, offset, leaves_or_reaches_zero);
@@ -116,6 +117,7 @@ NG_INLINE void put_in_buckets(ng_fs_block *block, ng_fs_pairs pairs, uint32_t *f
         slots[slot] = filed[i];
         if (far_wins) far_wins[i] = slot;
     }
+    assert(block->slot_count <= block->slot_room);
     uint8_t *const restrict winning_pairs = block->winning_pairs;
 #pragma GCC unroll 4
     for (size_t i = 0; i < wins; i++) {

@@ -179,6 +179,7 @@ static inline void file_batch(ng_fs_block *block) {
 
 /* Adds a pair to block->batch, and files that if it is full. The caller files what is left. */
 static inline void add_to_batch(ng_fs_block *block, uint32_t offset, uint32_t h) {
+    assert(offset < 64 * block->words && h >= NG_FS_SHORT);
     append_pair(&block->batch, offset, h);
     if (block->batch.count >= NG_FS_BATCH) file_batch(block);
 }

@@ -3,6 +3,7 @@
 #include "base/compiler.h"
 #include "base/digest.h"
 
+#include <assert.h>
 #include <fcntl.h>
 #include <inttypes.h>
 
@@ -70,6 +71,7 @@ ng_status ng_fs_archive_append(ng_fs_archive *archive, ng_fs_record *records, co
     ng_fs_record *const record = &records[archive->count];
     record->offset = end_of(records, archive->count);
     record->checksum = record_checksum(record);
+    assert(record_is_sound(records, archive->count)); /* or a resume would call it damaged */
     NG_TRY(ng_file_write(&archive->segments, record->offset, packed, record->size, error));
     NG_TRY(ng_file_write(&archive->index, archive->count * sizeof *record, record, sizeof *record,
                          error));

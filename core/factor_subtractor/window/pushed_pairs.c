@@ -23,6 +23,7 @@ void ng_fs_calendar_add(ng_fs_calendar *calendar, const ng_list *pairs, ng_list 
 }
 
 void ng_fs_calendar_advance(ng_fs_calendar *calendar, uint64_t end, ng_list *due) {
+    assert(end >= calendar->now);
     const uint32_t last = list_for(calendar->now, end);
     calendar->now = end;
     /* The lists before the last are wholly due, and what is left of the last goes to them. */
@@ -55,6 +56,7 @@ void ng_fs_outbox_free(ng_fs_outbox *outbox) {
 }
 
 static inline uint32_t block_of(ng_fs_layout layout, uint64_t pair) {
+    assert(layout.start <= ng_fs_packed_n(pair) && ng_fs_packed_n(pair) < layout.end);
     return (uint32_t)(ng_fs_packed_n(pair) - layout.start) / 64 / layout.block_words;
 }
 

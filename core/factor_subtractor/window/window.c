@@ -213,6 +213,7 @@ static bool play_round(window_rounds *state, uint32_t round) {
 
 void ng_fs_window_decide(ng_fs_window *window, ng_fs_layout layout,
                          const ng_fs_exchange *exchange) {
+    assert(layout.start % 64 == 0 && layout.end - layout.start <= ng_fs_most_numbers(layout.start));
     window_rounds state = {.window = window, .exchange = exchange};
     window->layout = layout;
     window->context.start = layout.start;

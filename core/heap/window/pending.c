@@ -38,6 +38,8 @@ bool ng_heap_decide_pending(const ng_list *pending, ng_heap_cell *window, bool n
     for (size_t at = 0; at < pending->count;) {
         ng_heap_cell *const cell = &window[pending->items[at] >> 32];
         const uint32_t count = (uint32_t)pending->items[at++];
+        assert(nim_values ||
+               pending->items[at + count - 1] & NG_HEAP_MARK); /* its last move ends */
         const uint32_t value = nim_values ? ng_heap_mex(pending->items + at, count, window)
                                           : has_winning_move(pending->items + at, count, window);
         changed |= value != ng_heap_read(cell);

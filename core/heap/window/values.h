@@ -5,6 +5,7 @@
 
 #include "base/bits.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 
 enum { NG_HEAP_UNKNOWN = UINT16_MAX };

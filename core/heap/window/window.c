@@ -123,6 +123,7 @@ static uint32_t play_round(ng_heap_window *window, uint32_t settled, uint32_t co
 
 /* A pass in order takes as long as one round for each thread. */
 static void settle(ng_heap_window *window, uint32_t count) {
+    assert(!window->blocks[0].pending.count); /* all that its heaps reach is known */
     uint32_t settled = 1;
     if (window->windows_in_order) {
         window->windows_in_order--;
@@ -163,6 +164,7 @@ static ng_status store_nim_values(const ng_heap_window *window, uint64_t end, ng
 ng_status ng_heap_decide_window(ng_heap_window *window, uint64_t last, ng_error *error) {
     const double started = ng_seconds();
     const uint64_t size = window->block_size;
+    assert(size % SMALLEST_BLOCK == 0 && size <= NG_HEAP_LARGEST_BLOCK);
     const uint64_t end = ng_min(window->decided.end + size * window->block_count, last + 1);
     const uint32_t count = (uint32_t)((end - window->decided.end + size - 1) / size);
     NG_TRY(judge_blocks(window, count, end, error));

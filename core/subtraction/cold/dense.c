@@ -8,6 +8,7 @@
 #include "core/subtraction/cold/kernel/tile.h"
 #include "sieve/practical.h"
 
+#include <assert.h>
 #include <string.h>
 
 #define USUAL_PIECE (UINT64_C(1) << 24) /* bits that a thread fills at once */
@@ -116,6 +117,7 @@ static bool moves_to_cold(const dense *d, uint64_t half, uint64_t parity, size_t
 }
 
 static void sift_tile(const dense *d, uint64_t first, uint64_t parity, uint64_t *hot) {
+    assert(d->oldest <= first && first + NG_SUB_TILE <= d->filled); /* the ring holds the tile */
     const uint64_t source = parity ^ ng_sub_parity(d->task.set);
     const uint64_t borrow = source > parity;
     const uint64_t position = first - borrow;

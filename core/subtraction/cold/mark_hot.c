@@ -176,6 +176,7 @@ static void add_page(strip_copy *target, const ng_sub_page *page,
 
 void ng_sub_mark_hot(const ng_sub_planes *planes, const ng_sub_moves_by_class *moves,
                      ng_sub_sources sources, ng_sub_strip strip) {
+    assert(strip.rows <= NG_SUB_WIDEST_STRIP && strip.first_row >= planes->rows);
     _Alignas(64) uint64_t padded[NG_SUB_WIDEST_STRIP * NG_SUB_TILE_WORDS + 2 * MARGIN_WORDS];
     strip_copy target = {
         .kernel = moves->kernel, .tiles = strip.rows, .hot = padded + MARGIN_WORDS};

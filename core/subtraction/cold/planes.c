@@ -115,6 +115,7 @@ static bool add_tile(ng_sub_part *part, uint64_t row, const uint64_t *cold, uint
                 places[listed++] = (uint32_t)(row * NG_SUB_TILE) + ng_take_lowest(&bits, word);
         below[bucket] = listed;
     }
+    assert(listed == part->count + count);
     part->count = listed;
     part->places.size = listed * sizeof *places;
     return true;
@@ -163,6 +164,7 @@ bool ng_sub_planes_prepare(const ng_sub_planes *planes, uint64_t plane, uint64_t
 
 void ng_sub_planes_add(ng_sub_planes *planes, const uint64_t *hot, const uint32_t *counts) {
     if (planes->out_of_memory) return;
+    assert(rows_left(planes) > 0);
     ng_sub_page *const page = open_page(planes);
     for (uint64_t plane = 0; plane < planes->count; plane++, hot += NG_SUB_TILE_WORDS) {
         uint64_t cold[NG_SUB_TILE_WORDS];

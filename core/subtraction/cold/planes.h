@@ -7,6 +7,8 @@
 #include "base/bytes.h"
 #include "core/subtraction/cold/kernel/tile.h"
 
+#include <assert.h>
+
 enum {
     NG_SUB_MOST_PLANES = 65,
     NG_SUB_BUCKET = 512, /* places */

@@ -181,6 +181,7 @@ static ng_status keep_block(by_move *method, const uint16_t *values, ng_error *e
                        "a heap below %" PRIu64
                        " has a nim-value above %d, the most that can be kept",
                        method->done + method->block, NG_SUB_LARGEST_VALUE);
+    assert(method->largest <= method->moves.count); /* a mex is at most the count of options */
     if (!method->done) memcpy(method->first_block, values, method->block * sizeof *values);
     method->done += method->block;
     return ng_sub_store_add(&method->store, values, method->largest, error);

@@ -192,6 +192,7 @@ static ng_status step(void *state, ng_sub_values *found, ng_error *error) {
         method->stride = rare_heaps > 1 ? 0 : 1;
         tiles = method->has_given_up ? 0 : 1;
     }
+    assert((tiles == 0) == method->has_given_up);
     if (tiles) pass_tiles(method, tiles);
     *found = (ng_sub_values){first, tiles * NG_SUB_TILE, method->values,
                              method->witnesses.value_count - 1};

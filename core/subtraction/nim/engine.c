@@ -67,6 +67,7 @@ static ng_status start_again_by_move(ng_sub_nim_engine *engine, ng_error *error)
 ng_status ng_sub_nim_step(ng_sub_nim_engine *engine, ng_sub_values *found, ng_error *error) {
     NG_TRY(engine->method->step(engine->state, found, error));
     if (!found->count) NG_TRY(start_again_by_move(engine, error));
+    assert(found->first <= engine->done); /* a step leaves no gap */
     const uint64_t end =
         ng_max(ng_min(found->first + found->count, engine->task.limit + 1), engine->done);
     if (end > engine->done) found->values += engine->done - found->first;

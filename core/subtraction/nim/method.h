@@ -5,6 +5,8 @@
 #include "core/subtraction/partners.h"
 #include "core/subtraction/sets/set.h"
 
+#include <assert.h>
+
 enum { NG_SUB_LARGEST_VALUE = 65000 };
 
 typedef struct {

@@ -122,8 +122,9 @@ static void list_exchanges(const ng_taxman_relaxation *r, const ng_taxman_worksp
     for (uint32_t to = element_of(search->end), from = search->last;;
          to = from, from = work->before[to]) {
         const bool picked = ng_bit(r->picked, from);
-        made[(*count)++] = (ng_taxman_exchange){next_side(r, from, search->direction),
-                                                picked ? from : to, picked ? to : from};
+        const uint32_t side = next_side(r, from, search->direction);
+        assert(r->weights[side][from] == r->weights[side][to]); /* the loss has been absorbed */
+        made[(*count)++] = (ng_taxman_exchange){side, picked ? from : to, picked ? to : from};
         if (from == search->start) return;
     }
 }
@@ -138,6 +139,7 @@ int32_t ng_taxman_flip(ng_taxman_relaxation *r, uint32_t element, int32_t budget
         path_search search = {.start = element, .direction = direction};
         const int32_t loss = find_path(r, work, &search, budget - total);
         absorb_loss(r, work, &search, loss);
+        assert(0 <= loss && loss <= budget - total);
         total += loss;
         const bool cycle = element_of(search.end) == element;
         if (total == budget || cycle) *count = 0;

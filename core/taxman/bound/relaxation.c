@@ -66,6 +66,7 @@ void ng_taxman_pivot(ng_taxman_relaxation *r, ng_taxman_exchange exchange,
     uint64_t *const in_row = ng_taxman_row(r, side, in);
     uint64_t *const replacing = work->rows;
     uint64_t *const replaced = work->rows + r->words;
+    assert(ng_bit(out_row, in) && ng_bit(in_row, out));
     /* The two stay joined, and swap all their other live neighbours. */
     ng_clear_bit(out_row, in);
     ng_clear_bit(in_row, out);

@@ -13,6 +13,7 @@
 #include "core/taxman/board.h"
 #include "core/taxman/bound/workspace.h"
 
+#include <assert.h>
 #include <stddef.h>
 
 enum { NG_TAXMAN_INFINITY = 1 << 29 /* more than any loss */ };

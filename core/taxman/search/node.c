@@ -42,6 +42,7 @@ bool ng_taxman_make_level(ng_taxman_tree *tree, ng_taxman_level *to, const ng_ta
 }
 
 static bool go_down_a_level(ng_taxman_tree *tree) {
+    assert(tree->level + 1 < NG_TAXMAN_LEVELS);
     ng_taxman_level *const level = &tree->levels[tree->level];
     if (!ng_taxman_make_level(tree, level + 1, level)) return false;
     tree->level++;

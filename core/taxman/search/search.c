@@ -137,6 +137,7 @@ ng_taxman_subtree ng_taxman_search_split_off(ng_taxman_search *search) {
 static bool step(ng_taxman_search *search, ng_taxman_tree *tree) {
     tree->threshold = threshold(search);
     const bool found = ng_taxman_tree_step(tree) == NG_TAXMAN_FOUND_GAME;
+    assert(!found || ng_taxman_score(tree->view.picked, search->board.n) == tree->bound);
     if (found) ng_taxman_search_offer(search, tree->view.picked, search->board.n);
     if (tree->out_of_memory) search->out_of_memory = true;
     return found;

@@ -95,6 +95,7 @@ static inline int32_t ng_taxman_budget(const ng_taxman_tree *tree) {
 /* Every fix and bar passes through here: the element stays as it is in the rest of this subtree. */
 static inline void ng_taxman_fix(ng_taxman_tree *tree, uint32_t element) {
     const uint32_t m = ng_taxman_current(tree)->numbers[element];
+    assert(ng_bit(ng_taxman_current(tree)->live, element)); /* so the trail has room */
     ng_clear_bit(ng_taxman_current(tree)->live, element);
     if (!m) return;
     tree->view.roles[m] = tree->view.picked[m] ? NG_TAXMAN_KEPT : NG_TAXMAN_BARRED;
