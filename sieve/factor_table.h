@@ -16,6 +16,9 @@ enum {
     NG_MOST_DIVISORS = 23040,   /* likewise */
 };
 
+static const uint8_t ng_unsieved_primes[] = {2,  3,  5,  7,  11, 13, 17, 19, 23,
+                                             29, 31, 37, 41, 43, 47, 53, 59, 61};
+
 typedef struct {
     uint32_t count;
     uint64_t primes[NG_MOST_PRIME_FACTORS]; /* in no fixed order */
@@ -23,8 +26,7 @@ typedef struct {
 } ng_factors;
 
 /* Fills entries[i] for first + step * i, for each i < count. `step` is 1 or 6, `first` is at least
- * 1, `entries` has room for count + 1, and `primes` reaches one past the last number's square root.
- */
+ * 1, `entries` has room for count + 1, and `primes` reaches one past the last number's root. */
 void ng_factor_table_fill(uint64_t *entries, const ng_primes *primes, uint64_t first, uint32_t step,
                           uint32_t count);
 

@@ -1,10 +1,11 @@
 /* A position is the set of numbers left, a bit each. Its value is the margin, from here on, of the
- * player to move. That does not depend on the size of the board, so all boards share what is known.
- */
+ * player to move. That does not depend on the size of the board, so one table serves all boards. */
 #ifndef NG_FACTOR_GAME_POSITION_H
 #define NG_FACTOR_GAME_POSITION_H
 
 #include "numgames/factor_game.h"
+
+#include <assert.h>
 
 __extension__ typedef unsigned __int128 ng_position;
 

@@ -1,6 +1,5 @@
 /* Short pairs are tried 64 numbers at a time. Each word has a mask for each short h, of the
- * multiples of h whose far number loses. ANDing that with the losers, moved up by h, gives winners.
- */
+ * multiples of h whose far number loses. Its AND with the losers, moved up by h, is winners. */
 #ifndef NG_FS_SHORT_PAIRS_H
 #define NG_FS_SHORT_PAIRS_H
 
@@ -8,41 +7,41 @@
 
 /* A pair whose far number loses is sure to win, or nearly, if its near number is 2 or 5 modulo 6.
  * It is likely to if that is 3, as it is for a multiple of 6 in a row that is 3. */
-static inline void make_forecasts(const ng_fs_survey *survey) {
-    for (uint32_t word = 0; word < survey->words; word++) {
-        const uint64_t in_table = survey->start / 64 + word;
-        const uint64_t sure = short_winners(survey, word, ~with_residues(SURE_LOSERS, in_table - 1),
-                                            ~with_residues(SURE_LOSERS, in_table));
+static inline void make_forecasts(const ng_fs_lookups *lookups) {
+    for (uint32_t word = 0; word < lookups->words; word++) {
+        const uint64_t in_table = lookups->start / 64 + word;
+        const uint64_t sure =
+            short_winners(lookups, word, ~with_residues(SURE_LOSERS, in_table - 1),
+                          ~with_residues(SURE_LOSERS, in_table));
         uint64_t likely = 0;
 #pragma GCC unroll 8
         for (uint32_t h = 3; h < NG_FS_SHORT; h += 6)
-            likely |= survey->masks[h / 8][word].rows[h % 8];
-        survey->sure_winners[word] = sure;
-        survey->likely_winners[word] = sure | (likely & with_residues(1 << 0, in_table));
+            likely |= lookups->masks[h / 8][word].rows[h % 8];
+        lookups->sure_winners[word] = sure;
+        lookups->likely_winners[word] = sure | (likely & with_residues(1 << 0, in_table));
     }
 }
 
-static inline uint64_t supported(const ng_fs_block *block, uint32_t word) {
-    return nonzero_bytes(block->support + 64 * (size_t)word);
+static inline uint64_t long_winners(const ng_fs_block *block, uint32_t word) {
+    return nonzero_bytes(block->winning_pairs + 64 * (size_t)word);
 }
 
 static inline void prefetch_word(const ng_fs_block *block, uint32_t word) {
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < NG_FS_ROW_GROUPS; i++)
-        __builtin_prefetch(block->survey.masks[i] + word, 0, 2);
-    __builtin_prefetch(block->support + 64 * (size_t)word, 0, 2);
+        __builtin_prefetch(block->lookups.masks[i] + word, 0, 2);
+    __builtin_prefetch(block->winning_pairs + 64 * (size_t)word, 0, 2);
 }
 
 /* Tries up to 64 words from the outcomes as they stand. No word waits for the one before, and no
- * branch depends on one, so the processor works on several at once. Gives what it flipped in each.
- */
+ * branch depends on one, so the processor works on several at once. Gives each one's flips. */
 static inline void try_words(const ng_fs_block *block, const uint32_t *words, size_t count,
                              uint64_t *restrict flips) {
     uint64_t *const outcomes = ng_fs_block_outcomes(block);
     for (size_t i = 0; i < count; i++) {
         const uint64_t *const at = outcomes + words[i];
-        flips[i] = at[0] ^ (supported(block, words[i]) |
-                            short_winners(&block->survey, words[i], at[-1], at[0]));
+        flips[i] = at[0] ^ (long_winners(block, words[i]) |
+                            short_winners(&block->lookups, words[i], at[-1], at[0]));
     }
     for (size_t i = 0; i < count; i++) outcomes[words[i]] ^= flips[i];
 }
@@ -50,6 +49,8 @@ static inline void try_words(const ng_fs_block *block, const uint32_t *words, si
 static inline uint64_t reaches_next_word(uint64_t flips) {
     return flips >> (65 - NG_FS_SHORT) != 0;
 }
+
+static inline uint64_t zero_if(uint64_t condition, uint64_t bits) { return bits & (condition - 1); }
 
 /* A word's outcomes depend on each other. Each try gets at least one more right, and they are
  * settled once a try flips none. This tries each dirty word twice, sets its bit in block->tried,
@@ -76,8 +77,8 @@ static bool try_dirty_words(ng_fs_block *block) {
         for (size_t i = 0; i < size; i++) {
             const uint32_t word = batch[i];
             flipped[word] ^= first[i] ^ second[i];
-            const uint64_t next_saw_first = batch[i + 1] == word + 1;
-            const uint64_t next = reaches_next_word(second[i] | (first[i] & (next_saw_first - 1)));
+            const bool next_saw_first = batch[i + 1] == word + 1;
+            const uint64_t next = reaches_next_word(second[i] | zero_if(next_saw_first, first[i]));
             dirty[word / 64] |= ((second[i] != 0) | next << 1) << word % 64;
             if (NG_UNLIKELY(word % 64 == 63)) dirty[word / 64 + 1] |= next;
         }

@@ -1,6 +1,5 @@
 /* The few steps that each instruction set supplies, and the operations on lists that are built from
- * them. A kernel's file defines LANES, includes this, defines the steps, and then includes body.h.
- */
+ * them. A kernel's file defines LANES, includes this, defines the steps, and includes body.h. */
 #ifndef NG_FS_STEPS_H
 #define NG_FS_STEPS_H
 
@@ -30,21 +29,21 @@ static inline uint32_t bits_of(uint64_t word, vector indexes);
 /* A bit for each of 64 bytes that is not 0. */
 static inline uint64_t nonzero_bytes(const uint8_t *bytes);
 
-/* Fills one of survey->masks. */
-static void mask_row_group(const ng_fs_context *context, const ng_fs_survey *survey,
+/* Fills one of lookups->masks. */
+static void mask_row_group(const ng_fs_context *context, const ng_fs_lookups *lookups,
                            uint32_t group);
 
 /* The numbers in a word of the block that win by a short pair, if the outcomes are these. */
-static inline uint64_t short_winners(const ng_fs_survey *survey, uint32_t word, uint64_t before,
+static inline uint64_t short_winners(const ng_fs_lookups *lookups, uint32_t word, uint64_t before,
                                      uint64_t outcomes);
 
 /* Bits 0, stride, 2 * stride and so on. */
-NG_INLINE uint64_t comb(uint32_t stride) {
-    uint64_t teeth = 1;
+NG_INLINE uint64_t every_nth_bit(uint32_t stride) {
+    uint64_t bits = 1;
 #pragma GCC unroll 6
     for (uint32_t i = 0; i < 6; i++)
-        if (stride << i < 64) teeth |= teeth << (stride << i);
-    return teeth;
+        if (stride << i < 64) bits |= bits << (stride << i);
+    return bits;
 }
 
 /* Sets of residues modulo 6. Nearly all numbers that are 2 or 5 lose, and most that are 3. Few that
@@ -57,10 +56,10 @@ enum {
 
 /* The numbers in a word of the table that have one of the residues. */
 NG_INLINE uint64_t with_residues(uint32_t residues, uint64_t word) {
-    const uint64_t pattern = residues * comb(6);
+    const uint64_t pattern = residues * every_nth_bit(6);
     const uint64_t twice = residues | residues << 6;
-    const uint64_t by_phase[3] = {pattern, (twice >> 4 & 63) * comb(6),
-                                  (twice >> 2 & 63) * comb(6)};
+    const uint64_t by_phase[3] = {pattern, (twice >> 4 & 63) * every_nth_bit(6),
+                                  (twice >> 2 & 63) * every_nth_bit(6)};
     return by_phase[word % 3];
 }
 
@@ -150,8 +149,7 @@ static inline uint64_t as_integer(double whole) {
     return bits & ((UINT64_C(1) << 51) - 1);
 }
 
-/* k, for a pair in the block that starts there. Doubles are exact here, and divide several at a
- * time. */
+/* k, for a pair in the block that starts there. Doubles are exact here, and vectorise. */
 static inline double cofactor(double start, uint32_t offset, uint32_t h) {
     return (start + (int32_t)offset) / (int32_t)h;
 }

@@ -18,14 +18,13 @@ typedef struct {
     ng_team *team;
     ng_fs_store *store;
     ng_fs_sharing sharing;
-    ng_fs_layout supplied; /* the last window whose rows have been sent for */
-    ng_bytes message;
+    ng_fs_layout sent_for; /* the last window whose rows have been sent for */
+    ng_bytes message;      /* its owner frees this */
 } ng_fs_stripes;
 
 /* All ranks together. Each takes the fewest workers, and newest segments, that any has planned. */
 void ng_fs_stripes_init(ng_fs_stripes *stripes, ng_team *team, ng_fs_store *store,
                         ng_fs_sharing *sharing);
-void ng_fs_stripes_free(ng_fs_stripes *stripes);
 
 /* For the leader: gives out some of the archive's segments from `*next` on, and moves that past
  * them. When it reaches the store's count, all ranks can take a step. */
@@ -36,13 +35,10 @@ void ng_fs_stripes_keep(ng_fs_stripes *stripes, uint64_t segment);
 void ng_fs_stripes_lend(const ng_fs_stripes *stripes, uint64_t segment);
 
 /* All ranks together. Waits for the segments that this window and the next read, and sends for the
- * one after's, which move while this one is decided. Finish trading before anything else uses the
- * store. */
-void ng_fs_stripes_trade_rows(ng_fs_stripes *stripes, ng_fs_layout layout);
-void ng_fs_stripes_finish_trading(const ng_fs_stripes *stripes);
+ * one after's, which move meanwhile. The team must finish that before the store is used. */
+void ng_fs_stripes_transfer_rows(ng_fs_stripes *stripes, ng_fs_layout layout);
 
-/* All ranks together. Each summarizes its own stripe of the segments before `end`, and the leader
- * records them. */
+/* All ranks together. Each summarizes its stripe of the segments before `end`, for the leader. */
 ng_status ng_fs_stripes_finish_segments(ng_fs_stripes *stripes, uint64_t end, ng_error *error);
 
 #endif

@@ -26,14 +26,13 @@ typedef struct {
     ng_fs_layout layout;
     uint64_t *guesses[2], *changed[2]; /* the outcomes, and a bit for each word of them */
     ng_fs_worker *workers;
-    ng_fs_outbox from_other_shares;
+    ng_fs_outbox from_other_shares; /* filled by the exchange */
 } ng_fs_window;
 
 /* About how much memory it takes. */
 uint64_t ng_fs_window_bytes(ng_fs_sharing sharing, uint64_t limit);
 
-/* The window reads and writes `segments`. `primes` reaches 64 past the root of the limit. Free it
- * even if this fails. */
+/* It fills `segments`. `primes` reaches 64 past the limit's root. Free it even if this fails. */
 ng_status ng_fs_window_init(ng_fs_window *window, ng_kernel kernel, ng_fs_sharing sharing,
                             uint64_t *const *segments, const ng_primes *primes, uint64_t limit,
                             ng_error *error);
@@ -42,23 +41,21 @@ void ng_fs_window_free(ng_fs_window *window);
 /* Forgets what has been pushed, so that the next window can begin at any `start`. */
 void ng_fs_window_restart(ng_fs_window *window, uint64_t start);
 
-/* How shares trade after each round. The thread that called ng_fs_window_decide sends whether this
- * share has news for other blocks, and then receives whether any has. */
+/* What shares exchange after each round. The thread that called ng_fs_window_decide sends whether
+ * this share has changes for other blocks, and then receives whether any has. */
 typedef struct {
-    void (*send)(void *context, const ng_fs_window *window, uint32_t round, bool news);
-    bool (*receive)(void *context, ng_fs_window *window, uint32_t round, bool news);
+    void (*send)(void *context, const ng_fs_window *window, uint32_t round, bool changed);
+    bool (*receive)(void *context, ng_fs_window *window, uint32_t round, bool changed);
     void *context;
 } ng_fs_exchange;
 
-/* Puts a window's outcomes in the table. It must begin where the last one ended. The first block of
- * the next is surveyed as well, so the table needs what that reads too. `exchange` may be NULL. */
+/* Puts a window's outcomes in the table. It must begin where the last one ended. It fills the next
+ * one's first look-ups too, so the table needs what those read. `exchange` may be NULL. */
 void ng_fs_window_decide(ng_fs_window *window, ng_fs_layout layout, const ng_fs_exchange *exchange);
 
-/* Takes in what other shares found in a round: for each group of 64 words, a bit for each
- * that has changed, and those words; and then the pairs that they pushed. */
+/* Takes in a round's changes to a group of another share: a bit for each word, and those words. */
 void ng_fs_window_take_changes(const ng_fs_window *window, uint32_t round, uint32_t group,
                                uint64_t changed, const uint64_t *words);
-void ng_fs_window_take_pairs(ng_fs_window *window, const ng_list *pairs);
 
 /* If so, nothing decided since the last restart can be trusted. */
 bool ng_fs_window_ran_out_of_memory(const ng_fs_window *window);

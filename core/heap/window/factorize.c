@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { SMALL_PRIMES = 18 /* that the factor table leaves out */ };
-
 ng_heap ng_heap_with_factors(uint64_t n, const ng_factors *factors) {
     ng_heap heap = {.n = n, .prime_count = (uint8_t)factors->count};
     for (uint32_t i = 0; i < factors->count; i++) {
@@ -18,6 +16,8 @@ ng_heap ng_heap_with_factors(uint64_t n, const ng_factors *factors) {
     return heap;
 }
 
+static inline int32_t one_if_zero(int32_t value) { return value + !value; }
+
 /* `products` gets the part of each heap that has been factored. */
 static void begin_with_two(ng_heap *restrict heaps, double *restrict products, uint64_t first,
                            uint32_t count) {
@@ -26,7 +26,7 @@ static void begin_with_two(ng_heap *restrict heaps, double *restrict products, u
         heaps[i].n = first + i;
         heaps[i].primes[0] = 2;
         memset(heaps[i].exponents, 1, sizeof heaps[i].exponents);
-        heaps[i].exponents[0] = (uint8_t)(twos + !twos);
+        heaps[i].exponents[0] = (uint8_t)one_if_zero(twos);
         heaps[i].prime_count = twos > 0;
         products[i] = (double)(INT64_C(1) << twos);
     }
@@ -57,9 +57,10 @@ static void find_last_primes(double *restrict products, uint64_t first,
         const int32_t p = (int32_t)ng_factor_slot(entries[i], 0);
         const int32_t q = (int32_t)ng_factor_slot(entries[i], 1);
         const int32_t r = (int32_t)ng_factor_slot(entries[i], 2);
-        const double rest = (start + i) / (products[i] * (p + !p) * (q + !q) * (r + !r));
-        const bool p_repeats = is_whole(rest / (p + !p));
-        const bool q_repeats = is_whole(rest / (q + !q));
+        const double rest =
+            (start + i) / (products[i] * one_if_zero(p) * one_if_zero(q) * one_if_zero(r));
+        const bool p_repeats = is_whole(rest / one_if_zero(p));
+        const bool q_repeats = is_whole(rest / one_if_zero(q));
         products[i] =
             ((p > 0) & p_repeats) | ((q > 0) & q_repeats) | ((r > 0) & (rest > 1)) ? 0 : rest;
     }
@@ -67,13 +68,11 @@ static void find_last_primes(double *restrict products, uint64_t first,
 
 void ng_heap_factorize(ng_heap *heaps, const ng_primes *primes, uint64_t first,
                        const uint64_t *entries, uint32_t count) {
-    static const uint8_t odd_primes[SMALL_PRIMES - 1] = {3,  5,  7,  11, 13, 17, 19, 23, 29,
-                                                         31, 37, 41, 43, 47, 53, 59, 61};
     double rests[NG_HEAP_BATCH];
     begin_with_two(heaps, rests, first, count);
 #pragma GCC unroll 17
-    for (uint32_t i = 0; i < NG_LENGTH(odd_primes); i++)
-        sieve_by(heaps, rests, first, count, odd_primes[i]);
+    for (uint32_t i = 1; i < NG_LENGTH(ng_unsieved_primes); i++)
+        sieve_by(heaps, rests, first, count, ng_unsieved_primes[i]);
     find_last_primes(rests, first, entries, count);
     for (uint32_t i = 0; i < count; i++) {
         ng_heap *const heap = &heaps[i];

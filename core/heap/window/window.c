@@ -9,7 +9,7 @@
 enum {
     SMALLEST_BLOCK = 64,
     MOST_PENDING = 1 << 16, /* words in a block's list, before the blocks are made smaller */
-    PATIENCE = 16,          /* windows that go in order after one whose rounds did not settle */
+    WINDOWS_IN_ORDER = 16,  /* windows that go in order after one whose rounds did not settle */
 };
 
 static const double longest_window = 0.1; /* seconds */
@@ -107,32 +107,32 @@ static ng_status judge_blocks(ng_heap_window *window, uint32_t count, uint64_t e
     return status;
 }
 
+static bool decide_pending(const ng_heap_window *window, uint32_t i) {
+    return ng_heap_decide_pending(&window->blocks[i].pending, window->cells,
+                                  window->game->nim_values);
+}
+
 /* The blocks before the first that changes were final already, and so that one now is. */
 static uint32_t play_round(ng_heap_window *window, uint32_t settled, uint32_t count) {
-    uint32_t first_changed = count - 1;
-#pragma omp parallel for schedule(dynamic) num_threads(window->threads) reduction(min              \
-                                                                                  : first_changed)
+    uint32_t earliest = count - 1;
+#pragma omp parallel for schedule(dynamic) num_threads(window->threads) reduction(min : earliest)
     for (uint32_t i = settled; i < count; i++)
-        if (ng_heap_decide_pending(&window->blocks[i].pending, window->cells,
-                                   window->game->nim_values) &&
-            i < first_changed)
-            first_changed = i;
-    return first_changed + 1;
+        if (decide_pending(window, i) && i < earliest) earliest = i;
+    return earliest + 1;
 }
 
 /* A pass in order takes as long as one round for each thread. */
 static void settle(ng_heap_window *window, uint32_t count) {
+    assert(!window->blocks[0].pending.count); /* all that its heaps reach is known */
     uint32_t settled = 1;
     if (window->windows_in_order) {
         window->windows_in_order--;
     } else {
         for (uint32_t round = 0; round < window->threads / 3 && settled < count; round++)
             settled = play_round(window, settled, count);
-        if (settled < count) window->windows_in_order = PATIENCE;
+        if (settled < count) window->windows_in_order = WINDOWS_IN_ORDER;
     }
-    for (; settled < count; settled++)
-        ng_heap_decide_pending(&window->blocks[settled].pending, window->cells,
-                               window->game->nim_values);
+    for (; settled < count; settled++) decide_pending(window, settled);
 }
 
 static void store_outcomes(const ng_heap_window *window, uint64_t end) {
@@ -164,6 +164,7 @@ static ng_status store_nim_values(const ng_heap_window *window, uint64_t end, ng
 ng_status ng_heap_decide_window(ng_heap_window *window, uint64_t last, ng_error *error) {
     const double started = ng_seconds();
     const uint64_t size = window->block_size;
+    assert(size % SMALLEST_BLOCK == 0 && size <= NG_HEAP_LARGEST_BLOCK);
     const uint64_t end = ng_min(window->decided.end + size * window->block_count, last + 1);
     const uint32_t count = (uint32_t)((end - window->decided.end + size - 1) / size);
     NG_TRY(judge_blocks(window, count, end, error));

@@ -1,10 +1,9 @@
 /* Decides a block of rows by divide and conquer. A move of length s can be applied s heaps ahead,
- * so all earlier cold positions heat the whole block in one parallel step. Then each quarter in
- * turn is heated by the quarters before it, and so on down to single rows. */
+ * so all earlier cold positions are applied to the whole block in one parallel step. Then each
+ * quarter in turn gets those of the quarters before it, and so on down to single rows. */
 #ifndef NG_SUB_COLD_BLOCKS_H
 #define NG_SUB_COLD_BLOCKS_H
 
-#include "base/error.h"
 #include "core/subtraction/cold/row.h"
 #include "core/subtraction/partners.h"
 
@@ -22,8 +21,7 @@ typedef struct {
     ng_sub_row_solver solver;
 } ng_sub_blocks;
 
-/* Gets ready for the next rows, and returns how many of them can be added now; 0 if memory ran out.
- */
+/* Gets ready for the next rows, and returns how many can be added now; 0 if memory ran out. */
 uint64_t ng_sub_blocks_make_room(ng_sub_blocks *blocks, uint64_t rows);
 
 /* Decides that many rows, and adds them to the planes. Partners all call it together. */

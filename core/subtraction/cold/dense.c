@@ -8,6 +8,7 @@
 #include "core/subtraction/cold/kernel/tile.h"
 #include "sieve/practical.h"
 
+#include <assert.h>
 #include <string.h>
 
 #define USUAL_PIECE (UINT64_C(1) << 24) /* bits that a thread fills at once */
@@ -19,9 +20,10 @@ enum {
     RING_PIECES = 32, /* or more, for many threads */
     PIECES_FOR_A_THREAD = 2, /* in one filling of the ring */
     MOST_PIECES = 512,
-    SIFTED_AT_ONCE = 256, /* tiles */
-    SHARE_PIECES = 48,    /* in a step; a partner first fills one more, behind its stretch */
-    MOST_KEPT = 1 << 20,  /* cold positions of each parity */
+    SIFTED_AT_ONCE = 256,    /* tiles */
+    PIECES_FOR_A_SHARE = 48, /* in a step; a partner first fills one more, behind its stretch */
+    STEP_SHRINK = 32,        /* once cold positions have been dropped */
+    MOST_KEPT = 1 << 20,     /* cold positions of each parity */
 };
 
 typedef struct {
@@ -34,8 +36,7 @@ typedef struct {
     ng_practical_seeds seeds;
     ng_list halves[2]; /* of the cold positions of each parity */
     bool dropped[2];
-    ng_list
-        survivors; /* of a step; the primes have so many that fresh memory for them would show */
+    ng_list survivors; /* of a step; the primes have too many to allocate each time */
     uint64_t latest[NG_SUB_LARGEST_LONE_MEMBER]; /* cold positions, the last one first */
 } dense;
 
@@ -74,12 +75,12 @@ static void learn(void *state, const ng_list *cold, uint64_t end) {
 
 static bool fill_piece(const dense *d, uint64_t first, uint64_t count) {
     uint64_t *const bits = memset(d->ring + (first & d->mask) / 64, 0, count / 8);
-    bool whole = true;
+    bool ok = true;
     if (d->task.set->kind == NG_SUB_PRACTICAL)
-        ng_practical_seeds_sow(&d->seeds, bits, first, count);
-    else whole = ng_sub_sieve(d->task.set, bits, first, count);
+        ng_practical_seeds_mark(&d->seeds, bits, first, count);
+    else ok = ng_sub_sieve(d->task.set, bits, first, count);
     if (!(first & d->mask)) memcpy(d->ring + (d->mask + 1) / 64, bits, NG_SUB_TILE / 8);
-    return whole;
+    return ok;
 }
 
 static bool fill_ring(dense *d, uint64_t end) {
@@ -90,33 +91,33 @@ static bool fill_ring(dense *d, uint64_t end) {
     const uint64_t first = d->filled;
     uint64_t piece = ng_min(piece_of(&d->task), d->mask + 1);
     while (d->threads > 1 && piece > SMALLEST_PIECE && piece * d->threads > end - first) piece /= 2;
-    bool whole = true;
-#pragma omp parallel for schedule(static) num_threads(d->threads) reduction(&& : whole)
+    bool ok = true;
+#pragma omp parallel for schedule(static) num_threads(d->threads) reduction(&& : ok)
     for (uint64_t at = first / piece * piece; at < end; at += piece)
-        whole =
-            fill_piece(d, ng_max(at, first), ng_min(at + piece, end) - ng_max(at, first)) && whole;
+        ok = fill_piece(d, ng_max(at, first), ng_min(at + piece, end) - ng_max(at, first)) && ok;
     d->filled = end;
     d->oldest = ng_max(d->oldest, end - ng_min(end, d->mask + 1));
-    return whole;
+    return ok;
 }
 
 /* Whether heap 2 * half + parity moves to one of the cold positions from index `from` on. */
 static bool moves_to_cold(const dense *d, uint64_t half, uint64_t parity, size_t from) {
     const ng_sub_set *const set = d->task.set;
     const uint64_t source = parity ^ ng_sub_parity(set);
-    const uint64_t position = half - (source > parity);
+    const uint64_t borrow = source > parity;
     const ng_list *const cold = &d->halves[source];
-    for (size_t i = from; i < cold->count && cold->items[i] + (source > parity) <= half; i++) {
-        const uint64_t bit = position - cold->items[i];
-        if (bit >= d->oldest && bit < d->filled && set->kind != NG_SUB_PRACTICAL
-                ? ng_bit(d->ring, bit & d->mask)
-                : ng_sub_sieved_has(set, 2 * bit + ng_sub_parity(set)))
+    for (size_t i = from; i < cold->count && cold->items[i] + borrow <= half; i++) {
+        const uint64_t bit = half - borrow - cold->items[i];
+        const bool in_ring = bit >= d->oldest && bit < d->filled && set->kind != NG_SUB_PRACTICAL;
+        if (in_ring ? ng_bit(d->ring, bit & d->mask)
+                    : ng_sub_sieved_has(set, 2 * bit + ng_sub_parity(set)))
             return true;
     }
     return false;
 }
 
 static void sift_tile(const dense *d, uint64_t first, uint64_t parity, uint64_t *hot) {
+    assert(d->oldest <= first && first + NG_SUB_TILE <= d->filled); /* the ring holds the tile */
     const uint64_t source = parity ^ ng_sub_parity(d->task.set);
     const uint64_t borrow = source > parity;
     const uint64_t position = first - borrow;
@@ -179,8 +180,7 @@ static bool sift_filled(const dense *d, uint64_t first, uint64_t end, ng_list *s
     const uint64_t count = (end - first + at_once - 1) / at_once;
     ng_list *const found = calloc(count, sizeof *found);
     if (!found) return false;
-        /* Static, as in fill_ring(), so that a thread sifts the part of the ring that is in its
-         * cache. */
+        /* Static, as in fill_ring(), so that a thread sifts what is in its cache. */
 #pragma omp parallel for schedule(static) num_threads(d->threads)
     for (uint64_t i = 0; i < count; i++)
         sift(d, first + i * at_once, ng_min(first + (i + 1) * at_once, end), &found[i]);
@@ -205,23 +205,30 @@ static bool sift_stretch(dense *d, uint64_t first, uint64_t end, ng_list *surviv
     return true;
 }
 
+static uint64_t tiles_to_cover(uint64_t length) { return (length + NG_SUB_TILE - 1) / NG_SUB_TILE; }
+
 /* Steps start small, so that few cold positions are found after the sifting that needed them. */
+static uint64_t step_length(const dense *d, uint64_t first) {
+    const ng_sub_partners *const partners = d->task.partners;
+    const uint64_t pieces = partners ? ng_sub_shares(partners) *
+                                           ng_max(PIECES_FOR_A_SHARE, pieces_for(partners->threads))
+                                     : pieces_for(d->threads);
+    const uint64_t piece = piece_of(&d->task) / (d->dropped[0] || d->dropped[1] ? STEP_SHRINK : 1);
+    const uint64_t left = d->task.limit / 2 > first ? d->task.limit / 2 - first : 1;
+    return ng_min(first / 2 + 1, ng_min(pieces * piece - first % piece, left));
+}
+
 static ng_status step(void *state, uint64_t *done, ng_list *cold, ng_error *error) {
     dense *const d = state;
     const ng_sub_partners *const partners = d->task.partners;
-    const uint64_t share = ng_sub_share(partners);
-    const uint64_t shares = ng_sub_shares(partners);
     const uint64_t first = *done / 2 / NG_SUB_TILE * NG_SUB_TILE;
-    const uint64_t pieces = partners ? shares * ng_max(SHARE_PIECES, pieces_for(partners->threads))
-                                     : pieces_for(d->threads);
-    const uint64_t piece = piece_of(&d->task) / (d->dropped[0] || d->dropped[1] ? 32 : 1);
-    const uint64_t most = ng_min(pieces * piece - first % piece,
-                                 d->task.limit / 2 - ng_min(first, d->task.limit / 2));
-    const uint64_t tiles = ng_min(first / 2, most - !!most) / NG_SUB_TILE + 1;
+    const uint64_t tiles = tiles_to_cover(step_length(d, first));
+    const uint64_t own = ng_sub_piece_start(partners, tiles, ng_sub_share(partners));
+    const uint64_t own_end = ng_sub_piece_start(partners, tiles, ng_sub_share(partners) + 1);
     ng_list *const survivors = &d->survivors;
     survivors->count = 0;
-    const bool sifted = sift_stretch(d, first + tiles * share / shares * NG_SUB_TILE,
-                                     first + tiles * (share + 1) / shares * NG_SUB_TILE, survivors);
+    const bool sifted =
+        sift_stretch(d, first + own * NG_SUB_TILE, first + own_end * NG_SUB_TILE, survivors);
     ng_status status = ng_sub_agree(partners, sifted ? NG_OK : NG_OUT_OF_MEMORY(error), error);
     if (status == NG_OK && partners) partners->merge(partners->context, survivors);
     const size_t known[2] = {d->halves[0].count, d->halves[1].count};

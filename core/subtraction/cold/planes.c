@@ -55,8 +55,7 @@ static bool begin_part(ng_sub_part *part, uint64_t room, bool is_bitmap) {
     return part->bits || part->below;
 }
 
-/* Pages grow with the heaps, so they are few. Partners all hold the open one, so theirs are short.
- */
+/* Pages grow with the heaps, so they are few. Partners' are short, as all hold the open one. */
 static uint64_t next_room(const ng_sub_planes *planes) {
     const uint64_t growing = planes->rows / (planes->shares > 1 ? 4 * planes->shares : 2);
     const uint64_t useful = ng_max(planes->reach, PAGE_FOR_SHORT_MOVES / planes->count);
@@ -72,7 +71,7 @@ static bool add_page(ng_sub_planes *planes) {
     ng_sub_page *const full = planes->page_count ? open_page(planes) : NULL;
     ng_sub_page *const page = calloc(1, sizeof *page + planes->count * sizeof *page->parts);
     if (!page) return false;
-    *page = (ng_sub_page){planes->rows, planes->rows, next_room(planes)};
+    *page = (ng_sub_page){.first = planes->rows, .end = planes->rows, .room = next_room(planes)};
     pages[planes->page_count++] = page;
     planes->pages_made++;
     for (uint64_t plane = 0; plane < planes->count; plane++) {
@@ -85,11 +84,13 @@ static bool add_page(ng_sub_planes *planes) {
     return true;
 }
 
+static uint64_t rows_left(const ng_sub_planes *planes) {
+    return open_page(planes)->first + open_page(planes)->room - planes->rows;
+}
+
 uint64_t ng_sub_planes_make_room(ng_sub_planes *planes, uint64_t rows) {
-    if (!planes->page_count || open_page(planes)->first + open_page(planes)->room == planes->rows)
-        planes->out_of_memory |= !add_page(planes);
-    if (planes->out_of_memory) return 0;
-    return ng_min(rows, open_page(planes)->first + open_page(planes)->room - planes->rows);
+    if (!planes->page_count || !rows_left(planes)) planes->out_of_memory |= !add_page(planes);
+    return planes->out_of_memory ? 0 : ng_min(rows, rows_left(planes));
 }
 
 static uint64_t *tile_of(const ng_sub_part *part, uint64_t row) {
@@ -114,6 +115,7 @@ static bool add_tile(ng_sub_part *part, uint64_t row, const uint64_t *cold, uint
                 places[listed++] = (uint32_t)(row * NG_SUB_TILE) + ng_take_lowest(&bits, word);
         below[bucket] = listed;
     }
+    assert(listed == part->count + count);
     part->count = listed;
     part->places.size = listed * sizeof *places;
     return true;
@@ -137,15 +139,15 @@ static uint32_t read_tile(const ng_sub_part *part, uint64_t row, uint64_t *cold)
 
 static bool change_form(const ng_sub_page *page, ng_sub_part *part) {
     ng_sub_part changed = {0};
-    bool is_whole = begin_part(&changed, page->room, !part->bits);
-    for (uint64_t row = 0; is_whole && row < page->end - page->first; row++) {
+    bool ok = begin_part(&changed, page->room, !part->bits);
+    for (uint64_t row = 0; ok && row < page->end - page->first; row++) {
         uint64_t cold[NG_SUB_TILE_WORDS];
         const uint32_t count = read_tile(part, row, cold);
-        is_whole = add_tile(&changed, row, cold, count);
+        ok = add_tile(&changed, row, cold, count);
     }
-    free_part(is_whole ? part : &changed);
-    if (is_whole) *part = changed;
-    return is_whole;
+    free_part(ok ? part : &changed);
+    if (ok) *part = changed;
+    return ok;
 }
 
 bool ng_sub_planes_prepare(const ng_sub_planes *planes, uint64_t plane, uint64_t rows) {
@@ -162,6 +164,7 @@ bool ng_sub_planes_prepare(const ng_sub_planes *planes, uint64_t plane, uint64_t
 
 void ng_sub_planes_add(ng_sub_planes *planes, const uint64_t *hot, const uint32_t *counts) {
     if (planes->out_of_memory) return;
+    assert(rows_left(planes) > 0);
     ng_sub_page *const page = open_page(planes);
     for (uint64_t plane = 0; plane < planes->count; plane++, hot += NG_SUB_TILE_WORDS) {
         uint64_t cold[NG_SUB_TILE_WORDS];

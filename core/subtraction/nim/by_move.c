@@ -2,11 +2,10 @@
  * reaches before the block. Those are nearly all. A long block then goes in parts, and for each the
  * threads mark the values in the parts before. Last, one thread takes the groups in order, marks
  * the values within the part, and finishes heap by heap with the moves shorter than a group. */
-#include "core/subtraction/nim/by_move.h"
-
 #include "base/compiler.h"
 #include "base/memory.h"
 #include "core/subtraction/nim/kernel/mex.h"
+#include "core/subtraction/nim/method.h"
 #include "core/subtraction/nim/store.h"
 
 #include <inttypes.h>
@@ -23,7 +22,7 @@ enum {
     WORTH_THREADS = 256, /* moves times pairs of bands */
 };
 
-struct ng_sub_by_move {
+typedef struct {
     const ng_sub_partners *partners;
     uint32_t threads;
     ng_sub_mark_kernel *mark;
@@ -31,20 +30,20 @@ struct ng_sub_by_move {
 
     ng_list moves;
     ng_sub_short_moves shortest;
-    /* For each group, how many moves can land in the block; and last, how many are below a block.
-     */
+    /* For each group, how many moves can land in the block; the last is all below a block. */
     size_t within[MOST_GROUPS];
 
     uint64_t done; /* heaps, in whole blocks */
     uint32_t largest;
     ng_sub_value_store store;
-    uint16_t *opening;               /* the first block */
+    size_t run_count;                /* of the store's, for this block */
+    uint16_t *first_block;           /* the first block */
     uint16_t *values;                /* of a step, after the block before it */
     uint64_t filled;                 /* of those */
     ng_sub_band *seen;               /* the bands of each group in turn */
     size_t bands;                    /* that the threads mark */
     uint32_t bits[2 * NG_SUB_GROUP]; /* of the last two groups' values, while they are few */
-};
+} by_move;
 
 static size_t bands_for(uint32_t largest) { return 2 * ((size_t)largest / (2 * NG_SUB_BAND) + 1); }
 
@@ -52,14 +51,16 @@ static void mark_value(ng_sub_band *seen, size_t heap, uint32_t value) {
     seen[value / NG_SUB_BAND].heaps[heap] |= (uint16_t)(1U << value % NG_SUB_BAND);
 }
 
-static ng_sub_move_run recent_run(const ng_sub_by_move *method, size_t first, size_t end) {
-    return (ng_sub_move_run){(const uint8_t *)(method->values - method->block), 16,
-                             method->block + method->filled, method->moves.items + first,
-                             end - first};
+static ng_sub_move_run recent_run(const by_move *method, size_t first, size_t end) {
+    return (ng_sub_move_run){.values = (const uint8_t *)(method->values - method->block),
+                             .bits = 16,
+                             .origin = method->block + method->filled,
+                             .moves = method->moves.items + first,
+                             .count = end - first};
 }
 
 /* The moves that land in the block before, and those that only some of this block's heaps have. */
-static void mark_near_ends(const ng_sub_by_move *method, uint64_t group, size_t first_new) {
+static void mark_near_ends(const by_move *method, uint64_t group, size_t first_new) {
     ng_sub_band *const seen = method->seen + group * method->bands;
     const uint64_t first = method->done + group * NG_SUB_GROUP;
     const ng_sub_move_run recent =
@@ -69,16 +70,16 @@ static void mark_near_ends(const ng_sub_by_move *method, uint64_t group, size_t 
          i < method->moves.count && method->moves.items[i] < first + NG_SUB_GROUP; i++) {
         const uint64_t move = method->moves.items[i];
         for (uint64_t n = ng_max(first, move); n < first + NG_SUB_GROUP; n++)
-            mark_value(seen, n - first, method->opening[n - move]);
+            mark_value(seen, n - first, method->first_block[n - move]);
     }
 }
 
-static uint32_t threads_for(const ng_sub_by_move *method, uint64_t marks) {
+static uint32_t threads_for(const by_move *method, uint64_t marks) {
     return marks >= WORTH_THREADS ? method->threads : 1;
 }
 
-static void mark_groups(const ng_sub_by_move *method, size_t run_count, uint64_t first,
-                        uint64_t end, bool is_fresh) {
+static void mark_groups(void *context, uint64_t first, uint64_t end, uint32_t turn) {
+    const by_move *const method = context;
     const size_t first_new = ng_list_below(&method->moves, method->done + 1);
     const uint32_t threads = threads_for(method, first_new * method->bands / 2);
     // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): it overlooks the pragma.
@@ -86,33 +87,23 @@ static void mark_groups(const ng_sub_by_move *method, size_t run_count, uint64_t
 #pragma omp parallel for schedule(dynamic, chunk) num_threads(threads)
     for (uint64_t group = first; group < end; group++) {
         ng_sub_band *const seen = method->seen + group * method->bands;
-        if (is_fresh) {
+        if (turn == 0) {
             memset(seen, 0, method->bands * sizeof *seen);
             mark_near_ends(method, group, first_new);
         }
-        method->mark(seen, method->bands, method->store.runs, run_count, group * NG_SUB_GROUP);
+        method->mark(seen, method->bands, method->store.runs, method->run_count,
+                     group * NG_SUB_GROUP);
     }
 }
 
-typedef struct {
-    const ng_sub_by_move *method;
-    size_t run_count;
-} marking;
-
-static void mark_piece(void *context, uint64_t first, uint64_t end, uint32_t turn) {
-    const marking *const task = context;
-    mark_groups(task->method, task->run_count, first, end, !turn);
-}
-
-static void mark_block(ng_sub_by_move *method) {
+static void mark_block(by_move *method) {
     method->bands = bands_for(method->largest);
-    marking task = {method, ng_sub_store_find_runs(&method->store, &method->moves)};
+    method->run_count = ng_sub_store_find_runs(&method->store, &method->moves);
     ng_sub_work_in_turn(method->partners, method->seen, method->groups,
-                        method->bands * sizeof *method->seen, mark_piece, &task);
+                        method->bands * sizeof *method->seen, mark_groups, method);
 }
 
-static bool finish_few(ng_sub_by_move *method, const ng_sub_band *seen, uint16_t *values,
-                       bool has_bits) {
+static bool finish_few(by_move *method, const ng_sub_band *seen, uint16_t *values, bool has_bits) {
     uint32_t *const bits = method->bits + NG_SUB_GROUP;
     if (has_bits) memcpy(bits - NG_SUB_GROUP, bits, NG_SUB_GROUP * sizeof *bits);
     else
@@ -126,7 +117,7 @@ static bool finish_few(ng_sub_by_move *method, const ng_sub_band *seen, uint16_t
 }
 
 /* A new largest value may need more bands. There is room for those before `seen`. */
-static ng_sub_band *marks_of(const ng_sub_by_move *method, uint64_t group, size_t bands) {
+static ng_sub_band *marks_of(const by_move *method, uint64_t group, size_t bands) {
     ng_sub_band *const own = method->seen + group * method->bands;
     if (bands == method->bands) return own;
     ng_sub_band *const wider = method->seen - MOST_BANDS;
@@ -135,7 +126,7 @@ static ng_sub_band *marks_of(const ng_sub_by_move *method, uint64_t group, size_
     return wider;
 }
 
-static void mark_from_earlier_parts(const ng_sub_by_move *method, uint64_t first, uint64_t end) {
+static void mark_from_earlier_parts(const by_move *method, uint64_t first, uint64_t end) {
 #pragma omp parallel for num_threads(threads_for(method, method->within[first] * method->bands))
     for (uint64_t group = first; group < end; group++) {
         const ng_sub_move_run run =
@@ -145,7 +136,7 @@ static void mark_from_earlier_parts(const ng_sub_by_move *method, uint64_t first
     }
 }
 
-static void finish_block(ng_sub_by_move *method) {
+static void finish_block(by_move *method) {
     bool has_bits = false;
     uint64_t part = 0; /* its first group */
     for (uint64_t group = 0; group < method->groups && method->largest <= NG_SUB_LARGEST_VALUE;
@@ -171,9 +162,10 @@ static void finish_block(ng_sub_by_move *method) {
 }
 
 /* Here even the short moves may not fit, so it follows the rule as it stands. */
-static void find_opening(ng_sub_by_move *method) {
+static void find_first_block(by_move *method) {
     uint16_t *const values = method->values;
-    uint16_t *const reached_from = memset(method->opening, 0xff, method->block * sizeof *values);
+    uint16_t *const reached_from =
+        memset(method->first_block, 0xff, method->block * sizeof *values);
     for (uint64_t n = 0; n < method->block; n++) {
         for (size_t i = 0; i < method->moves.count && method->moves.items[i] <= n; i++)
             reached_from[values[n - method->moves.items[i]]] = (uint16_t)n;
@@ -183,27 +175,28 @@ static void find_opening(ng_sub_by_move *method) {
     }
 }
 
-static ng_status keep_block(ng_sub_by_move *method, const uint16_t *values, ng_error *error) {
+static ng_status keep_block(by_move *method, const uint16_t *values, ng_error *error) {
     if (method->largest > NG_SUB_LARGEST_VALUE)
         return NG_FAIL(error, NG_TOO_LARGE,
                        "a heap below %" PRIu64
                        " has a nim-value above %d, the most that can be kept",
                        method->done + method->block, NG_SUB_LARGEST_VALUE);
-    if (!method->done) memcpy(method->opening, values, method->block * sizeof *values);
+    assert(method->largest <= method->moves.count); /* a mex is at most the count of options */
+    if (!method->done) memcpy(method->first_block, values, method->block * sizeof *values);
     method->done += method->block;
     return ng_sub_store_add(&method->store, values, method->largest, error);
 }
 
 /* Makes the last whole block the one before the step. */
-static void start_again(ng_sub_by_move *method) {
+static void start_again(by_move *method) {
     const uint64_t whole = method->filled / method->block * method->block;
     memmove(method->values - method->block, method->values + whole - method->block,
             method->block * sizeof *method->values);
     method->filled = 0;
 }
 
-ng_status ng_sub_by_move_learn(ng_sub_by_move *method, const uint16_t *values, size_t count,
-                               ng_error *error) {
+static ng_status learn(void *state, const uint16_t *values, size_t count, ng_error *error) {
+    by_move *const method = state;
     for (size_t i = 0; i < count; i++) {
         method->values[method->filled++] = values[i];
         if (values[i] > method->moves.count)
@@ -218,7 +211,8 @@ ng_status ng_sub_by_move_learn(ng_sub_by_move *method, const uint16_t *values, s
     return NG_OK;
 }
 
-ng_status ng_sub_by_move_step(ng_sub_by_move *method, ng_sub_values *found, ng_error *error) {
+static ng_status step(void *state, ng_sub_values *found, ng_error *error) {
+    by_move *const method = state;
     const uint64_t first = method->done;
     const uint64_t marks =
         MARKS_FOR_A_THREAD * ng_sub_all_threads(method->partners, method->threads);
@@ -230,7 +224,7 @@ ng_status ng_sub_by_move_step(ng_sub_by_move *method, ng_sub_values *found, ng_e
         if (method->done) {
             mark_block(method);
             finish_block(method);
-        } else find_opening(method);
+        } else find_first_block(method);
         status = keep_block(method, method->values + method->filled, error);
         status = ng_sub_agree(method->partners, status, error);
         method->filled += method->block;
@@ -245,8 +239,8 @@ static void set_reach(ng_sub_value_store *store, const ng_list *moves) {
 }
 
 /* Many moves are slow to list, so their reach is taken to be `guess`. */
-static ng_status foresee_reach(ng_sub_value_store *store, const ng_sub_nim_task *task,
-                               uint64_t guess, ng_error *error) {
+static ng_status estimate_reach(ng_sub_value_store *store, const ng_sub_nim_task *task,
+                                uint64_t guess, ng_error *error) {
     const ng_list *const finite = &task->set->finite;
     if (ng_sub_is_finite(task->set)) {
         set_reach(store, &(ng_list){.items = finite->items,
@@ -262,7 +256,7 @@ static ng_status foresee_reach(ng_sub_value_store *store, const ng_sub_nim_task 
     return status;
 }
 
-static void sort_moves(ng_sub_by_move *method) {
+static void sort_moves(by_move *method) {
     const ng_list *const moves = &method->moves;
     ng_sub_short_moves *const shortest = &method->shortest;
     for (; shortest->count < ng_list_below(moves, NG_SUB_GROUP); shortest->count++)
@@ -272,7 +266,7 @@ static void sort_moves(ng_sub_by_move *method) {
     set_reach(&method->store, moves);
 }
 
-static ng_status allocate(ng_sub_by_move *method, ng_error *error) {
+static ng_status allocate(by_move *method, ng_error *error) {
     /* A value is at most the count of moves. */
     const size_t bands = bands_for((uint32_t)ng_min(method->moves.count, UINT16_MAX));
     ng_sub_band *const seen = ng_pages_alloc((MOST_BANDS + method->groups * bands) * sizeof *seen);
@@ -280,11 +274,11 @@ static ng_status allocate(ng_sub_by_move *method, ng_error *error) {
         calloc(3 * method->block + ng_min(method->limit, LONGEST_STEP), sizeof *values);
     method->seen = seen ? seen + MOST_BANDS : NULL;
     method->values = values ? values + method->block : NULL;
-    method->opening = calloc(method->block, sizeof *method->opening);
-    return seen && values && method->opening ? NG_OK : NG_OUT_OF_MEMORY(error);
+    method->first_block = calloc(method->block, sizeof *method->first_block);
+    return seen && values && method->first_block ? NG_OK : NG_OUT_OF_MEMORY(error);
 }
 
-static void lay_out(ng_sub_by_move *method, const ng_sub_nim_task *task, const ng_runner *runner) {
+static void lay_out(by_move *method, const ng_sub_nim_task *task, const ng_runner *runner) {
     method->partners = task->partners;
     method->threads = runner->run.threads;
     method->limit = task->limit;
@@ -294,33 +288,33 @@ static void lay_out(ng_sub_by_move *method, const ng_sub_nim_task *task, const n
     method->groups = ng_min(ng_max(threads * GROUPS_FOR_A_THREAD, fewest), MOST_GROUPS);
     method->block = method->groups * NG_SUB_GROUP;
     const uint64_t moves = ng_sub_estimate_members(task->set, task->limit);
-    method->store =
-        (ng_sub_value_store){runner,
-                             task->other_bytes + 8 * moves + 4 * (uint64_t)LONGEST_STEP +
-                                 method->block * ng_min(moves, UINT16_MAX) / 8,
-                             method->block,
-                             task->limit + 1,
-                             .share = ng_sub_share(task->partners),
-                             .shares = ng_sub_shares(task->partners)};
+    const uint64_t own_bytes =
+        8 * moves + 4 * (uint64_t)LONGEST_STEP + method->block * ng_min(moves, UINT16_MAX) / 8;
+    method->store = (ng_sub_value_store){.runner = runner,
+                                         .other_bytes = task->other_bytes + own_bytes,
+                                         .block = method->block,
+                                         .heaps = task->limit + 1,
+                                         .share = ng_sub_share(task->partners),
+                                         .shares = ng_sub_shares(task->partners)};
 }
 
-ng_status ng_sub_by_move_bytes(const ng_sub_nim_task *task, const ng_runner *runner,
-                               uint32_t largest, uint64_t *bytes, ng_error *error) {
-    ng_sub_by_move method = {0};
+static ng_status peak_bytes(const ng_sub_nim_task *task, const ng_runner *runner, uint32_t largest,
+                            uint64_t *bytes, ng_error *error) {
+    by_move method = {0};
     lay_out(&method, task, runner);
-    NG_TRY(foresee_reach(&method.store, task, task->limit, error));
+    NG_TRY(estimate_reach(&method.store, task, task->limit, error));
     *bytes = ng_sub_store_bytes(&method.store, largest);
     return NG_OK;
 }
 
-ng_status ng_sub_by_move_open(ng_sub_by_move **opened, const ng_sub_nim_task *task,
-                              ng_runner *runner, ng_error *error) {
-    ng_sub_by_move *const method = calloc(1, sizeof *method);
-    *opened = method;
+static ng_status open_by_move(void **state, const ng_sub_nim_task *task, ng_runner *runner,
+                              ng_error *error) {
+    by_move *const method = calloc(1, sizeof *method);
+    *state = method;
     if (!method) return NG_OUT_OF_MEMORY(error);
     lay_out(method, task, runner);
     /* Once before the moves are listed, which may be slow, and again with the largest. */
-    NG_TRY(foresee_reach(&method->store, task, task->limit / 2, error));
+    NG_TRY(estimate_reach(&method->store, task, task->limit / 2, error));
     NG_TRY(ng_sub_store_check_memory(&method->store, 0, error));
     NG_TRY(ng_sub_list_members(task->set, task->limit, runner, &method->moves, error));
     sort_moves(method);
@@ -328,12 +322,15 @@ ng_status ng_sub_by_move_open(ng_sub_by_move **opened, const ng_sub_nim_task *ta
     return allocate(method, error);
 }
 
-void ng_sub_by_move_close(ng_sub_by_move *method) {
+static void close_by_move(void *state) {
+    by_move *const method = state;
     if (!method) return;
     ng_list_free(&method->moves);
     ng_sub_store_free(&method->store);
     if (method->seen) ng_pages_free(method->seen - MOST_BANDS);
     if (method->values) free(method->values - method->block);
-    free(method->opening);
+    free(method->first_block);
     free(method);
 }
+
+const ng_sub_nim_method ng_sub_by_move = {peak_bytes, open_by_move, learn, step, close_by_move};

@@ -2,11 +2,10 @@
  * the last ones. That tie soon fades. So each thread starts its chunk a little early from a guess,
  * and the chunk counts only if by then it agrees with the chunk before. A heap of a rare class may
  * change those after it, so its tile is done again on one thread. */
-#include "core/subtraction/nim/by_value.h"
-
 #include "base/bits.h"
 #include "base/compiler.h"
 #include "base/memory.h"
+#include "core/subtraction/nim/method.h"
 #include "core/subtraction/nim/witnesses.h"
 
 enum {
@@ -14,8 +13,8 @@ enum {
     SHORTEST_CHUNK = 2,
     CHUNKS_FOR_A_THREAD = 2,
     MOST_CHUNKS = 512,
-    GROWTH = 8,   /* of a step, over what the last one finished */
-    RUN_IN = 512, /* heaps */
+    GROWTH = 8,    /* of a step, over what the last one finished */
+    WARM_UP = 512, /* heaps */
 };
 
 typedef struct {
@@ -24,7 +23,7 @@ typedef struct {
     uint16_t assumed[NG_SUB_GROUP]; /* the values just before it */
 } chunk;
 
-struct ng_sub_by_value {
+typedef struct {
     const ng_sub_partners *partners;
     uint32_t threads;
     uint64_t tiles, most_chunks; /* in all, and in a step */
@@ -32,14 +31,14 @@ struct ng_sub_by_value {
     bool has_given_up;
 
     uint64_t done;               /* heaps, in whole tiles */
-    uint64_t stride;             /* tiles to try in the next step; 0 if it must be careful */
+    uint64_t stride;             /* tiles to try in the next step; 0 to go heap by heap */
     uint32_t last[NG_SUB_GROUP]; /* the values before `done`, as a bit each */
     uint16_t *values;            /* of a step */
     uint64_t learnt;             /* of those, in a tile that is not yet whole */
     chunk chunks[MOST_CHUNKS];
-};
+} by_value;
 
-static void add_witnesses(ng_sub_by_value *method, uint64_t tile) {
+static void add_witnesses(by_value *method, uint64_t tile) {
     const uint64_t first = method->done + tile * NG_SUB_TILE;
     const uint16_t *const values = method->values + tile * NG_SUB_TILE;
     for (uint64_t start = 0; start < NG_SUB_WHEEL; start++) {
@@ -50,13 +49,15 @@ static void add_witnesses(ng_sub_by_value *method, uint64_t tile) {
     }
 }
 
-static void pass_tiles(ng_sub_by_value *method, uint64_t tiles) {
+static void pass_tiles(by_value *method, uint64_t tiles) {
     const uint16_t *const last = method->values + tiles * NG_SUB_TILE - NG_SUB_GROUP;
     for (size_t i = 0; i < NG_SUB_GROUP; i++) method->last[i] = 1U << last[i];
     method->done += tiles * NG_SUB_TILE;
 }
 
-void ng_sub_by_value_learn(ng_sub_by_value *method, const uint16_t *values, size_t count) {
+static ng_status learn(void *state, const uint16_t *values, size_t count, ng_error *error) {
+    (void)error;
+    by_value *const method = state;
     for (size_t i = 0; i < count && !method->has_given_up; i++) {
         method->has_given_up = values[i] >= NG_SUB_FEW_VALUES;
         method->values[method->learnt++] = values[i];
@@ -65,10 +66,11 @@ void ng_sub_by_value_learn(ng_sub_by_value *method, const uint16_t *values, size
         pass_tiles(method, 1);
         method->learnt = 0;
     }
+    return NG_OK;
 }
 
 /* Returns how many of the tile's heaps are of a rare class. */
-static uint64_t settle_with_care(ng_sub_by_value *method) {
+static uint64_t settle_heap_by_heap(by_value *method) {
     ng_sub_witnesses *const witnesses = &method->witnesses;
     const ng_sub_wheel *const wheel = &witnesses->wheel;
     uint32_t padded[NG_SUB_GROUP + NG_SUB_TILE];
@@ -110,23 +112,23 @@ static bool are_all_among(const ng_sub_classes *classes, uint64_t first, const u
 }
 
 /* Witnesses within the tile before only spoil the guess. */
-static void run_in(const ng_sub_by_value *method, uint64_t first, uint32_t *bits, chunk *report) {
-    uint16_t values[RUN_IN];
+static void warm_up(const by_value *method, uint64_t first, uint32_t *bits, chunk *report) {
+    uint16_t values[WARM_UP];
     ng_sub_witnesses_reach(&method->witnesses, &method->witnesses.common, first - NG_SUB_TILE,
                            bits);
-    ng_sub_mex_of_few(bits + NG_SUB_TILE - RUN_IN, values, RUN_IN,
+    ng_sub_mex_of_few(bits + NG_SUB_TILE - WARM_UP, values, WARM_UP,
                       &method->witnesses.wheel.exceptions);
-    memcpy(report->assumed, values + RUN_IN - NG_SUB_GROUP, sizeof report->assumed);
+    memcpy(report->assumed, values + WARM_UP - NG_SUB_GROUP, sizeof report->assumed);
 }
 
-static void settle_chunk(ng_sub_by_value *method, uint64_t index, uint64_t length) {
+static void settle_chunk(by_value *method, uint64_t index, uint64_t length) {
     const ng_sub_witnesses *const witnesses = &method->witnesses;
     _Alignas(64) uint32_t padded[NG_SUB_GROUP + NG_SUB_TILE];
     uint32_t *const bits = padded + NG_SUB_GROUP;
     uint32_t *const last = bits + NG_SUB_TILE - NG_SUB_GROUP;
     chunk *const report = &method->chunks[index];
     const uint64_t start = index * length * NG_SUB_TILE;
-    if (index) run_in(method, method->done + start, bits, report);
+    if (index) warm_up(method, method->done + start, bits, report);
     else memcpy(last, method->last, sizeof method->last);
     const uint64_t tiles = ng_min(length, method->tiles - (method->done + start) / NG_SUB_TILE);
     uint64_t tile = 0;
@@ -148,14 +150,15 @@ static void settle_chunk(ng_sub_by_value *method, uint64_t index, uint64_t lengt
 }
 
 /* Returns how many tiles are right. */
-static uint64_t settle_chunks(ng_sub_by_value *method, uint64_t count, uint64_t length) {
+static uint64_t settle_chunks(by_value *method, uint64_t count, uint64_t length) {
     const ng_sub_partners *const partners = method->partners;
     const uint64_t first = ng_sub_piece_start(partners, count, ng_sub_share(partners));
     const uint64_t end = ng_sub_piece_start(partners, count, ng_sub_share(partners) + 1);
 #pragma omp parallel for schedule(dynamic) num_threads(method->threads) if (end - first > 1)
     for (uint64_t i = first; i < end; i++) settle_chunk(method, i, length);
-    ng_sub_spread(partners, method->chunks, count, sizeof *method->chunks);
-    ng_sub_spread(partners, method->values, count, length * NG_SUB_TILE * sizeof *method->values);
+    ng_sub_all_gather(partners, method->chunks, count, sizeof *method->chunks);
+    ng_sub_all_gather(partners, method->values, count,
+                      length * NG_SUB_TILE * sizeof *method->values);
     uint64_t tiles = 0;
     for (uint64_t i = 0; i < count && tiles == i * length; i++) {
         const chunk *const report = &method->chunks[i];
@@ -169,7 +172,8 @@ static uint64_t settle_chunks(ng_sub_by_value *method, uint64_t count, uint64_t 
     return tiles;
 }
 
-ng_status ng_sub_by_value_step(ng_sub_by_value *method, ng_sub_values *found, ng_error *error) {
+static ng_status step(void *state, ng_sub_values *found, ng_error *error) {
+    by_value *const method = state;
     const uint64_t first = method->done;
     const uint64_t wanted = ng_min(ng_max(method->stride, 1), method->tiles - first / NG_SUB_TILE);
     const uint64_t length =
@@ -177,16 +181,18 @@ ng_status ng_sub_by_value_step(ng_sub_by_value *method, ng_sub_values *found, ng
     const uint64_t count = ng_min((wanted + length - 1) / length, method->most_chunks);
     const uint64_t end = ng_min(first / NG_SUB_TILE + count * length, method->tiles) * NG_SUB_TILE;
     ng_sub_witnesses_arrange(&method->witnesses);
-    const bool is_whole = ng_sub_wheel_fill(&method->witnesses.wheel, end, method->threads) &&
-                          !method->witnesses.out_of_memory;
-    NG_TRY(ng_sub_agree(method->partners, is_whole ? NG_OK : NG_OUT_OF_MEMORY(error), error));
+    const bool ok = ng_sub_wheel_fill(&method->witnesses.wheel, end, method->threads) &&
+                    !method->witnesses.out_of_memory;
+    NG_TRY(ng_sub_agree(method->partners, ok ? NG_OK : NG_OUT_OF_MEMORY(error), error));
     uint64_t tiles =
         method->stride && !method->has_given_up ? settle_chunks(method, count, length) : 0;
     method->stride = ng_min(GROWTH * tiles, method->most_chunks * LONGEST_CHUNK);
     if (!tiles && !method->has_given_up) {
-        method->stride = settle_with_care(method) <= 1;
-        tiles = !method->has_given_up;
+        const uint64_t rare_heaps = settle_heap_by_heap(method);
+        method->stride = rare_heaps > 1 ? 0 : 1;
+        tiles = method->has_given_up ? 0 : 1;
     }
+    assert((tiles == 0) == method->has_given_up);
     if (tiles) pass_tiles(method, tiles);
     *found = (ng_sub_values){first, tiles * NG_SUB_TILE, method->values,
                              method->witnesses.value_count - 1};
@@ -203,31 +209,39 @@ static uint64_t step_bytes(const ng_sub_nim_task *task, uint32_t threads) {
            sizeof(uint16_t);
 }
 
-uint64_t ng_sub_by_value_bytes(const ng_sub_nim_task *task, uint32_t threads) {
-    return task->other_bytes + step_bytes(task, threads) +
-           ng_sub_wheel_bytes(task->set, task->limit);
+static ng_status peak_bytes(const ng_sub_nim_task *task, const ng_runner *runner, uint32_t largest,
+                            uint64_t *bytes, ng_error *error) {
+    (void)largest, (void)error;
+    *bytes = task->other_bytes + step_bytes(task, runner->run.threads) +
+             ng_sub_wheel_bytes(task->set, task->limit);
+    return NG_OK;
 }
 
-ng_status ng_sub_by_value_open(ng_sub_by_value **opened, const ng_sub_nim_task *task,
-                               ng_runner *runner, ng_error *error) {
-    ng_sub_by_value *const method = calloc(1, sizeof *method);
-    *opened = method;
+static ng_status open_by_value(void **state, const ng_sub_nim_task *task, ng_runner *runner,
+                               ng_error *error) {
+    by_value *const method = calloc(1, sizeof *method);
+    *state = method;
     if (!method) return NG_OUT_OF_MEMORY(error);
     method->partners = task->partners;
     method->threads = runner->run.threads;
     method->tiles = task->limit / NG_SUB_TILE + 1;
     method->most_chunks = most_chunks(task, method->threads);
     method->witnesses.kernel = ng_sub_kernel_for(ng_runner_kernel_without_vbmi2(runner));
-    NG_TRY(ng_runner_has_memory(runner, ng_sub_by_value_bytes(task, method->threads), error));
+    uint64_t bytes = 0;
+    NG_TRY(peak_bytes(task, runner, 0, &bytes, error));
+    NG_TRY(ng_runner_has_memory(runner, bytes, error));
     method->values = ng_pages_alloc(step_bytes(task, method->threads));
     if (!method->values) return NG_OUT_OF_MEMORY(error);
     return ng_sub_wheel_init(&method->witnesses.wheel, task->set, method->tiles * NG_SUB_TILE,
                              runner, error);
 }
 
-void ng_sub_by_value_close(ng_sub_by_value *method) {
+static void close_by_value(void *state) {
+    by_value *const method = state;
     if (!method) return;
     ng_sub_witnesses_free(&method->witnesses);
     ng_pages_free(method->values);
     free(method);
 }
+
+const ng_sub_nim_method ng_sub_by_value = {peak_bytes, open_by_value, learn, step, close_by_value};

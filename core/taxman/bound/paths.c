@@ -47,8 +47,7 @@ typedef struct {
     uint32_t last; /* the element before that end */
 } path_search;
 
-/* The way from an element back to the start is at least the difference of their distances from the
- * ends. */
+/* The way back to the start is at least the difference of the two distances from the ends. */
 static inline uint64_t least_way_back(const ng_taxman_workspace *work, const path_search *search,
                                       uint32_t from) {
     const int32_t *const along = work->distances[search->direction];
@@ -123,8 +122,9 @@ static void list_exchanges(const ng_taxman_relaxation *r, const ng_taxman_worksp
     for (uint32_t to = element_of(search->end), from = search->last;;
          to = from, from = work->before[to]) {
         const bool picked = ng_bit(r->picked, from);
-        made[(*count)++] = (ng_taxman_exchange){next_side(r, from, search->direction),
-                                                picked ? from : to, picked ? to : from};
+        const uint32_t side = next_side(r, from, search->direction);
+        assert(r->weights[side][from] == r->weights[side][to]); /* the loss has been absorbed */
+        made[(*count)++] = (ng_taxman_exchange){side, picked ? from : to, picked ? to : from};
         if (from == search->start) return;
     }
 }
@@ -139,6 +139,7 @@ int32_t ng_taxman_flip(ng_taxman_relaxation *r, uint32_t element, int32_t budget
         path_search search = {.start = element, .direction = direction};
         const int32_t loss = find_path(r, work, &search, budget - total);
         absorb_loss(r, work, &search, loss);
+        assert(0 <= loss && loss <= budget - total);
         total += loss;
         const bool cycle = element_of(search.end) == element;
         if (total == budget || cycle) *count = 0;
@@ -211,7 +212,7 @@ NG_INLINE void measure_from_ends(const ng_taxman_relaxation *r, ng_taxman_worksp
     int32_t *const distances = work->distances[direction];
     for (uint32_t e = 0; e < 64 * words; e++) {
         distances[e] = budget;
-        keys[e] = NG_TAXMAN_FAR;
+        keys[e] = NG_TAXMAN_INFINITY;
     }
     for (uint32_t word = 0; word < words; word++) {
         const uint64_t starts = (r->picked[word] & ~r->on_side[!direction][word]) |

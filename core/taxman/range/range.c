@@ -87,8 +87,7 @@ static ng_status follow_last_board(ng_taxman_search *search, const ng_taxman_rec
     return record->open ? NG_OK : use_ceiling(search, record[-1].upper_bound, error);
 }
 
-/* A proven board is searched again only to double-check it, and then nothing but its game is used.
- */
+/* A proven board is searched again only to double-check it, and then only its game is used. */
 ng_status ng_taxman_open_search(const ng_taxman_range *range, ng_taxman_problem problem,
                                 bool from_last_board, ng_taxman_search **opened, ng_error *error) {
     const ng_taxman_record *const record = &range->records[problem.n];
@@ -128,7 +127,7 @@ ng_status ng_taxman_update_record(ng_taxman_record *record, ng_taxman_search *se
     return NG_OK;
 }
 
-/* No shortcut leads to an odd board with three or more prime factors. */
+/* No reduction leads to an odd board with three or more prime factors. */
 static bool starts_chain(const ng_taxman_range *range, uint32_t n) {
     return n == range->next || (n % 2 && range->board.layers[n] > 2);
 }

@@ -51,12 +51,17 @@ json_t *ng_taxman_summarize(const ng_taxman_record *records) {
                                              " to %" PRId64,
                                              n, record->score, record->upper_bound));
     }
-    const bool whole = !json_object_update_new(
+    const bool ok = !json_object_update_new(
         state, json_pack("{sosososo}", "proven_from", json_count(from), "proven_to", json_count(to),
                          "boards_proven", json_count(proven), "boards_double_checked",
                          json_count(checked)));
-    if (!whole) json_decref(state);
-    return whole ? state : NULL;
+    if (!ok) json_decref(state);
+    return ok ? state : NULL;
+}
+
+static void free_record(const ng_taxman_record *record) {
+    free(record->picks);
+    json_decref(record->open);
 }
 
 ng_status ng_taxman_record_from_json(ng_taxman_record *records, json_t *board, ng_error *error) {
@@ -73,14 +78,12 @@ ng_status ng_taxman_record_from_json(ng_taxman_record *records, json_t *board, n
         target > upper_bound)
         return NG_FAIL(error, NG_DAMAGED, "the checkpoint has a board that makes no sense");
     ng_taxman_record *const record = &records[n];
-    ng_taxman_record_clear(record);
-    *record = (ng_taxman_record){calloc((size_t)n + 1, sizeof *record->picks),
-                                 0,
-                                 upper_bound,
-                                 checked,
-                                 target,
-                                 json_incref(open),
-                                 0};
+    free_record(record);
+    *record = (ng_taxman_record){.picks = calloc((size_t)n + 1, sizeof *record->picks),
+                                 .upper_bound = upper_bound,
+                                 .double_checked = checked,
+                                 .target = target,
+                                 .open = json_incref(open)};
     if (!record->picks) return NG_OUT_OF_MEMORY(error);
     for (uint32_t m = 2; m <= n; m++)
         record->picks[m] = (strchr(digits, picks[m / 4]) - digits) >> m % 4 & 1;
@@ -96,14 +99,8 @@ ng_status ng_taxman_records_from_json(ng_taxman_record *records, const json_t *s
     return NG_OK;
 }
 
-void ng_taxman_record_clear(ng_taxman_record *record) {
-    free(record->picks);
-    json_decref(record->open);
-    *record = (ng_taxman_record){0};
-}
-
 void ng_taxman_records_free(ng_taxman_record *records) {
     for (uint32_t n = 0; records && n <= NG_TAXMAN_SOLVE_LIMIT; n++)
-        if (records[n].picks) ng_taxman_record_clear(&records[n]);
+        if (records[n].picks) free_record(&records[n]);
     free(records);
 }

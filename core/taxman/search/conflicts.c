@@ -83,10 +83,10 @@ static void remember(ng_taxman_finder *finder, const ng_taxman_view *view, uint3
     uint32_t *const whole = finder->trial;
     uint32_t length = conflict->count;
     const uint32_t kept = list_members(finder, view, core_size, NG_TAXMAN_KEPT);
-    for (uint32_t i = 0; i < kept && length <= NG_TAXMAN_LONGEST; i++)
+    for (uint32_t i = 0; i < kept && length <= NG_TAXMAN_MOST_MEMBERS; i++)
         if (!ng_taxman_try_without(&finder->peeler, finder->members[i]))
             whole[length++] = finder->members[i];
-    if (length > NG_TAXMAN_LONGEST) return;
+    if (length > NG_TAXMAN_MOST_MEMBERS) return;
     uint16_t *const slot = finder->remembered[finder->remembered_count++ % NG_TAXMAN_REMEMBERED];
     slot[0] = (uint16_t)length;
     for (uint32_t i = 0; i < length; i++) slot[i + 1] = (uint16_t)whole[i];
@@ -97,7 +97,7 @@ void ng_taxman_find_conflict(ng_taxman_finder *finder, const ng_taxman_view *vie
     for (uint32_t attempt = 0; attempt < attempts && (!attempt || best->count > 1); attempt++) {
         ng_taxman_hold(&finder->peeler, finder->core, core_size, view->picked);
         const uint32_t count = list_members(finder, view, core_size, NG_TAXMAN_FREE);
-        order_members(finder, view, count, attempt);
+        order_members(finder, view, count, attempt > 0);
         ng_taxman_conflict trial = {.members = finder->trial};
         for (uint32_t i = 0; i < count && trial.effort < best->effort; i++) {
             const uint32_t m = (uint32_t)finder->order[i];
@@ -108,8 +108,7 @@ void ng_taxman_find_conflict(ng_taxman_finder *finder, const ng_taxman_view *vie
         if (trial.effort < best->effort) {
             memcpy(best->members, trial.members, trial.count * sizeof *trial.members);
             best->count = trial.count;
-            best->effort =
-                trial.effort * 0.999F; /* so that rounding never finds the same one again */
+            best->effort = ng_taxman_just_below(trial.effort);
             remember(finder, view, core_size, &trial);
         }
         ng_taxman_release(&finder->peeler, finder->core, core_size);
@@ -127,14 +126,6 @@ static uint32_t shrink_by_all_factors(ng_taxman_finder *finder, uint32_t size, u
     return left ? left : size;
 }
 
-static uint32_t list_free_picks(const ng_taxman_view *view, const uint32_t *core, uint32_t size,
-                                uint32_t *members) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < size; i++)
-        if (view->roles[core[i]] == NG_TAXMAN_FREE) members[count++] = core[i];
-    return count;
-}
-
 bool ng_taxman_find_bridge_conflict(ng_taxman_finder *finder, const ng_taxman_view *view,
                                     ng_taxman_conflict *found) {
     uint32_t size = 0;
@@ -142,10 +133,11 @@ bool ng_taxman_find_bridge_conflict(ng_taxman_finder *finder, const ng_taxman_vi
         if (view->picked[m]) finder->core[size++] = m;
     size = ng_taxman_peel_by_all_factors(&finder->peeler, finder->core, size);
     if (!size) return false;
-    const uint32_t count = list_free_picks(view, finder->core, size, finder->members);
-    order_members(finder, view, count, false);
-    for (uint32_t i = 0; i < count; i++)
+    ng_taxman_conflict all = {.members = finder->members};
+    ng_taxman_set_members(&all, view, finder->core, size);
+    order_members(finder, view, all.count, false);
+    for (uint32_t i = 0; i < all.count; i++)
         size = shrink_by_all_factors(finder, size, (uint32_t)finder->order[i]);
-    found->count = list_free_picks(view, finder->core, size, found->members);
+    ng_taxman_set_members(found, view, finder->core, size);
     return true;
 }

@@ -4,7 +4,6 @@
 #include "core/taxman/bound/parity.h"
 #include "core/taxman/bound/paths.h"
 #include "core/taxman/search/known.h"
-#include "core/taxman/search/node.h"
 #include "core/taxman/search/trace.h"
 
 #include <stdlib.h>
@@ -23,7 +22,7 @@ bool ng_taxman_tree_init(ng_taxman_tree *tree, const ng_taxman_board *board,
                              .exchanges = calloc(2 * room, sizeof *tree->exchanges),
                              .branch = calloc(room, sizeof *tree->branch),
                              .table = ng_taxman_price_table_new(board->n),
-                             .known = ng_taxman_known_new()};
+                             .known = calloc(1, sizeof *tree->known)};
     return ng_taxman_workspace_init(&tree->work, board->n) &&
            ng_taxman_finder_init(&tree->finder, board, seed) && tree->view.roles &&
            tree->view.picked && tree->view.efforts && tree->trail && tree->stack &&
@@ -44,10 +43,9 @@ void ng_taxman_tree_free(ng_taxman_tree *tree) {
     }
     ng_taxman_workspace_free(&tree->work);
     ng_taxman_finder_free(&tree->finder);
-    ng_taxman_price_table_free(tree->table);
-    void *const arrays[] = {tree->view.roles, tree->view.picked,     tree->view.efforts,
-                            tree->trail,      tree->stack,           tree->exchanges,
-                            tree->branch,     tree->subtree.choices, tree->known};
+    void *const arrays[] = {
+        tree->view.roles, tree->view.picked, tree->view.efforts,    tree->trail, tree->stack,
+        tree->exchanges,  tree->branch,      tree->subtree.choices, tree->known, tree->table};
     for (size_t i = 0; i < NG_LENGTH(arrays); i++) free(arrays[i]);
     *tree = (ng_taxman_tree){0};
 }
@@ -134,7 +132,7 @@ static void undo_child(ng_taxman_tree *tree, ng_taxman_node *node) {
     node->trail_size = tree->trail_size;
 }
 
-/* Fixes what is too dear to change together with the member that this child leaves. */
+/* Fixes what is too costly to change together with the member that this child leaves. */
 static void fix_ruled_out(ng_taxman_tree *tree, const ng_taxman_node *node) {
     const ng_taxman_relaxation *const r = ng_taxman_current(tree);
     const uint64_t *const ruled_out =
@@ -147,7 +145,7 @@ static void fix_ruled_out(ng_taxman_tree *tree, const ng_taxman_node *node) {
 static void go_to_next_child(ng_taxman_tree *tree) {
     ng_taxman_node *const node = &tree->stack[tree->depth - 1];
     if (node->next) {
-        if (!node->is_shared)
+        if (!node->is_split)
             ng_taxman_learn_cost(tree->costs, members_of(node)[node->next - 1], node->child_budget,
                                  tree->nodes - node->nodes_before_child);
         undo_child(tree, node);
@@ -191,8 +189,8 @@ bool ng_taxman_tree_has_rest(const ng_taxman_tree *tree, uint32_t depth) {
 
 ng_taxman_subtree ng_taxman_tree_rest(const ng_taxman_tree *tree, uint32_t depth) {
     const ng_taxman_subtree from = tree->subtree;
-    ng_taxman_subtree rest = {
-        calloc(from.count + tree->trail_size + tree->depth + 1, sizeof *rest.choices), 0, 0};
+    const size_t room = from.count + tree->trail_size + tree->depth + 1;
+    ng_taxman_subtree rest = {.choices = calloc(room, sizeof *rest.choices)};
     for (; rest.choices && rest.count < from.count; rest.count++)
         rest.choices[rest.count] = from.choices[rest.count];
     for (uint32_t at = 0; rest.choices && at <= depth && at < tree->depth; at++) {
