@@ -37,7 +37,7 @@ static ng_status begin_search(solver_state *solver, ng_error *error) {
     const ng_taxman_problem problem = {.n = range->next, .threads = range->threads};
     solver->search_started = ng_seconds();
     NG_TRY(ng_taxman_open_search(range, problem, true, &solver->shared.search, error));
-    return ng_taxman_share_search(&solver->shared, range->gone, &solver->runner, error);
+    return ng_taxman_distribute_search(&solver->shared, range->gone, &solver->runner, error);
 }
 
 static ng_status advance(void *state, ng_error *error) {
@@ -47,9 +47,10 @@ static ng_status advance(void *state, ng_error *error) {
     ng_taxman_record *const record = &range->records[n];
     if (!ng_taxman_is_proven(record)) NG_TRY(ng_runner_may_write(&solver->runner, error));
     if (!solver->shared.search) {
-        NG_TRY(ng_taxman_try_shortcut(range, n, error));
+        NG_TRY(ng_taxman_try_reduction(range, n, error));
         if (ng_taxman_is_finished(range, n)) return NG_OK;
-        if (ng_taxman_has_chains_for_all_ranks(range)) return ng_taxman_share_chains(range, error);
+        if (ng_taxman_has_chains_for_all_ranks(range))
+            return ng_taxman_distribute_chains(range, error);
         if (range->threads > 1 && n < range->job.last && !solver->boards_are_hard && !record->picks)
             return work_on_easy_boards(solver, error);
         return begin_search(solver, error);

@@ -90,7 +90,7 @@ ng_status request_read(request *asked, int argc, char **argv, ng_error *error) {
 static ng_status option_duration(const request *asked, option_id option, double *seconds,
                                  ng_error *error) {
     const char *const text = asked->values[option];
-    return text ? blame_option(option, parse_duration(text, seconds, error), error) : NG_OK;
+    return text ? name_option(option, parse_duration(text, seconds, error), error) : NG_OK;
 }
 
 static ng_status read_run(request *asked, ng_error *error) {
@@ -104,8 +104,8 @@ static ng_status read_run(request *asked, ng_error *error) {
     NG_TRY(option_choice(asked, OPTION_KERNEL, kernels, NG_LENGTH(kernels), &kernel, error));
     run->kernel = (ng_kernel)kernel;
     if (asked->values[OPTION_MEMORY])
-        NG_TRY(blame_option(OPTION_MEMORY,
-                            parse_size(asked->values[OPTION_MEMORY], &run->memory, error), error));
+        NG_TRY(name_option(OPTION_MEMORY,
+                           parse_size(asked->values[OPTION_MEMORY], &run->memory, error), error));
     run->checkpoint = asked->values[OPTION_CHECKPOINT];
     run->double_check = asked->values[OPTION_DOUBLE_CHECK];
     if (asked->values[OPTION_CHECKPOINT_EVERY] && !run->checkpoint && !certifies_to_folder(asked))

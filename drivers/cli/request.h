@@ -65,6 +65,6 @@ ng_status option_choice(const request *asked, option_id option, const char *cons
                         size_t count, size_t *choice, ng_error *error);
 
 /* Puts the option's name before the message, and returns `status`. */
-ng_status blame_option(option_id option, ng_status status, ng_error *error);
+ng_status name_option(option_id option, ng_status status, ng_error *error);
 
 #endif

@@ -51,7 +51,7 @@ START_TEST(a_joint_price_is_never_above_the_real_loss) {
         assert_ok(
             ng_taxman_board_init(&board, 20 + (uint32_t)random_below(480), NULL, &last_error));
         ck_assert(ng_taxman_tree_init(&tree, &board, &costs, round));
-        ck_assert(ng_taxman_tree_plant(&tree, NULL));
+        ck_assert(ng_taxman_tree_solve_root(&tree, NULL));
         tree.threshold = tree.bound - budget;
         ck_assert(ng_taxman_tree_tighten(&tree));
         ck_assert(ng_taxman_fits_table(tree.levels[tree.level].relaxation.size, budget));

@@ -23,7 +23,8 @@ static bool some_game_beats(const ng_taxman_board *board, const ng_taxman_ceilin
     static ng_taxman_pseudo_costs costs;
     ng_taxman_tree root;
     ng_taxman_tree tree;
-    ck_assert(ng_taxman_tree_init(&root, board, &costs, 0) && ng_taxman_tree_plant(&root, NULL));
+    ck_assert(ng_taxman_tree_init(&root, board, &costs, 0) &&
+              ng_taxman_tree_solve_root(&root, NULL));
     ck_assert(ng_taxman_tree_init(&tree, board, &costs, 1) &&
               ng_taxman_tree_copy(&tree, &root, target));
     int32_t *const choices = allocate(ceiling->given_count + 1, sizeof *choices);

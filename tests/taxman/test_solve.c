@@ -132,10 +132,10 @@ START_TEST(a_dual_solution_proves_only_its_own_bound) {
                  NG_MISMATCH, "dual");
     assert_fails(ng_taxman_check_potentials(&board, (uint32_t[]){0, 3, 3, 0, 0}, 6, &last_error),
                  NG_MISMATCH, "dual");
-    assert_ok(ng_taxman_check_shares(&board, (int32_t[]){0, 0, 4}, 7, &runner, &last_error));
-    assert_fails(ng_taxman_check_shares(&board, (int32_t[]){0, 0, 4}, 6, &runner, &last_error),
+    assert_ok(ng_taxman_check_split(&board, (int32_t[]){0, 0, 4}, 7, &runner, &last_error));
+    assert_fails(ng_taxman_check_split(&board, (int32_t[]){0, 0, 4}, 6, &runner, &last_error),
                  NG_MISMATCH, "dual");
-    assert_fails(ng_taxman_check_shares(&board, (int32_t[]){0, 0, 5}, 7, &runner, &last_error),
+    assert_fails(ng_taxman_check_split(&board, (int32_t[]){0, 0, 5}, 7, &runner, &last_error),
                  NG_MISMATCH, "dual");
     ng_taxman_board_free(&board);
 }

@@ -2,6 +2,7 @@
 #include "core/factor_subtractor/ranks/stripes.h"
 
 #include "base/compiler.h"
+#include "core/table/table.h"
 
 static uint32_t keeper_of(const ng_fs_stripes *stripes, uint64_t segment) {
     return (uint32_t)(segment % ng_max(stripes->team->size, 1));
@@ -17,7 +18,7 @@ static ng_status borrow(void *context, uint64_t segment, uint64_t *words, ng_err
         size = team->expect(team, keeper);
         team->receive(team, keeper, words, size);
     }
-    return size ? NG_OK : ng_fs_forgotten(error);
+    return size ? NG_OK : ng_table_forgotten(error);
 }
 
 void ng_fs_stripes_lend(const ng_fs_stripes *stripes, uint64_t segment) {

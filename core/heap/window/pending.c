@@ -8,7 +8,7 @@ static uint32_t large_mex(const uint64_t *words, size_t count, const ng_heap_cel
         ng_set_bit(seen,
                    words[i] & NG_HEAP_MARK ? (uint16_t)words[i] : ng_heap_read(&window[words[i]]));
     uint32_t value = 64;
-    while (value <= NG_HEAP_LARGEST_NIM_VALUE && ng_bit(seen, value)) value++;
+    while (value <= NG_LARGEST_NIM_VALUE && ng_bit(seen, value)) value++;
     return value;
 }
 

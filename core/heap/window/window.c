@@ -154,11 +154,11 @@ static ng_status store_nim_values(const ng_heap_window *window, uint64_t end, ng
 #pragma omp parallel for num_threads(window->threads) reduction(min : too_large)
     for (uint64_t n = decided->end; n < end; n++) {
         decided->nim_values[n] = (uint16_t)ng_heap_read(&window->cells[n - decided->end]);
-        if (decided->nim_values[n] > NG_HEAP_LARGEST_NIM_VALUE) too_large = ng_min(too_large, n);
+        if (decided->nim_values[n] > NG_LARGEST_NIM_VALUE) too_large = ng_min(too_large, n);
     }
     if (too_large == end) return NG_OK;
     return NG_FAIL(error, NG_TOO_LARGE, "the nim-value of heap %" PRIu64 " is above %d", too_large,
-                   NG_HEAP_LARGEST_NIM_VALUE);
+                   NG_LARGEST_NIM_VALUE);
 }
 
 ng_status ng_heap_decide_window(ng_heap_window *window, uint64_t last, ng_error *error) {

@@ -13,7 +13,6 @@
 NG_BEGIN_API
 
 #define NG_HEAP_LIMIT UINT64_C(100000000000000)
-#define NG_HEAP_LARGEST_NIM_VALUE 65000
 #define NG_HEAP_NAME_LENGTH 100
 
 /* A heap of at least 1, and its factorization. */

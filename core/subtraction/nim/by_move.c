@@ -139,7 +139,7 @@ static void mark_from_earlier_parts(const by_move *method, uint64_t first, uint6
 static void finish_block(by_move *method) {
     bool has_bits = false;
     uint64_t part = 0; /* its first group */
-    for (uint64_t group = 0; group < method->groups && method->largest <= NG_SUB_LARGEST_VALUE;
+    for (uint64_t group = 0; group < method->groups && method->largest <= NG_LARGEST_NIM_VALUE;
          group++) {
         const size_t bands = bands_for(method->largest);
         /* If the values have outgrown the threads' bands, the last part takes the rest. */
@@ -176,11 +176,11 @@ static void find_first_block(by_move *method) {
 }
 
 static ng_status keep_block(by_move *method, const uint16_t *values, ng_error *error) {
-    if (method->largest > NG_SUB_LARGEST_VALUE)
+    if (method->largest > NG_LARGEST_NIM_VALUE)
         return NG_FAIL(error, NG_TOO_LARGE,
                        "a heap below %" PRIu64
                        " has a nim-value above %d, the most that can be kept",
-                       method->done + method->block, NG_SUB_LARGEST_VALUE);
+                       method->done + method->block, NG_LARGEST_NIM_VALUE);
     assert(method->largest <= method->moves.count); /* a mex is at most the count of options */
     if (!method->done) memcpy(method->first_block, values, method->block * sizeof *values);
     method->done += method->block;

@@ -7,8 +7,6 @@
 
 #include <assert.h>
 
-enum { NG_SUB_LARGEST_VALUE = 65000 };
-
 typedef struct {
     const ng_sub_set *set;
     uint64_t limit;

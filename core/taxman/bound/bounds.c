@@ -141,7 +141,7 @@ static ng_status parity_bound(const ng_taxman_board *board, ng_runner *runner, u
                            : NG_OUT_OF_MEMORY(error);
     if (status == NG_OK) {
         *bound = (uint64_t)ng_taxman_score(picked, board->n);
-        status = ng_taxman_check_shares(board, second_weights, *bound, runner, error);
+        status = ng_taxman_check_split(board, second_weights, *bound, runner, error);
     }
     free(second_weights);
     free(picked);

@@ -94,8 +94,8 @@ static ng_status add_layer(const ng_taxman_board *board, const int32_t *second_w
     return status;
 }
 
-ng_status ng_taxman_check_shares(const ng_taxman_board *board, const int32_t *second_weights,
-                                 uint64_t bound, ng_runner *runner, ng_error *error) {
+ng_status ng_taxman_check_split(const ng_taxman_board *board, const int32_t *second_weights,
+                                uint64_t bound, ng_runner *runner, ng_error *error) {
     uint64_t sum = 0;
     for (uint32_t layer = 0; 2U << layer <= board->n; layer++)
         NG_TRY(add_layer(board, second_weights, layer, runner, &sum, error));

@@ -13,7 +13,7 @@ ng_status ng_taxman_check_potentials(const ng_taxman_board *board, const uint32_
 
 /* Each number up to n/2 moves some of its weight to its second part. The heaviest independent
  * set of parts is then a bound, as in docs/certificates.md. Any but `bound` is NG_MISMATCH. */
-ng_status ng_taxman_check_shares(const ng_taxman_board *board, const int32_t *second_weights,
-                                 uint64_t bound, ng_runner *runner, ng_error *error);
+ng_status ng_taxman_check_split(const ng_taxman_board *board, const int32_t *second_weights,
+                                uint64_t bound, ng_runner *runner, ng_error *error);
 
 #endif

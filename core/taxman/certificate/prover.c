@@ -25,12 +25,12 @@ static bool make_workers(ng_taxman_prover *prover, uint32_t threads) {
         ready = ng_taxman_tree_init(&worker->tree, board, prover->costs, i + 1);
         worker->tree.tracer = &ng_taxman_proof_tracer;
         worker->tree.tracer_context = &worker->proof;
-        worker->tree.dearest_first = true;
+        worker->tree.costliest_first = true;
     }
     if (!ready) return false;
     bool low_picks[NG_TAXMAN_SOLVE_LIMIT + 1] = {0};
     prover->is_settled = ng_taxman_settle_low_layers(board, low_picks, prover->root.branch);
-    return ng_taxman_tree_plant(&prover->root, prover->is_settled ? low_picks : NULL);
+    return ng_taxman_tree_solve_root(&prover->root, prover->is_settled ? low_picks : NULL);
 }
 
 ng_status ng_taxman_prover_init(ng_taxman_prover *prover, uint32_t n, int64_t score,

@@ -52,7 +52,7 @@ bool ng_taxman_is_finished(const ng_taxman_range *range, uint32_t n) {
            (record->double_checked || !range->runner->run.double_check);
 }
 
-ng_status ng_taxman_try_shortcut(const ng_taxman_range *range, uint32_t n, ng_error *error) {
+ng_status ng_taxman_try_reduction(const ng_taxman_range *range, uint32_t n, ng_error *error) {
     ng_taxman_record *const record = &range->records[n];
     if (range->gone || ng_taxman_is_proven(record) || !ng_taxman_is_proven(record - 1))
         return NG_OK;
@@ -159,7 +159,7 @@ static ng_status search_until(ng_taxman_record *record, ng_taxman_search *search
 static ng_status try_alone(const ng_taxman_range *range, uint32_t n, double deadline,
                            ng_error *error) {
     const bool follows = n == range->next || !starts_chain(range, n);
-    if (follows) NG_TRY(ng_taxman_try_shortcut(range, n, error));
+    if (follows) NG_TRY(ng_taxman_try_reduction(range, n, error));
     ng_taxman_record *const record = &range->records[n];
     ng_status status = NG_OK;
     while (status == NG_OK && !ng_taxman_is_finished(range, n) && ng_seconds() < deadline) {

@@ -30,7 +30,7 @@ void ng_taxman_range_free(ng_taxman_range *range);
 bool ng_taxman_is_finished(const ng_taxman_range *range, uint32_t n);
 
 /* Proves board n from the one before, if a reduction does that. */
-ng_status ng_taxman_try_shortcut(const ng_taxman_range *range, uint32_t n, ng_error *error);
+ng_status ng_taxman_try_reduction(const ng_taxman_range *range, uint32_t n, ng_error *error);
 
 /* Starts from what is known of its board, and if asked of the last. Close it even on failure. */
 ng_status ng_taxman_open_search(const ng_taxman_range *range, ng_taxman_problem problem,

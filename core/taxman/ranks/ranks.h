@@ -12,7 +12,7 @@ extern const ng_role ng_taxman_proof_role;
 /* A range of boards. If there are other ranks, and an unfinished chain for each of their threads,
  * one round of work shares those out. */
 bool ng_taxman_has_chains_for_all_ranks(const ng_taxman_range *range);
-ng_status ng_taxman_share_chains(ng_taxman_range *range, ng_error *error);
+ng_status ng_taxman_distribute_chains(ng_taxman_range *range, ng_error *error);
 
 /* One board. Each rank has a search, and an idle one is given a branch by a busy one. */
 typedef struct {
@@ -20,8 +20,8 @@ typedef struct {
     ng_team *team; /* NULL unless other ranks take part */
 } ng_taxman_shared_search;
 
-ng_status ng_taxman_share_search(ng_taxman_shared_search *shared, const bool *gone,
-                                 const ng_runner *runner, ng_error *error);
+ng_status ng_taxman_distribute_search(ng_taxman_shared_search *shared, const bool *gone,
+                                      const ng_runner *runner, ng_error *error);
 ng_status ng_taxman_run_shared_search(const ng_taxman_shared_search *shared, double deadline,
                                       ng_error *error);
 json_t *ng_taxman_list_shared_branches(const ng_taxman_shared_search *shared);

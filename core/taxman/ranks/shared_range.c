@@ -63,7 +63,7 @@ static ng_status take_back(ng_taxman_range *range, json_t *reply, ng_error *erro
     return status;
 }
 
-ng_status ng_taxman_share_chains(ng_taxman_range *range, ng_error *error) {
+ng_status ng_taxman_distribute_chains(ng_taxman_range *range, ng_error *error) {
     ng_team *const team = ng_runner_recruit(range->runner, &ng_taxman_range_role);
     ng_list chains = ng_taxman_open_chains(range);
     for (uint32_t rank = 1; rank < team->size; rank++)

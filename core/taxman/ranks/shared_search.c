@@ -16,8 +16,8 @@ typedef struct {
     bool best[NG_TAXMAN_SOLVE_LIMIT + 1], gone[NG_TAXMAN_SOLVE_LIMIT + 1];
 } search_message;
 
-ng_status ng_taxman_share_search(ng_taxman_shared_search *shared, const bool *gone,
-                                 const ng_runner *runner, ng_error *error) {
+ng_status ng_taxman_distribute_search(ng_taxman_shared_search *shared, const bool *gone,
+                                      const ng_runner *runner, ng_error *error) {
     const ng_taxman_search *const search = shared->search;
     if (ng_taxman_search_is_done(search)) return NG_OK;
     ng_team *const team = ng_runner_recruit(runner, &ng_taxman_search_role);

@@ -232,7 +232,7 @@ static void sort_members(const ng_taxman_tree *tree, const ng_taxman_conflict *c
     for (uint32_t i = 1; i < conflict->count; i++) {
         const uint32_t m = members[i];
         uint32_t at = i;
-        for (; at && (efforts[members[at - 1]] < efforts[m]) != tree->dearest_first; at--)
+        for (; at && (efforts[members[at - 1]] < efforts[m]) != tree->costliest_first; at--)
             members[at] = members[at - 1];
         members[at] = m;
     }

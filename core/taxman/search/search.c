@@ -59,7 +59,7 @@ static bool set_up(ng_taxman_search *search, ng_taxman_problem problem) {
     uint32_t *const scratch = search->root.branch;
     const bool settled = !problem.gone && !problem.plain &&
                          ng_taxman_settle_low_layers(board, search->best, scratch);
-    if (!ng_taxman_tree_plant(&search->root, settled ? search->best : NULL)) return false;
+    if (!ng_taxman_tree_solve_root(&search->root, settled ? search->best : NULL)) return false;
     search->upper_bound = search->root.bound;
     memcpy(search->best + 1, search->root.view.picked + 1, board->n);
     ng_taxman_make_playable(&search->root.finder.peeler, search->best, scratch);
@@ -111,7 +111,7 @@ static void enter(void *state, uint32_t index, ng_taxman_subtree subtree) {
     ng_taxman_worker *const worker = &search->workers[index];
     worker->tree.out_of_memory |= !subtree.choices;
     /* Cheap branches first finds good games sooner, and costly ones first makes smaller proofs. */
-    worker->tree.dearest_first = search->phase == NG_TAXMAN_PROVING && !search->plain;
+    worker->tree.costliest_first = search->phase == NG_TAXMAN_PROVING && !search->plain;
     ng_taxman_tree_copy(&worker->tree, &search->base, threshold(search));
     ng_taxman_tree_enter(&worker->tree, subtree);
 }

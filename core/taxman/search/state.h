@@ -54,7 +54,7 @@ struct ng_taxman_tree {
     const ng_taxman_board *board;
     int64_t threshold, bound;
     uint64_t nodes;
-    bool dearest_first, out_of_memory;
+    bool costliest_first, out_of_memory;
     const ng_taxman_tracer *tracer; /* may be NULL */
     void *tracer_context;
 

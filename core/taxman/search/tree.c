@@ -73,7 +73,7 @@ static bool choose(ng_taxman_tree *tree, uint32_t m, bool pick, uint32_t *exchan
     return true;
 }
 
-bool ng_taxman_tree_plant(ng_taxman_tree *tree, const bool *settled) {
+bool ng_taxman_tree_solve_root(ng_taxman_tree *tree, const bool *settled) {
     const uint32_t n = tree->board->n;
     ng_taxman_level *const root = &tree->levels[0];
     root->candidates = calloc(n + 1, sizeof *root->candidates);

@@ -13,7 +13,7 @@ void ng_taxman_tree_free(ng_taxman_tree *tree);
 
 /* Solves the relaxation of the whole board. `settled`, unless NULL, holds the picks in the layers
  * up to 2, which are then not searched. */
-bool ng_taxman_tree_plant(ng_taxman_tree *tree, const bool *settled);
+bool ng_taxman_tree_solve_root(ng_taxman_tree *tree, const bool *settled);
 
 /* Starts from another tree's root, at a threshold no lower than that one's. */
 bool ng_taxman_tree_copy(ng_taxman_tree *tree, const ng_taxman_tree *root, int64_t threshold);

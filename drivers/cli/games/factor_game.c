@@ -65,7 +65,7 @@ ng_status run_factor_game_solve(request *asked, ng_error *error) {
         return NG_FAIL(error, NG_BAD_INPUT,
                        "a b-file has no room for --openings; try --format csv");
     pick_list removed = {0};
-    ng_status status = blame_option(
+    ng_status status = name_option(
         OPTION_REMOVE, read_picks(asked, &removed, asked->values[OPTION_REMOVE], error), error);
     const ng_factor_game_job job = {.first = clamp_to_32_bits(boards.first),
                                     .last = clamp_to_32_bits(boards.last),

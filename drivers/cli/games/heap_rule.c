@@ -43,7 +43,7 @@ static ng_status read_start(const request *asked, ng_heap_game *game, bool **sta
         (*start)[game->start_count++] = terms.values.items[i];
     game->start = *start;
     sequence_free(&terms);
-    return blame_option(OPTION_START, status, error);
+    return name_option(OPTION_START, status, error);
 }
 
 ng_status read_rule(const request *asked, ng_heap_game *game, bool **start, ng_error *error) {

@@ -33,7 +33,7 @@ ng_status add_cell(sheet *in, const char *text, size_t length, uint32_t line, bo
     return in->cells.out_of_memory || in->texts.out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
 }
 
-ng_status blame_line(const sheet *in, uint32_t line, ng_status status, ng_error *error) {
+ng_status name_line(const sheet *in, uint32_t line, ng_status status, ng_error *error) {
     if (status == NG_OK || status == NG_STOPPED || !line) return status;
     const ng_error cause = *error;
     return NG_FAIL(error, status, "%s, line %" PRIu32 ": %s", in->file.name, line, cause.message);
@@ -189,7 +189,7 @@ ng_status cell_number(const sheet *in, size_t cell, uint64_t *size, ng_error *er
     if (!doubt && !is_plain) {
         const ng_status status = parse_number(*text ? text : whole, size, error);
         if (status == NG_TOO_LARGE) *size = UINT64_MAX;
-        else NG_TRY(blame_line(in, cells_of(in)[cell].line, status, error));
+        else NG_TRY(name_line(in, cells_of(in)[cell].line, status, error));
         if (may_be_rounded(in, text, *size))
             doubt = "may have been rounded when it was saved; write all its digits";
     }

@@ -96,9 +96,9 @@ ng_status cell_natural(const sheet *in, size_t cell, uint64_t *value, ng_error *
 bool cell_truth(const char *text, uint64_t *value);
 
 /* These put the file's name and the line before the message. */
-ng_status blame_line(const sheet *in, uint32_t line, ng_status status, ng_error *error);
+ng_status name_line(const sheet *in, uint32_t line, ng_status status, ng_error *error);
 #define REFUSE_LINE(in, line, error, ...)                                                          \
-    (ng_describe(error, __VA_ARGS__), blame_line(in, line, NG_BAD_INPUT, error), NG_BAD_INPUT)
+    (ng_describe(error, __VA_ARGS__), name_line(in, line, NG_BAD_INPUT, error), NG_BAD_INPUT)
 #define REFUSE_CELL(in, cell, error, ...)                                                          \
     REFUSE_LINE(in, cells_of(in)[cell].line, error, __VA_ARGS__)
 

@@ -95,5 +95,5 @@ ng_status remove_numbers(const request *asked, play_board *board, ng_error *erro
         if (status == NG_OK) board->gone[m] = true;
     }
     free(removed.picks);
-    return blame_option(OPTION_REMOVE, status, error);
+    return name_option(OPTION_REMOVE, status, error);
 }

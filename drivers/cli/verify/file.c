@@ -123,7 +123,7 @@ static ng_status report(row_writer *rows, const comparison *c, ng_status status,
     if (whole) return NG_OK;
     if (!differs) return status;
     const sheet *const in = &terms->sheet;
-    return blame_line(
+    return name_line(
         in, cells_of(in)[c->agreed].line,
         NG_FAIL(error, NG_MISMATCH, "at index %" PRId64 " the file has %.400s, but %s has %.400s",
                 next, cell_text(in, c->agreed), id, c->ours ? c->ours : "no term that small"),

@@ -73,8 +73,8 @@ static ng_status add_standard_input(questions *all, ng_error *error) {
     for (size_t i = 0; status == NG_OK && i < cell_count(in); i++) {
         if (!is_range(cell_text(in, i))) status = cell_natural(in, i, &(uint64_t){0}, error);
         if (status == NG_OK)
-            status = blame_line(in, cells_of(in)[i].line, add_range(all, cell_text(in, i), error),
-                                error);
+            status =
+                name_line(in, cells_of(in)[i].line, add_range(all, cell_text(in, i), error), error);
     }
     sequence_free(&numbers);
     return status;

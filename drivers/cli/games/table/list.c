@@ -40,8 +40,8 @@ static ng_status read_job(request *asked, ng_sequence listed, sequence_job *job,
     *job = (sequence_job){{listed, heaps.first, heaps.last, .squares = given[OPTION_SQUARES]},
                           {&asked->rows, .offset = 1}};
     if (given[OPTION_RESIDUE])
-        NG_TRY(blame_option(OPTION_RESIDUE,
-                            read_residue(given[OPTION_RESIDUE], &job->listing, error), error));
+        NG_TRY(name_option(OPTION_RESIDUE,
+                           read_residue(given[OPTION_RESIDUE], &job->listing, error), error));
     NG_TRY(option_number(asked, OPTION_TERMS, 1, NG_SUB_ENGINE_LIMIT, &job->listing.terms, error));
     NG_TRY(option_offset(asked, &job->writer.offset, error));
     if (limit_argument(asked) || job->listing.terms) return NG_OK;

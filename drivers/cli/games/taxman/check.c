@@ -57,11 +57,11 @@ static ng_status take_verdict(tally *so_far, const ng_taxman_verdict *verdict, n
     so_far->compared++;
     if (scores->values.items[index] == verdict->score) return NG_OK;
     const sheet *const in = &scores->sheet;
-    return blame_line(in, cells_of(in)[index].line,
-                      NG_FAIL(error, NG_MISMATCH,
-                              "board %" PRIu32 " has %.40s, but its proven score is %" PRIu64,
-                              verdict->n, cell_text(in, index), verdict->score),
-                      error);
+    return name_line(in, cells_of(in)[index].line,
+                     NG_FAIL(error, NG_MISMATCH,
+                             "board %" PRIu32 " has %.40s, but its proven score is %" PRIu64,
+                             verdict->n, cell_text(in, index), verdict->score),
+                     error);
 }
 
 static bool take_outcome(void *context, const ng_taxman_outcome *found) {

@@ -49,8 +49,8 @@ ng_status read_picks(const request *asked, pick_list *list, const char *text, ng
 
 ng_status read_removed(const request *asked, uint64_t largest, pick_list *removed,
                        ng_error *error) {
-    NG_TRY(blame_option(OPTION_REMOVE,
-                        read_picks(asked, removed, asked->values[OPTION_REMOVE], error), error));
+    NG_TRY(name_option(OPTION_REMOVE,
+                       read_picks(asked, removed, asked->values[OPTION_REMOVE], error), error));
     ng_list sorted = {0};
     for (uint32_t i = 0; i < removed->count; i++) ng_list_add(&sorted, removed->picks[i]);
     ng_list_sort(&sorted);

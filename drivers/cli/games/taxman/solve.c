@@ -45,12 +45,12 @@ static bool print_result(void *context, const ng_taxman_result *result) {
 
 static ng_status read_option_game(const request *asked, option_id id, const pick_list *removed,
                                   uint32_t n, pick_list *list, ng_error *error) {
-    NG_TRY(blame_option(id, read_picks(asked, list, asked->values[id], error), error));
+    NG_TRY(name_option(id, read_picks(asked, list, asked->values[id], error), error));
     if (!list->count) return NG_OK;
     const ng_taxman_setup setup = setup_for(removed, n);
     const ng_taxman_moves moves = {list->picks, list->count};
     uint64_t score = 0;
-    return blame_option(id, ng_taxman_replay(setup, moves, NULL, &score, error), error);
+    return name_option(id, ng_taxman_replay(setup, moves, NULL, &score, error), error);
 }
 
 static ng_status read_boards(const request *asked, range *boards, layout *how, ng_error *error) {
