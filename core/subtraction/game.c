@@ -49,11 +49,12 @@ static double least_exponent(const ng_sub_task *task) {
     return 1 + (task->nim_values ? 1.05 : 0.85) * log(moves / fewer) / log(64);
 }
 
-/* An answer from a period takes as long as finding it, and four bytes for each heap looked at. */
-static ng_status estimate_period(const ng_sub_task *task, const ng_run *run, ng_estimate *estimate,
+/* An answer from a period takes as long as finding it. */
+static ng_status estimate_period(const ng_sub_task *task, ng_runner *job, ng_estimate *estimate,
                                  ng_error *error) {
     const double started = ng_cpu_seconds();
-    const ng_run alone = {.threads = 1, .double_check = run->double_check, .stop = run->stop};
+    const ng_run alone = {
+        .threads = 1, .double_check = job->run.double_check, .stop = job->run.stop};
     ng_runner runner;
     NG_TRY(ng_runner_init(&runner, &alone, NULL, NULL, error));
     ng_sub_pattern pattern;
@@ -61,7 +62,9 @@ static ng_status estimate_period(const ng_sub_task *task, const ng_run *run, ng_
     free(pattern.values);
     if (!pattern.found.period) return status;
     estimate->seconds = ng_cpu_seconds() - started;
-    estimate->memory_bytes += 4 * pattern.length;
+    uint64_t bytes = 0;
+    if (ng_sub_is_finite(task->set)) NG_TRY(ng_sub_plan_search(task, job, &bytes, error));
+    estimate->memory_bytes += bytes;
     estimate->disk_bytes = 0;
     estimate->ranks = 1;
     return status;
@@ -99,7 +102,7 @@ ng_status ng_sub_estimate(const ng_sub_game *game, uint64_t limit, const ng_run 
     ng_sub_task task;
     NG_TRY(ng_estimate_begin(estimate, &runner, run, error));
     NG_TRY(make_task(&task, game, limit, error));
-    if (!game->no_theorems) NG_TRY(estimate_period(&task, &runner.run, estimate, error));
+    if (!game->no_theorems) NG_TRY(estimate_period(&task, &runner, estimate, error));
     if (estimate->seconds >= 0) return NG_OK;
     NG_TRY(ng_sub_check_engine_limit(limit, error));
     return estimate_stream(ng_sub_plan_stream(task, &runner.run), &runner, estimate, error);

@@ -5,12 +5,15 @@
 enum {
     FIRST_LOOK = 1 << 10,    /* heaps */
     LEAST_REPEATS = 1 << 16, /* heaps after the first period, so that a stretch is long */
-    NIM_SHARE = 32,          /* a search in vain adds at most one part in this many to the work */
+    NIM_FRACTION = 32,       /* a search in vain adds at most one part in this many to the work */
 };
 
 static uint64_t largest_member(const ng_sub_set *set) {
     return set->finite.count ? set->finite.items[set->finite.count - 1] : 1;
 }
+
+/* For the values, their copy as they are cut to size, and the borders of a window. */
+static uint64_t bytes_to_search(uint64_t heaps, uint64_t window) { return 4 * (heaps + window); }
 
 /* It looks each time that the heaps have doubled, and at the end. */
 static ng_status read_until_periodic(ng_sub_pattern *pattern, ng_table *table, uint64_t window,
@@ -32,7 +35,7 @@ static ng_status find_pattern(ng_sub_pattern *pattern, const ng_sub_task *task,
     const uint64_t window = largest_member(task->set);
     *pattern = (ng_sub_pattern){0};
     if (window > task->limit) return NG_OK;
-    NG_TRY(ng_runner_has_memory(runner, 4 * (task->limit + window), error));
+    NG_TRY(ng_runner_has_memory(runner, bytes_to_search(task->limit, window), error));
     ng_run run = runner->asked;
     run.started = runner->run.started;
     run.checkpoint = NULL;
@@ -73,6 +76,22 @@ ng_status ng_sub_periods(const ng_sub_set *set, uint64_t limit, const ng_run *ru
     return NG_OK;
 }
 
+static ng_sub_task trial_for(const ng_sub_task *task) {
+    return (ng_sub_task){.set = task->set,
+                         .limit = task->nim_values ? ng_min(task->limit / NIM_FRACTION, NG_CHUNK)
+                                                   : NG_CHUNK,
+                         .misere = task->misere,
+                         .nim_values = task->nim_values};
+}
+
+ng_status ng_sub_plan_search(const ng_sub_task *task, ng_runner *runner, uint64_t *bytes,
+                             ng_error *error) {
+    const ng_sub_task trial = trial_for(task);
+    NG_TRY(ng_sub_stream_for(task)->plan(&trial, runner, trial.limit, bytes, error));
+    *bytes += bytes_to_search(trial.limit, ng_min(largest_member(task->set), trial.limit));
+    return NG_OK;
+}
+
 /* Members above the limit do not matter yet, and would only hide a period. */
 static ng_status search(const ng_sub_task *task, const ng_runner *runner, ng_sub_pattern *pattern,
                         uint64_t *last_periodic, ng_error *error) {
@@ -81,11 +100,8 @@ static ng_status search(const ng_sub_task *task, const ng_runner *runner, ng_sub
     useful.finite.count = ng_list_below(members, task->limit + 1);
     if (useful.finite.count < members->count)
         *last_periodic = ng_min(members->items[useful.finite.count] - 1, NG_SUB_LIMIT);
-    const ng_sub_task trial = {.set = &useful,
-                               .limit = task->nim_values ? ng_min(task->limit / NIM_SHARE, NG_CHUNK)
-                                                         : NG_CHUNK,
-                               .misere = task->misere,
-                               .nim_values = task->nim_values};
+    ng_sub_task trial = trial_for(task);
+    trial.set = &useful;
     if (largest_member(&useful) >= trial.limit / 2) return NG_OK;
     const ng_status status = find_pattern(pattern, &trial, runner, error);
     return status == NG_TOO_LARGE ? NG_OK : status;

@@ -8,4 +8,8 @@
  * values even if this fails. */
 ng_sub_shortcut ng_sub_try_period;
 
+/* The memory that its search is held to. */
+ng_status ng_sub_plan_search(const ng_sub_task *task, ng_runner *runner, uint64_t *bytes,
+                             ng_error *error);
+
 #endif

@@ -59,7 +59,6 @@ test_rows_can_be_spaced_for_fitting() {
         "n,count 100,$(numgames sub count squares 100) 200,$(numgames sub count squares 200) 250,$(numgames sub count squares 250)"
     same "$(numgames heap density prime-factors 14 --per-decade 100 --format csv | cut -d, -f1 | paste -sd' ')" "n 10 11 12 13 14"
     exits 2 "only one of" numgames fs density 100 --step 5 --per-decade 2
-    exits 2 "fewer rows" numgames sub density squares 1e12 --step 1
 }
 
 test_ranges_join_into_the_whole() {

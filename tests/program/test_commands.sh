@@ -33,7 +33,7 @@ test_fs_count_and_density() {
     prints 434333 fs count 1e6
     prints 3667 fs count 1001..10,000
     prints 0 fs count 0
-    prints "n,count,density,interval_count,interval_density|10,3,0.3,3,0.3|100,36,0.36,33,0.366666666667" fs density 100 --format csv
+    prints "n,count,density,interval_count,interval_density,digest|10,3,0.3,3,0.3,0916b4a7dccad5d4|100,36,0.36,33,0.366666666667,f89d3e9d30a88d47" fs density 100 --format csv
     same "$(numgames fs density 1e7 --modulus 6 --format csv | tail -1 | cut -d, -f2,6,8,10,12,14,16)" 4411567,1407277,938169,60690,352804,1652393,234
     numgames fs density 100 --format json | grep -qF '"fraction":"9/25","interval_fraction":"11/30"'
     same "$(numgames fs density 25 --step 10 --format csv | cut -d, -f1 | xargs)" "n 10 20 25"

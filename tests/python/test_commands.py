@@ -41,9 +41,10 @@ def values(rows):
 
 
 def assert_same_table(table, rows):
-    names = [name for name in rows[0] if "fraction" not in name and name != "digest"]
+    names = [name for name in rows[0] if "fraction" not in name]
     assert list(table.dtype.names) == names
-    for name in names:
+    assert table["digest"].tolist() == [row["digest"] or "" for row in rows]
+    for name in names[:-1]:
         expected = [math.nan if row[name] is None else row[name] for row in rows]
         if table[name].dtype.kind == "i":
             assert table[name].tolist() == expected
@@ -154,6 +155,22 @@ def test_sub_moves_and_pairing(rng, command):
         assert table.moves(heaps) == position
         assert np.array_equal(table.values(3000), sub.nim(members, 3000))
     assert_same_rows([sub.pairing(members, heaps[0])], command("sub pairing", members, heaps[0]))
+
+
+@pytest.mark.parametrize("game, name", [(sub, "squares"), (heap, "prime-factors")])
+def test_filters_and_digests_of_nim_values(rng, command, game, name):
+    word, (limits, text) = game.__name__.split(".")[1], stretch(rng, 10**4)
+    hot, residue = rng.random() < 0.5, rng.randrange(5)
+    expected = values(command(f"{word} cold", name, text, hot=hot, residue=f"{residue}/5"))
+    assert game.cold(name, *limits, hot=hot, residue=(residue, 5)).tolist() == expected
+    [row] = command(f"{word} nim", name, limits[-1], digest=True)
+    assert game.nim_digest(name, limits[-1]) == row["digest"]
+    with game.Table(name, 10**4) as table:
+        for _ in "outcomes", "nim-values":
+            assert table.count(*limits) == game.count(name, *limits)
+            assert table.count_residues(*limits, modulus=5).sum() == table.count(*limits)
+            assert table.digest(limits[-1]) == game.digest(name, limits[-1])
+            assert table.nim_digest(limits[-1]) == row["digest"]
 
 
 def test_sub_periods(rng, command):

@@ -101,7 +101,7 @@ def test_a_stopped_run_carries_what_it_found():
     "call",
     [
         lambda fail: fs.count(10**10, progress=fail),
-        lambda fail: fs.Table(10**9, progress=fail),
+        lambda fail: fs.Table(10**9, progress=fail).wins(10**9),
         lambda fail: list(sub.iter_cold("squares", 10**10, progress=fail)),
         lambda fail: taxman.solve(2531, progress=fail),
         lambda fail: heap.cold(fail, 10**6),
@@ -126,8 +126,29 @@ def test_a_rule_may_ask_another_table_but_not_its_own():
     tables.append(heap.Table(lambda n: [table.close() for table in tables], 100))
     with pytest.raises(ValueError, match="its own callback"):
         tables[0].moves(50)
-    assert not tables[0].wins(50)
+    assert not tables.pop().wins(50)
     gc.collect()
+
+
+def test_a_table_computes_only_what_it_is_asked_and_goes_on_after_a_stop():
+    reached = []
+    with sub.Table("cubes", 10**10, time_limit=0.2, progress=reached.append) as table:
+        assert not reached
+        with pytest.raises(numgames.Stopped):
+            table.wins(10**10)
+        assert table.count(1000) == sub.count("cubes", 1000)
+
+
+def test_a_sub_table_saves_nim_values_if_they_are_asked_for_first(tmp_path):
+    for _ in "new", "again":
+        with sub.Table("squares", 1000, checkpoint=tmp_path / "nim") as table:
+            assert table.nim(75) == 6
+    assert numgames.inspect(tmp_path / "nim")["job"].endswith("nim-values")
+    with sub.Table("squares", 1000, checkpoint=tmp_path / "cold") as table:
+        assert not table.wins(20)
+        with pytest.warns(numgames.Notice, match="not saved"):
+            assert table.nim(75) == 6
+    assert numgames.inspect(tmp_path / "cold")["job"].endswith("cold positions")
 
 
 def test_progress_true_draws_a_bar_and_ends_its_line(capsys):

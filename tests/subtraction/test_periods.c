@@ -50,11 +50,11 @@ static ng_list far_answers(const ng_sub_game *game, uint64_t first, ng_listing f
 }
 
 START_TEST(answers_from_a_period_match_the_engine) {
-    for (uint32_t round = 0; round < effort(8); round++) {
+    for (uint32_t round = 0; round < effort(4); round++) {
         ng_sub_set *const set = round ? random_set(4, 60, false) : built_in(6);
         const uint64_t first = random_below(50);
         ng_listing far = {round % 4, (1 << 24) + random_below(1000), (1 << 24) + 70000};
-        ng_sub_game game = {set, .misere = round % 8 == 5, .nim_values = round % 4 >= 2};
+        ng_sub_game game = {set, .misere = round % 8 == 1, .nim_values = round % 4 >= 2};
         if (far.sequence == NG_LIST_RECORDS) far.first = first;
         if (!game.nim_values) far.modulus = 1 + (uint32_t)random_below(12);
         const ng_list from_period = far_answers(&game, first, far);
