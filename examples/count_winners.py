@@ -5,7 +5,14 @@ from ctypes import POINTER, byref, c_char_p, c_uint32, c_uint64, c_void_p
 
 library = ctypes.CDLL("libnumgames.so.1")
 library.ng_fs_open.argtypes = [POINTER(c_void_p), c_uint64, c_void_p, c_char_p]
-library.ng_table_count.argtypes = [c_void_p, c_uint64, c_uint64, c_uint32, POINTER(c_uint64), c_char_p]
+library.ng_table_count.argtypes = [
+    c_void_p,
+    c_uint64,
+    c_uint64,
+    c_uint32,
+    POINTER(c_uint64),
+    c_char_p,
+]
 library.ng_table_close.argtypes = [c_void_p, c_char_p]
 
 

@@ -5,8 +5,6 @@
 #include "core/table/sample.h"
 #include "sieve/factor_table.h"
 
-_Static_assert(NG_FS_SEGMENT == NG_CHUNK, "a segment's record gives the totals below a chunk");
-
 static ng_status start(ng_table *table, ng_error *error) {
     return ng_fs_table_start(table->state, table->limit, &table->runner, error);
 }

@@ -132,7 +132,7 @@ static ng_status read_heaps(void *state, uint64_t n, ng_stretch *stretch, ng_err
         *stretch = stretch_of_pattern(&own->pattern, n);
         return NG_OK;
     }
-    while (own->copied <= n) NG_TRY(copy_next_batch(own, error));
+    while (own->stream && own->copied <= n) NG_TRY(copy_next_batch(own, error));
     *stretch = (ng_stretch){
         .end = own->copied, .wins = own->wins, .values = own->values, .largest = UINT16_MAX};
     return NG_OK;

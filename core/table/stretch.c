@@ -140,10 +140,9 @@ static void count_list(const uint64_t *heaps, size_t count, uint32_t modulus, ui
     }
 }
 
-static void count_one_by_one(ng_stretch rest, bool hot, uint32_t modulus, uint64_t *counts) {
-    uint64_t heaps[NG_BATCH];
-    while (rest.first < rest.end)
-        count_list(heaps, ng_stretch_take(&rest, hot, heaps), modulus, counts, 1);
+static void count_one_by_one(ng_stretch part, bool hot, uint32_t modulus, uint64_t *counts) {
+    for (uint64_t n = part.first; n < part.end; n++)
+        if ((ng_stretch_value(&part, n) > 0) == hot) counts[n % modulus]++;
 }
 
 static void count_by_words(const ng_stretch *stretch, bool hot, uint32_t modulus,

@@ -46,8 +46,9 @@ static void play_literally(int which) {
     for (uint64_t n = 0; n <= limit_of_game(); n++) {
         ng_list left = moves_from(n);
         bool seen[2048] = {0};
-        for (size_t i = 0; i < left.count; i += game == FS ? 2 : 1)
-            seen[literal[left.items[i]] | (game == FS ? literal[left.items[i + 1]] : 0)] = true;
+        const size_t choices = game == FS ? 2 : 1;
+        for (size_t i = 0; i + choices <= left.count; i += choices)
+            seen[literal[left.items[i]] | literal[left.items[i + choices - 1]]] = true;
         while (seen[literal[n]]) literal[n]++;
         if (!has_nim_values()) literal[n] = seen[0] || (game == MISERE && !left.count);
         ng_list_free(&left);

@@ -2,11 +2,9 @@
 #ifndef NG_FS_SEGMENT_H
 #define NG_FS_SEGMENT_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "core/table/stretch.h"
 
-#define NG_FS_SEGMENT (UINT64_C(1) << 24) /* numbers; also the digest's chunk */
+#define NG_FS_SEGMENT NG_CHUNK /* numbers, so that a record can hold the digest */
 #define NG_FS_SEGMENT_WORDS (NG_FS_SEGMENT / 64)
 #define NG_FS_SEGMENT_BYTES (NG_FS_SEGMENT / 8)
 

@@ -88,7 +88,9 @@ def _outcomes(start: Start) -> NDArray[np.bool_]:
     return outcomes.astype(np.bool_)
 
 
-def game_of(rule: AnyRule, options: Options, misere: bool = False, start: Start = None) -> _core.Game:
+def game_of(
+    rule: AnyRule, options: Options, misere: bool = False, start: Start = None
+) -> _core.Game:
     source: int | tuple[bytes, MoveLister, bool]
     if isinstance(rule, str):
         source = choice(rule, "the rule", [known.name for known in rules()])

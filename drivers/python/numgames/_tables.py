@@ -65,7 +65,7 @@ class Table:
         self._table = _core.Table(run, game, self.limit, nim_values)
 
     def close(self) -> None:
-        """Saves, and lets go of the memory and the checkpoint. So does the end of a `with` block."""
+        """Saves, and frees the memory and the checkpoint. So does the end of a `with` block."""
         self._table.close()
 
     def __enter__(self) -> Self:
@@ -124,7 +124,7 @@ class Table:
         return self.limit if limit is None else self._span(limit, None)[1]
 
     def digest(self, limit: Number | None = None) -> str | None:
-        """The hash of every outcome up to the limit. An answer from a period has none past 2**24."""
+        """The hash of every outcome up to the limit. With a period, there is none past 2**24."""
         return _as_text(self._table.digest(self._last(limit), False))
 
 

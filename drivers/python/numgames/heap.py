@@ -65,7 +65,9 @@ def cold(
     [1, 2, 3, 5, 7, 11, 13, 16, 17, 19]
     """
     kind = Kind.OTHERS if hot else Kind.COUNTED
-    return Sequence(game_of(rule, options, misere, start), kind, (first, last, terms), residue).whole(options)
+    return Sequence(
+        game_of(rule, options, misere, start), kind, (first, last, terms), residue
+    ).whole(options)
 
 
 def iter_cold(
@@ -88,7 +90,9 @@ def iter_cold(
     [1, 3, 5]
     """
     kind = Kind.OTHERS if hot else Kind.COUNTED
-    return Sequence(game_of(rule, options, misere, start), kind, (first, last, terms), residue).chunks(chunk_size, options)
+    return Sequence(
+        game_of(rule, options, misere, start), kind, (first, last, terms), residue
+    ).chunks(chunk_size, options)
 
 
 def nim(
@@ -125,7 +129,9 @@ def iter_nim(
     >>> [chunk.tolist() for chunk in iter_nim("proper-divisors", 5, chunk_size=4)]
     [[0, 1, 0, 2], [0]]
     """
-    return Sequence(game_of(rule, options), Kind.NIM_VALUES, (first, last, terms)).chunks(chunk_size, options)
+    return Sequence(game_of(rule, options), Kind.NIM_VALUES, (first, last, terms)).chunks(
+        chunk_size, options
+    )
 
 
 def count(

@@ -161,7 +161,9 @@ def iter_cold(
     [0, 2, 5, 7, 10]
     """
     kind = Kind.OTHERS if hot else Kind.COUNTED
-    return Sequence(_game(set, misere), kind, (first, last, terms), residue).chunks(chunk_size, options)
+    return Sequence(_game(set, misere), kind, (first, last, terms), residue).chunks(
+        chunk_size, options
+    )
 
 
 def nim(
