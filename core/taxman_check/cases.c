@@ -133,7 +133,8 @@ int64_t ng_check_bound(ng_check_board *board, const ng_check_case *games) {
     size_t count = 0;
     for (uint32_t i = 0; i < games->part_count; i++) {
         const int32_t m = games->parts[i].number;
-        const int32_t weight = games->parts[i].is_itself ? board->shares[m] : m - board->shares[m];
+        const int32_t weight =
+            games->parts[i].is_itself ? board->second_weights[m] : m - board->second_weights[m];
         if (weight > 0) board->order[count++] = (ng_check_entry){(uint32_t)weight, i};
     }
     sort_rising(board->order, board->spare, count);

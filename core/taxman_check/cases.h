@@ -3,7 +3,7 @@
  *
  * Each number m has two parts, vectors over GF(2) with a coordinate for each number up to n/2: the
  * sum of its maximal factors, and, if m is at most n/2, m itself. The parts of a game's picks are
- * independent. However each m is shared out between its parts, no game outscores the heaviest
+ * independent. However the weight m is split between its parts, no game outscores the heaviest
  * independent set of parts, and the greedy method finds that set. */
 #ifndef NG_TAXMAN_CHECK_CASES_H
 #define NG_TAXMAN_CHECK_CASES_H
@@ -20,9 +20,9 @@ typedef struct {
 
 typedef struct {
     int32_t n;
-    int32_t layers[NG_CHECK_LARGEST + 1];     /* how many prime factors each number has */
-    int32_t factors[NG_CHECK_LARGEST + 1][6]; /* its maximal factors, and then 0 */
-    int32_t shares[NG_CHECK_LARGEST + 1];     /* the weight of the part that is m itself */
+    int32_t layers[NG_CHECK_LARGEST + 1];         /* how many prime factors each number has */
+    int32_t factors[NG_CHECK_LARGEST + 1][6];     /* its maximal factors, and then 0 */
+    int32_t second_weights[NG_CHECK_LARGEST + 1]; /* the weight of the part that is m itself */
     /* A part lies within one layer, so each layer numbers its coordinates from 0. */
     int32_t coordinates[NG_CHECK_LARGEST + 1];
     size_t words; /* of a vector */

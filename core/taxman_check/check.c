@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { VERSION = 1, DEEPEST = 1000, MOST_OWED = 100000, LARGEST_SHARE = 1000000000 };
+enum { VERSION = 1, DEEPEST = 1000, MOST_OWED = 100000, LARGEST_WEIGHT = 1000000000 };
 
 typedef struct {
     ng_words words;
@@ -54,7 +54,7 @@ static ng_status check_game(checker *c) {
     return REJECT(&c->words, "the game scores %" PRId64 ", not %" PRId64, score, c->ceiling);
 }
 
-/* No game makes all these picks, if each of their maximal factors is picked or is shared. */
+/* No game makes all these picks, if each of their maximal factors is picked or claimed twice. */
 static ng_status check_conflict(checker *c, const ng_check_case *games) {
     int32_t members[NG_CHECK_LARGEST + 1];
     int32_t count = 0;
@@ -79,11 +79,11 @@ static ng_status check_conflict(checker *c, const ng_check_case *games) {
 
 static ng_status check_split(checker *c, const ng_check_case *games) {
     for (int32_t m = 0;;) {
-        int64_t share = 0;
+        int64_t weight = 0;
         TRY(read_number(c, c->board.n / 2, &m));
         if (!m) break;
-        TRY(ng_words_number(&c->words, -LARGEST_SHARE, LARGEST_SHARE, &share));
-        c->board.shares[m] = (int32_t)share;
+        TRY(ng_words_number(&c->words, -LARGEST_WEIGHT, LARGEST_WEIGHT, &weight));
+        c->board.second_weights[m] = (int32_t)weight;
     }
     const int64_t excess = ng_check_bound(&c->board, games) - c->ceiling;
     c->verdict.splits++;
@@ -151,7 +151,7 @@ static ng_status check_piece(checker *c) {
         if (c->owed[i].label != label) continue;
         ng_check_case *const games = c->owed[i].games;
         c->owed[i] = c->owed[--c->owed_count];
-        memset(c->board.shares, 0, sizeof c->board.shares);
+        memset(c->board.second_weights, 0, sizeof c->board.second_weights);
         const ng_status status = check_tree(c, games, 0);
         drop_case(c, games);
         return status;

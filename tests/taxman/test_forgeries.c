@@ -46,7 +46,8 @@ static const struct {
     {BEST_3 WHOLE "leave 3 pick 2 split 0 split 0 split 0",
      BEST_3 WHOLE "leave 3 pick 3 split 0 split 0 split 0", "already decided"},
     {BEST_3 WHOLE "pick 2 split 0 split 0", BEST_3 WHOLE "pick 1 split 0 split 0", "from 2 to 3"},
-    /* A conflict lists picks, each once. Every maximal factor of each is picked or is shared. */
+    /* A conflict lists picks, each once. Every maximal factor of each is picked or claimed twice.
+     */
     {BEST_3 WHOLE "pick 3 pick 2 conflict 3 2 0 split 0 split 0",
      BEST_3 WHOLE "pick 3 pick 2 conflict 0 split 0 split 0", "empty"},
     {BEST_3 WHOLE "pick 3 pick 2 conflict 3 2 0 split 0 split 0",
@@ -79,7 +80,7 @@ static const struct {
     {BEST_4 WHOLE "split 2 1 0", BEST_4 WHOLE "split 3 0 0", "from 0 to 2"},
     {BEST_4 WHOLE "pick 2 split 2 1000000000 0 split 0",
      BEST_4 WHOLE "pick 2 split 2 1000000001 0 split 0", "to 1000000000"},
-    /* A share lasts to the end of its piece, and no further. */
+    /* A second weight lasts to the end of its piece, and no further. */
     {BEST_4 WHOLE "leave 4 split 2 -2 0 later 1 piece 1 split 0",
      BEST_4 WHOLE "leave 4 split 2 -2 0 split 0", "is 1 above"},
     /* Nothing follows the end. */

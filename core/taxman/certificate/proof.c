@@ -33,18 +33,18 @@ void ng_taxman_write_header(ng_bytes *text, uint32_t n, int64_t score, ng_taxman
 }
 
 bool ng_taxman_proof_begin(ng_taxman_proof *proof, uint32_t n, uint64_t label) {
-    free(proof->shares);
-    proof->shares = calloc(n + 1, sizeof *proof->shares);
+    free(proof->second_weights);
+    proof->second_weights = calloc(n + 1, sizeof *proof->second_weights);
     proof->label = label;
     proof->branches.size = proof->branch_count = 0;
     write_line(&proof->text, "piece", (int64_t)label);
-    return proof->shares;
+    return proof->second_weights;
 }
 
 void ng_taxman_proof_free(ng_taxman_proof *proof) {
     ng_bytes_free(&proof->text);
     ng_bytes_free(&proof->branches);
-    free(proof->shares);
+    free(proof->second_weights);
     *proof = (ng_taxman_proof){0};
 }
 
@@ -61,11 +61,11 @@ static void write_split(void *context, const ng_taxman_tree *tree, uint32_t deci
         for (uint64_t bits = r->live[word] & r->on_side[0][word] & r->on_side[1][word]; bits;) {
             const uint32_t element = ng_take_lowest(&bits, word);
             const uint32_t m = r->numbers[element];
-            const int32_t share = r->weights[tree->board->layers[m] % 2][element];
-            if (m == decided || share == proof->shares[m]) continue;
+            const int32_t weight = r->weights[tree->board->layers[m] % 2][element];
+            if (m == decided || weight == proof->second_weights[m]) continue;
             write_number(&proof->text, m);
-            write_number(&proof->text, share);
-            proof->shares[m] = share;
+            write_number(&proof->text, weight);
+            proof->second_weights[m] = weight;
         }
     write_word(&proof->text, " 0\n");
 }

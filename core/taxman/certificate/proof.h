@@ -12,7 +12,7 @@ typedef struct {
     ng_bytes text;
     ng_bytes branches; /* that this piece leaves open, as piece.h lists them */
     uint64_t branch_count;
-    int32_t *shares; /* as the checker will have them */
+    int32_t *second_weights; /* as the checker will have them */
 } ng_taxman_proof;
 
 /* Its context is a proof. */
