@@ -59,16 +59,16 @@ static void list_factors(ng_taxman_board *board, const ng_primes *primes, const 
 }
 
 ng_status ng_taxman_board_init(ng_taxman_board *board, uint32_t n, const bool *gone,
-                               ng_error *error) {
+                               ng_taxman_arena *arena, ng_error *error) {
     *board = (ng_taxman_board){.n = n,
-                               .layers = calloc(n + 1, sizeof *board->layers),
-                               .factors = calloc(n + 1, sizeof *board->factors),
-                               .gone = gone ? malloc(n + 1) : NULL};
+                               .layers = NG_TAXMAN_ARRAY(arena, uint8_t, n + 1),
+                               .factors = NG_TAXMAN_ARRAY(arena, ng_taxman_factors, n + 1),
+                               .gone = gone ? NG_TAXMAN_ARRAY(arena, bool, n + 1) : NULL};
     if (gone && board->gone) memcpy(board->gone, gone, n + 1);
     uint64_t *const entries = calloc(n + 1, sizeof *entries);
     ng_primes primes = {0};
-    const bool ready = board->layers && board->factors && (board->gone || !gone) && entries &&
-                       ng_primes_init(&primes, (uint32_t)ng_isqrt(n) + 1);
+    const bool ready =
+        !arena->out_of_memory && entries && ng_primes_init(&primes, (uint32_t)ng_isqrt(n) + 1);
     if (ready) {
         ng_factor_table_fill(entries, &primes, 1, 1, n);
         list_factors(board, &primes, entries);
@@ -76,13 +76,6 @@ ng_status ng_taxman_board_init(ng_taxman_board *board, uint32_t n, const bool *g
     ng_primes_free(&primes);
     free(entries);
     return ready ? NG_OK : NG_OUT_OF_MEMORY(error);
-}
-
-void ng_taxman_board_free(ng_taxman_board *board) {
-    free(board->layers);
-    free(board->factors);
-    free(board->gone);
-    *board = (ng_taxman_board){0};
 }
 
 ng_status ng_taxman_check_size(uint32_t n, uint32_t limit, const char *purpose, ng_error *error) {

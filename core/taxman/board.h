@@ -9,6 +9,7 @@
 #define NG_TAXMAN_BOARD_H
 
 #include "base/error.h"
+#include "core/taxman/arena.h"
 #include "numgames/taxman.h"
 
 #include <stdbool.h>
@@ -42,11 +43,9 @@ static inline ng_taxman_board ng_taxman_board_up_to(ng_taxman_board board, uint3
 /* Makes a flag for each of 0..n, which the caller frees; or NULL if nothing is removed. */
 ng_status ng_taxman_mark_removed(ng_taxman_setup setup, bool **removed, ng_error *error);
 
-/* `gone` marks the numbers off the board, and is NULL for a full one. The board copies it.
- * Free the board even if this fails. */
+/* `gone` marks the numbers off the board, and is NULL for a full one. The board copies it. */
 ng_status ng_taxman_board_init(ng_taxman_board *board, uint32_t n, const bool *gone,
-                               ng_error *error);
-void ng_taxman_board_free(ng_taxman_board *board);
+                               ng_taxman_arena *arena, ng_error *error);
 
 /* Refuses a board of 0, or one above `limit`; `purpose` is for the message. */
 ng_status ng_taxman_check_size(uint32_t n, uint32_t limit, const char *purpose, ng_error *error);

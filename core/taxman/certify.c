@@ -29,7 +29,7 @@ static ng_status write_out(certifier *c, ng_cursor bytes, ng_error *error) {
 }
 
 static ng_status write_pieces(certifier *c, ng_error *error) {
-    if (ng_taxman_prover_ran_out_of_memory(&c->prover)) return NG_OUT_OF_MEMORY(error);
+    if (c->prover.search->pool.out_of_memory) return NG_OUT_OF_MEMORY(error);
     ng_cursor queue = {c->prover.finished.data, c->prover.finished.size, false};
     c->prover.finished.size = 0;
     while (queue.left) {
@@ -70,11 +70,12 @@ static bool unpack_entry(const certifier *c, ng_taxman_piece *piece) {
 
 static ng_status restore(void *state, ng_error *error) {
     certifier *const c = state;
-    ng_pool *const pool = &c->prover.pool;
+    ng_pool *const pool = &c->prover.search->pool;
     ng_taxman_piece piece;
     if (!unpack_entry(c, &piece) ||
         (c->bytes_written ? !close_branch(pool, piece.label) : piece.label != 0) ||
-        !ng_taxman_open_branches(pool, piece.branches, piece.branch_count, c->prover.board.n))
+        !ng_taxman_open_branches(pool, piece.branches, piece.branch_count,
+                                 c->prover.search->board.n))
         return NG_FAIL(error, NG_DAMAGED, "%s holds a piece that makes no sense",
                        c->journal.file.path);
     if (pool->out_of_memory) return NG_OUT_OF_MEMORY(error);
@@ -94,8 +95,8 @@ static ng_status audit(void *state, ng_error *error) {
                           &(ZSTD_inBuffer){piece.frame.data, piece.frame.left, 0});
     ZSTD_freeDCtx(decoder);
     char claim[64];
-    snprintf(claim, sizeof claim, "board %" PRIu32 "\nscore %" PRId64 "\n", c->prover.board.n,
-             c->prover.score);
+    snprintf(claim, sizeof claim, "board %" PRIu32 "\nscore %" PRId64 "\n",
+             c->prover.search->board.n, c->prover.score);
     return strstr(text, claim) ? NG_OK : NG_MISMATCH;
 }
 
@@ -117,7 +118,8 @@ static ng_status advance(void *state, ng_error *error) {
 
 static bool is_ready(const void *state) {
     const certifier *const c = state;
-    return c->bytes_written && !ng_pool_unfinished(&c->prover.pool) && !c->shared.others_have_work;
+    return c->bytes_written && !ng_pool_unfinished(&c->prover.search->pool) &&
+           !c->shared.others_have_work;
 }
 
 static ng_status save(void *state, ng_error *error) {
@@ -130,7 +132,7 @@ static ng_status save(void *state, ng_error *error) {
 static void describe(const void *state, ng_progress *progress) {
     const certifier *const c = state;
     snprintf(progress->detail, sizeof progress->detail, "certificate of board %" PRIu32 ": %s",
-             c->prover.board.n, ng_format_size(c->bytes_written).text);
+             c->prover.search->board.n, ng_format_size(c->bytes_written).text);
 }
 
 static ng_status set_up(certifier *c, uint32_t n, int64_t score, const ng_run *run,

@@ -1,26 +1,17 @@
 #include "core/taxman/peel.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { PICKED = 1 << 30 };
 
-bool ng_taxman_peeler_init(ng_taxman_peeler *peeler, const ng_taxman_board *board) {
+void ng_taxman_peeler_init(ng_taxman_peeler *peeler, const ng_taxman_board *board,
+                           ng_taxman_arena *arena) {
     const size_t room = board->n + 2;
     *peeler = (ng_taxman_peeler){.board = board,
-                                 .claims = calloc(room, sizeof *peeler->claims),
-                                 .alive = calloc(room, sizeof *peeler->alive),
-                                 .peeled = calloc(room, sizeof *peeler->peeled),
-                                 .ready = calloc(room, sizeof *peeler->ready)};
-    return peeler->claims && peeler->alive && peeler->peeled && peeler->ready;
-}
-
-void ng_taxman_peeler_free(ng_taxman_peeler *peeler) {
-    free(peeler->claims);
-    free(peeler->alive);
-    free(peeler->peeled);
-    free(peeler->ready);
-    *peeler = (ng_taxman_peeler){0};
+                                 .claims = NG_TAXMAN_ARRAY(arena, struct ng_taxman_claims, room),
+                                 .alive = NG_TAXMAN_ARRAY(arena, bool, room),
+                                 .peeled = NG_TAXMAN_ARRAY(arena, uint32_t, room),
+                                 .ready = NG_TAXMAN_ARRAY(arena, uint32_t, room)};
 }
 
 static inline void revive(ng_taxman_peeler *peeler, uint32_t m, const bool *picked) {

@@ -19,9 +19,9 @@ typedef struct {
     uint32_t peeled_count;
 } ng_taxman_peeler;
 
-/* Free it even if this fails. Between uses, it is clear. */
-bool ng_taxman_peeler_init(ng_taxman_peeler *peeler, const ng_taxman_board *board);
-void ng_taxman_peeler_free(ng_taxman_peeler *peeler);
+/* Between uses, it is clear. */
+void ng_taxman_peeler_init(ng_taxman_peeler *peeler, const ng_taxman_board *board,
+                           ng_taxman_arena *arena);
 
 /* Peels `picks`, where `picked` marks the numbers that cannot be tax. Keeps the core in `picks`,
  * returns its size, and leaves the peeler clear. */

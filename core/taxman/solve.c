@@ -154,11 +154,13 @@ static ng_status make_result(const solver_state *solver, uint32_t *moves, ng_tax
     const ng_taxman_record *const record = &solver->range.records[n];
     const ng_taxman_board board = ng_taxman_board_up_to(solver->range.board, n);
     if (played) memcpy(moves, solver->range.job.after.picks, played * sizeof *moves);
+    ng_taxman_arena arena = {0};
     ng_taxman_peeler peeler;
-    const bool ready = ng_taxman_peeler_init(&peeler, &board);
+    ng_taxman_peeler_init(&peeler, &board, &arena);
+    const bool ready = !arena.out_of_memory;
     const uint32_t count =
         ready ? played + ng_taxman_order(&peeler, record->picks, moves + played) : 0;
-    ng_taxman_peeler_free(&peeler);
+    ng_taxman_arena_free(&arena);
     if (!ready) return NG_OUT_OF_MEMORY(error);
     *result = (ng_taxman_result){.n = n,
                                  .moves = {moves, count},

@@ -46,18 +46,19 @@ START_TEST(a_joint_price_is_never_above_the_real_loss) {
     uint32_t ruled_out = 0;
     for (uint32_t round = 0; round < effort(20); round++) {
         const int32_t budget = 1 + (int32_t)random_below(round % 2 ? 255 : NG_TAXMAN_TABLE_BUDGET);
+        ng_taxman_arena arena = {0};
         ng_taxman_board board;
         ng_taxman_tree tree;
-        assert_ok(
-            ng_taxman_board_init(&board, 20 + (uint32_t)random_below(480), NULL, &last_error));
-        ck_assert(ng_taxman_tree_init(&tree, &board, &costs, round));
-        ck_assert(ng_taxman_tree_solve_root(&tree, NULL));
+        assert_ok(ng_taxman_board_init(&board, 20 + (uint32_t)random_below(480), NULL, &arena,
+                                       &last_error));
+        ng_taxman_tree_init(&tree, &board, &costs, round, &arena);
+        ck_assert(!arena.out_of_memory && ng_taxman_tree_solve_root(&tree, NULL));
         tree.threshold = tree.bound - budget;
         ck_assert(ng_taxman_tree_tighten(&tree));
         ck_assert(ng_taxman_fits_table(tree.levels[tree.level].relaxation.size, budget));
         ruled_out += check_random_pairs(&tree, budget);
         ng_taxman_tree_free(&tree);
-        ng_taxman_board_free(&board);
+        ng_taxman_arena_free(&arena);
     }
     ck_assert_uint_gt(ruled_out, 0);
 }

@@ -123,9 +123,10 @@ END_TEST
 
 /* On board 4, the picks 3 and 4 pay 1 and 2. */
 START_TEST(a_dual_solution_proves_only_its_own_bound) {
+    ng_taxman_arena arena = {0};
     ng_taxman_board board;
     ng_runner runner;
-    assert_ok(ng_taxman_board_init(&board, 4, NULL, &last_error));
+    assert_ok(ng_taxman_board_init(&board, 4, NULL, &arena, &last_error));
     assert_ok(ng_runner_init(&runner, NULL, NULL, NULL, &last_error));
     assert_ok(ng_taxman_check_potentials(&board, (uint32_t[]){0, 3, 4, 0, 0}, 7, &last_error));
     assert_fails(ng_taxman_check_potentials(&board, (uint32_t[]){0, 3, 4, 0, 0}, 6, &last_error),
@@ -137,7 +138,7 @@ START_TEST(a_dual_solution_proves_only_its_own_bound) {
                  NG_MISMATCH, "dual");
     assert_fails(ng_taxman_check_split(&board, (int32_t[]){0, 0, 5}, 7, &runner, &last_error),
                  NG_MISMATCH, "dual");
-    ng_taxman_board_free(&board);
+    ng_taxman_arena_free(&arena);
 }
 END_TEST
 

@@ -61,12 +61,14 @@ END_TEST
 START_TEST(adding_one_pick_agrees_with_peeling_afresh) {
     enum { N = 1500 };
     bool picked[N + 1] = {0};
+    ng_taxman_arena arena = {0};
     ng_taxman_board board;
     ng_taxman_playable set;
     ng_taxman_peeler peeler;
-    assert_ok(ng_taxman_board_init(&board, N, NULL, &last_error));
-    ck_assert(ng_taxman_playable_init(&set, &board, picked) &&
-              ng_taxman_peeler_init(&peeler, &board));
+    assert_ok(ng_taxman_board_init(&board, N, NULL, &arena, &last_error));
+    ng_taxman_playable_init(&set, &board, picked, &arena);
+    ng_taxman_peeler_init(&peeler, &board, &arena);
+    ck_assert(!arena.out_of_memory);
     for (uint32_t round = 0; round < 3 * N; round++) {
         const uint32_t m = 2 + (uint32_t)random_below(N - 1);
         if (picked[m]) continue;
@@ -78,9 +80,7 @@ START_TEST(adding_one_pick_agrees_with_peeling_afresh) {
         picked[m] = false;
         require(ng_taxman_try_pick(&set, m) == peels && picked[m] == peels, "at %u", m);
     }
-    ng_taxman_playable_free(&set);
-    ng_taxman_peeler_free(&peeler);
-    ng_taxman_board_free(&board);
+    ng_taxman_arena_free(&arena);
 }
 END_TEST
 

@@ -113,39 +113,26 @@ static ng_status match(matcher *m, ng_runner *runner, uint64_t *bound, ng_error 
     return ng_taxman_check_potentials(m->board, potentials, *bound, error);
 }
 
-static ng_status matching_bound(const ng_taxman_board *board, ng_runner *runner, uint64_t *bound,
-                                ng_error *error) {
+static ng_status matching_bound(const ng_taxman_board *board, ng_runner *runner,
+                                ng_taxman_arena *arena, uint64_t *bound, ng_error *error) {
     const size_t room = board->n + 2;
     /* The heap takes each edge at most once, and there are fewer than three for each number. */
     matcher m = {.board = board,
-                 .primes = calloc(room, sizeof *m.primes),
-                 .vertices = calloc(room, sizeof *m.vertices),
-                 .seen = calloc(room, sizeof *m.seen),
-                 .heap.keys = calloc(3 * room, sizeof *m.heap.keys)};
-    const ng_status status = m.primes && m.vertices && m.seen && m.heap.keys
-                                 ? match(&m, runner, bound, error)
-                                 : NG_OUT_OF_MEMORY(error);
-    free(m.primes);
-    free(m.vertices);
-    free(m.seen);
-    free(m.heap.keys);
-    return status;
+                 .primes = NG_TAXMAN_ARRAY(arena, uint32_t, room),
+                 .vertices = NG_TAXMAN_ARRAY(arena, struct vertex, room),
+                 .seen = NG_TAXMAN_ARRAY(arena, uint32_t, room),
+                 .heap.keys = NG_TAXMAN_ARRAY(arena, uint64_t, 3 * room)};
+    return arena->out_of_memory ? NG_OUT_OF_MEMORY(error) : match(&m, runner, bound, error);
 }
 
-static ng_status parity_bound(const ng_taxman_board *board, ng_runner *runner, uint64_t *bound,
-                              ng_error *error) {
-    bool *const picked = calloc(board->n + 1, sizeof *picked);
-    int32_t *const second_weights = calloc(board->n / 2 + 1, sizeof *second_weights);
-    ng_status status = picked && second_weights
-                           ? ng_taxman_relaxed_picks(board, runner, picked, second_weights, error)
-                           : NG_OUT_OF_MEMORY(error);
-    if (status == NG_OK) {
-        *bound = (uint64_t)ng_taxman_score(picked, board->n);
-        status = ng_taxman_check_split(board, second_weights, *bound, runner, error);
-    }
-    free(second_weights);
-    free(picked);
-    return status;
+static ng_status parity_bound(const ng_taxman_board *board, ng_runner *runner,
+                              ng_taxman_arena *arena, uint64_t *bound, ng_error *error) {
+    bool *const picked = NG_TAXMAN_ARRAY(arena, bool, board->n + 1);
+    int32_t *const second_weights = NG_TAXMAN_ARRAY(arena, int32_t, board->n / 2 + 1);
+    if (arena->out_of_memory) return NG_OUT_OF_MEMORY(error);
+    NG_TRY(ng_taxman_relaxed_picks(board, runner, picked, second_weights, error));
+    *bound = (uint64_t)ng_taxman_score(picked, board->n);
+    return ng_taxman_check_split(board, second_weights, *bound, runner, error);
 }
 
 static ng_status check_request(uint32_t n, ng_taxman_method method, ng_error *error) {
@@ -175,13 +162,14 @@ ng_status ng_taxman_bound(ng_taxman_setup setup, ng_taxman_method method, const 
     NG_TRY(ng_runner_has_memory(&runner, bytes_for(n, method), error));
     bool *removed = NULL;
     NG_TRY(ng_taxman_mark_removed(setup, &removed, error));
+    ng_taxman_arena arena = {0};
     ng_taxman_board board;
-    ng_status status = ng_taxman_board_init(&board, n, removed, error);
+    ng_status status = ng_taxman_board_init(&board, n, removed, &arena, error);
     *bound = 0;
     if (status == NG_OK)
-        status = method == NG_TAXMAN_PARITY ? parity_bound(&board, &runner, bound, error)
-                                            : matching_bound(&board, &runner, bound, error);
-    ng_taxman_board_free(&board);
+        status = method == NG_TAXMAN_PARITY ? parity_bound(&board, &runner, &arena, bound, error)
+                                            : matching_bound(&board, &runner, &arena, bound, error);
+    ng_taxman_arena_free(&arena);
     free(removed);
     return status;
 }

@@ -60,9 +60,10 @@ bool ng_taxman_relax(ng_taxman_relaxation *r, const ng_taxman_board *board, uint
 ng_status ng_taxman_relaxed_picks(const ng_taxman_board *board, ng_runner *runner, bool *picked,
                                   int32_t *second_weights, ng_error *error) {
     ng_taxman_relaxation r = {0};
+    ng_taxman_arena arena = {0};
     ng_taxman_workspace work;
-    const bool ready =
-        ng_taxman_workspace_init(&work, board->n) && ng_taxman_relax(&r, board, 1, &work, runner);
+    ng_taxman_workspace_init(&work, board->n, &arena);
+    const bool ready = !arena.out_of_memory && ng_taxman_relax(&r, board, 1, &work, runner);
     for (uint32_t e = board->n / 2; ready && e < r.size; e++) {
         const uint32_t m = r.numbers[e];
         picked[m] = ng_bit(r.picked, e);
@@ -70,7 +71,7 @@ ng_status ng_taxman_relaxed_picks(const ng_taxman_board *board, ng_runner *runne
             second_weights[m] = r.weights[board->layers[m] % 2][e];
     }
     ng_taxman_relaxation_free(&r);
-    ng_taxman_workspace_free(&work);
+    ng_taxman_arena_free(&arena);
     if (!ready) NG_TRY(ng_runner_poll(runner, error));
     return ready ? NG_OK : NG_OUT_OF_MEMORY(error);
 }

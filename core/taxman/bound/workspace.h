@@ -3,7 +3,7 @@
 #define NG_TAXMAN_BOUND_WORKSPACE_H
 
 #include "base/heap.h"
-#include <stdbool.h>
+#include "core/taxman/arena.h"
 
 typedef struct {
     /* For a shortest path: each element's label and the one before it, and those with a label. */
@@ -20,8 +20,6 @@ typedef struct {
 
 #define NG_TAXMAN_UNREACHED UINT64_MAX /* the label of every element between searches */
 
-/* Free it even if this fails. */
-bool ng_taxman_workspace_init(ng_taxman_workspace *work, uint32_t n);
-void ng_taxman_workspace_free(ng_taxman_workspace *work);
+void ng_taxman_workspace_init(ng_taxman_workspace *work, uint32_t n, ng_taxman_arena *arena);
 
 #endif

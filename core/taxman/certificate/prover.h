@@ -6,35 +6,29 @@
 
 #include "core/runtime/runner.h"
 #include "core/taxman/certificate/proof.h"
+#include "core/taxman/search/search.h"
 
 typedef struct {
-    _Alignas(128) ng_taxman_tree tree;
-    ng_taxman_proof proof;
+    _Alignas(128) ng_taxman_proof proof;
     uint64_t nodes_before_piece;
 } ng_taxman_proof_worker;
 
 typedef struct {
     int64_t score;
-    ng_taxman_board board;
-    ng_taxman_tree root, base; /* `base` is piece 0's open branch, and all others start from it */
+    /* For its trees and its pool, and not its passes. Its `base` is piece 0's open branch, which
+     * all others start from. Each branch in its pool has the label of the piece that is due for it.
+     */
+    ng_taxman_search *search;
     bool has_base;
-    bool is_settled; /* whether the two lowest layers are */
-    ng_taxman_proof_worker *workers;
-    uint32_t worker_count;
-    ng_taxman_pseudo_costs *costs;
-    ng_pool pool;      /* the open branches, each with the label of the piece that is due for it */
-    ng_bytes finished; /* pieces yet to be written out, each after its size */
-    _Atomic bool out_of_memory, beaten;
+    ng_taxman_proof_worker *workers; /* one for each of the search's */
+    ng_bytes finished;               /* pieces yet to be written out, each after its size */
+    _Atomic bool beaten;
 } ng_taxman_prover;
 
 /* It starts as all zero. Free it even if this fails. */
 ng_status ng_taxman_prover_init(ng_taxman_prover *prover, uint32_t n, int64_t score,
                                 const ng_runner *runner, ng_error *error);
 void ng_taxman_prover_free(ng_taxman_prover *prover);
-
-static inline bool ng_taxman_prover_ran_out_of_memory(const ng_taxman_prover *prover) {
-    return prover->out_of_memory || prover->pool.out_of_memory;
-}
 
 /* Piece 0 has the header, fixes most of the board, and leaves one branch open. */
 ng_status ng_taxman_make_first_piece(ng_taxman_prover *prover, ng_taxman_moves game,

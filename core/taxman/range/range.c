@@ -13,7 +13,7 @@ static ng_status play_opening(ng_taxman_range *range, ng_error *error) {
     uint64_t score = 0;
     NG_TRY(ng_taxman_replay_without(range->removed, n, range->job.after, taken_by, &score, error));
     range->played_score = (int64_t)score;
-    range->gone = calloc(n + 1, sizeof *range->gone);
+    range->gone = NG_TAXMAN_ARRAY(&range->arena, bool, n + 1);
     if (!range->gone) return NG_OUT_OF_MEMORY(error);
     for (uint32_t m = 1; m <= n; m++)
         range->gone[m] = taken_by[m] || (range->removed && range->removed[m]);
@@ -30,20 +30,15 @@ ng_status ng_taxman_range_init(ng_taxman_range *range, const ng_taxman_job *job,
     if (range->threads < runner->run.threads)
         ng_runner_notice(runner, "there is memory for only %" PRIu32 " threads", range->threads);
     if (job->after.count || removed) NG_TRY(play_opening(range, error));
-    ng_taxman_board board;
-    const ng_status status = ng_taxman_board_init(&board, job->last, range->gone, error);
-    range->board = board;
-    NG_TRY(status);
+    NG_TRY(ng_taxman_board_init(&range->board, job->last, range->gone, &range->arena, error));
     range->records = calloc(NG_TAXMAN_SOLVE_LIMIT + 1, sizeof *range->records);
-    range->costs = calloc(1, sizeof *range->costs);
+    range->costs = NG_TAXMAN_ARRAY(&range->arena, ng_taxman_pseudo_costs, 1);
     return range->records && range->costs ? NG_OK : NG_OUT_OF_MEMORY(error);
 }
 
 void ng_taxman_range_free(ng_taxman_range *range) {
     ng_taxman_records_free(range->records);
-    ng_taxman_board_free(&range->board);
-    free(range->gone);
-    free(range->costs);
+    ng_taxman_arena_free(&range->arena);
 }
 
 bool ng_taxman_is_finished(const ng_taxman_range *range, uint32_t n) {
@@ -73,7 +68,7 @@ static ng_status use_ceiling(ng_taxman_search *search, int64_t last_bound, ng_er
     if (!ceiling.given_count) ng_taxman_search_limit(search, search->score);
     if (ng_taxman_search_is_done(search)) return NG_OK;
     ng_taxman_search_begin_pass_without(search, ceiling.given, ceiling.given_count);
-    return search->out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
+    return search->pool.out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
 }
 
 static ng_status follow_last_board(ng_taxman_search *search, const ng_taxman_record *record,

@@ -11,6 +11,7 @@
 
 typedef struct {
     ng_taxman_job job;
+    ng_taxman_arena arena;
     const ng_runner *runner;
     uint32_t threads;
     const bool *removed; /* before play; NULL if none are */

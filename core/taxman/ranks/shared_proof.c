@@ -17,14 +17,16 @@ static void send_branch(ng_team *team, uint32_t to, const ng_branch *branch) {
 static void receive_branch(const ng_taxman_shared_proof *shared, uint32_t from) {
     ng_bytes message = {0};
     const ng_cursor list = ng_team_receive(shared->team, from, &message);
-    if (list.left) ng_taxman_open_branches(&shared->prover->pool, list, 1, shared->prover->board.n);
+    if (list.left)
+        ng_taxman_open_branches(&shared->prover->search->pool, list, 1,
+                                shared->prover->search->board.n);
     ng_bytes_free(&message);
 }
 
 static void balance_branches(ng_taxman_shared_proof *shared) {
     ng_team *const team = shared->team;
     ng_taxman_prover *const prover = shared->prover;
-    ng_pool *const pool = &prover->pool;
+    ng_pool *const pool = &prover->search->pool;
     const bool has_work = ng_pool_unfinished(pool);
     const uint32_t partner = ng_team_find_partner(team, has_work, shared->rounds++);
     if (partner == team->rank) return;
@@ -40,7 +42,7 @@ static void balance_branches(ng_taxman_shared_proof *shared) {
 
 static void collect_pieces(ng_team *team, ng_taxman_prover *prover) {
     if (team->rank) {
-        if (ng_taxman_prover_ran_out_of_memory(prover)) team->abort(team, "out of memory");
+        if (prover->search->pool.out_of_memory) team->abort(team, "out of memory");
         ng_team_send(team, 0, &prover->finished);
         prover->finished.size = 0;
         return;
@@ -51,7 +53,7 @@ static void collect_pieces(ng_team *team, ng_taxman_prover *prover) {
         ng_bytes_add(&prover->finished, pieces.data, pieces.left);
     }
     ng_bytes_free(&message);
-    if (prover->finished.out_of_memory) prover->out_of_memory = true;
+    if (prover->finished.out_of_memory) prover->search->pool.out_of_memory = true;
 }
 
 static ng_status take_turn(ng_taxman_shared_proof *shared, uint64_t order, ng_error *error) {
@@ -64,7 +66,7 @@ static ng_status take_turn(ng_taxman_shared_proof *shared, uint64_t order, ng_er
     NG_TRY(ng_team_agree(team, status, error));
     if (order == ORDER_WORK) balance_branches(shared);
     collect_pieces(team, prover);
-    const bool has_work = ng_pool_unfinished(&prover->pool);
+    const bool has_work = ng_pool_unfinished(&prover->search->pool);
     const bool *const all = ng_team_gather(team, &has_work, sizeof has_work);
     shared->others_have_work = memchr(all + 1, true, team->size - 1);
     return NG_OK;
@@ -79,10 +81,10 @@ static ng_status recruit(ng_taxman_shared_proof *shared, const ng_runner *runner
     ng_team *const team = ng_runner_recruit(runner, &ng_taxman_proof_role);
     if (!team) return NG_OK;
     shared->team = team;
-    ng_team_tell_others(team, &(proof_message){prover->board.n, prover->score},
+    ng_team_tell_others(team, &(proof_message){prover->search->board.n, prover->score},
                         sizeof(proof_message));
     for (uint32_t rank = 1; rank < team->size; rank++)
-        send_branch(team, rank, &prover->base.subtree);
+        send_branch(team, rank, &prover->search->base.subtree);
     return ng_team_agree(team, NG_OK, error);
 }
 
@@ -115,12 +117,13 @@ static ng_status set_up(ng_taxman_shared_proof *shared, const ng_run *run, ng_er
     ng_status status = ng_runner_init(&runner, run, NULL, NULL, error);
     if (status == NG_OK)
         status = ng_taxman_prover_init(prover, (uint32_t)given.n, given.score, &runner, error);
-    if (status == NG_OK) ng_taxman_open_branches(&prover->pool, base, 1, prover->board.n);
+    if (status == NG_OK)
+        ng_taxman_open_branches(&prover->search->pool, base, 1, prover->search->board.n);
     ng_bytes_free(&message);
     NG_TRY(status);
-    if (!prover->pool.count) return NG_OUT_OF_MEMORY(error);
+    if (!prover->search->pool.count) return NG_OUT_OF_MEMORY(error);
     NG_TRY(ng_taxman_make_base(prover, error));
-    free(ng_pool_remove(&prover->pool, 0).choices); /* that branch itself is the leader's */
+    free(ng_pool_remove(&prover->search->pool, 0).choices); /* that branch itself is the leader's */
     return NG_OK;
 }
 

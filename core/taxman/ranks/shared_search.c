@@ -116,7 +116,8 @@ static ng_status run_rounds(ng_team *team, ng_taxman_search *search, double dead
         ng_taxman_search_work(search, ng_seconds() + (all_have_work ? long_round : short_round));
         time_is_up = ng_seconds() >= deadline;
         const uint32_t working = gather_reports(team, search, allowance, &time_is_up);
-        NG_TRY(ng_team_agree(team, search->out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK, error));
+        NG_TRY(ng_team_agree(team, search->pool.out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK,
+                             error));
         const bool proving = search->phase == NG_TAXMAN_PROVING;
         const bool over = proving ? !working : search->nodes_to_improve <= 0;
         all_have_work = !over && (!proving || working == team->size);

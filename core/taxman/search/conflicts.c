@@ -7,29 +7,19 @@
 
 enum { SHUFFLE = 5 << 23 /* in a float's bits: up to five doublings */ };
 
-bool ng_taxman_finder_init(ng_taxman_finder *finder, const ng_taxman_board *board, uint64_t seed) {
+void ng_taxman_finder_init(ng_taxman_finder *finder, const ng_taxman_board *board, uint64_t seed,
+                           ng_taxman_arena *arena) {
     const size_t room = board->n + 1;
     *finder =
-        (ng_taxman_finder){.core = calloc(room, sizeof *finder->core),
-                           .members = calloc(room, sizeof *finder->members),
-                           .trial = calloc(room, sizeof *finder->trial),
-                           .order = calloc(room, sizeof *finder->order),
-                           .listed = calloc(room, sizeof *finder->listed),
+        (ng_taxman_finder){.core = NG_TAXMAN_ARRAY(arena, uint32_t, room),
+                           .members = NG_TAXMAN_ARRAY(arena, uint32_t, room),
+                           .trial = NG_TAXMAN_ARRAY(arena, uint32_t, room),
+                           .order = NG_TAXMAN_ARRAY(arena, uint64_t, room),
+                           .listed = NG_TAXMAN_ARRAY(arena, bool, room),
                            .random = seed,
-                           .remembered = malloc(NG_TAXMAN_REMEMBERED * sizeof *finder->remembered)};
-    return ng_taxman_peeler_init(&finder->peeler, board) && finder->core && finder->members &&
-           finder->trial && finder->order && finder->listed && finder->remembered;
-}
-
-void ng_taxman_finder_free(ng_taxman_finder *finder) {
-    ng_taxman_peeler_free(&finder->peeler);
-    free(finder->core);
-    free(finder->members);
-    free(finder->trial);
-    free(finder->order);
-    free(finder->listed);
-    free(finder->remembered);
-    *finder = (ng_taxman_finder){0};
+                           .remembered = ng_taxman_own(
+                               arena, malloc(NG_TAXMAN_REMEMBERED * sizeof *finder->remembered))};
+    ng_taxman_peeler_init(&finder->peeler, board, arena);
 }
 
 uint32_t ng_taxman_find_core(ng_taxman_finder *finder, const ng_taxman_view *view,

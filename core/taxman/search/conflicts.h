@@ -47,9 +47,8 @@ static inline void ng_taxman_set_members(ng_taxman_conflict *conflict, const ng_
 /* An effort to beat, so that rounding never finds the same conflict again. */
 static inline float ng_taxman_just_below(float effort) { return effort * 0.999F; }
 
-/* Free it even if this fails. */
-bool ng_taxman_finder_init(ng_taxman_finder *finder, const ng_taxman_board *board, uint64_t seed);
-void ng_taxman_finder_free(ng_taxman_finder *finder);
+void ng_taxman_finder_init(ng_taxman_finder *finder, const ng_taxman_board *board, uint64_t seed,
+                           ng_taxman_arena *arena);
 
 /* Peels the picked ones among `candidates` into finder->core, and returns its size. */
 uint32_t ng_taxman_find_core(ng_taxman_finder *finder, const ng_taxman_view *view,

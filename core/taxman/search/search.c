@@ -43,23 +43,29 @@ void ng_taxman_search_offer(ng_taxman_search *search, const bool *picks, uint32_
 
 static bool set_up(ng_taxman_search *search, ng_taxman_problem problem) {
     const ng_taxman_board *const board = &search->board;
-    bool ready = ng_taxman_tree_init(&search->root, board, search->costs, 0) &&
-                 ng_taxman_tree_init(&search->base, board, search->costs, 0);
-    for (uint32_t i = 0; ready && i < problem.threads; i++) {
+    ng_taxman_arena *const arena = &search->arena;
+    search->workers =
+        ng_taxman_own(arena, aligned_alloc(_Alignof(ng_taxman_worker),
+                                           problem.threads * sizeof *search->workers));
+    search->best = NG_TAXMAN_ARRAY(arena, bool, problem.n + 1);
+    ng_taxman_tree_init(&search->root, board, search->costs, 0, arena);
+    ng_taxman_tree_init(&search->base, board, search->costs, 0, arena);
+    for (uint32_t i = 0; !arena->out_of_memory && i < problem.threads; i++) {
         ng_taxman_worker *const worker = &search->workers[search->worker_count++];
         /* A dive seldom beats the games that local search begins with, or another dive's. */
         const double fraction = problem.for_games ? first_for_games : i ? first_fraction : 0;
         *worker = (ng_taxman_worker){.kept_fraction = fraction};
-        ready = ng_taxman_tree_init(&worker->tree, board, search->costs,
-                                    problem.seed * NG_MOST_THREADS + i + 1);
+        ng_taxman_tree_init(&worker->tree, board, search->costs,
+                            problem.seed * NG_MOST_THREADS + i + 1, arena);
     }
-    if (!ready) return false;
+    if (arena->out_of_memory) return false;
     search->plain = problem.plain;
     search->for_games = problem.for_games;
     uint32_t *const scratch = search->root.branch;
-    const bool settled = !problem.gone && !problem.plain &&
+    search->is_settled = !problem.gone && !problem.plain &&
                          ng_taxman_settle_low_layers(board, search->best, scratch);
-    if (!ng_taxman_tree_solve_root(&search->root, settled ? search->best : NULL)) return false;
+    if (!ng_taxman_tree_solve_root(&search->root, search->is_settled ? search->best : NULL))
+        return false;
     search->upper_bound = search->root.bound;
     memcpy(search->best + 1, search->root.view.picked + 1, board->n);
     ng_taxman_make_playable(&search->root.finder.peeler, search->best, scratch);
@@ -75,11 +81,9 @@ ng_status ng_taxman_search_open(ng_taxman_search **search, ng_taxman_problem pro
     omp_init_lock(&opened->lock);
     opened->costs = problem.costs ? problem.costs : &opened->own_costs;
     ng_taxman_age_costs(opened->costs, problem.n);
-    opened->workers =
-        aligned_alloc(_Alignof(ng_taxman_worker), problem.threads * sizeof *opened->workers);
-    opened->best = calloc(problem.n + 1, sizeof *opened->best);
-    if (ng_pool_init(&opened->pool, problem.threads) && opened->workers && opened->best &&
-        ng_taxman_board_init(&opened->board, problem.n, problem.gone, error) == NG_OK &&
+    if (ng_pool_init(&opened->pool, problem.threads) &&
+        ng_taxman_board_init(&opened->board, problem.n, problem.gone, &opened->arena, error) ==
+            NG_OK &&
         set_up(opened, problem))
         return NG_OK;
     ng_taxman_search_close(opened);
@@ -94,10 +98,8 @@ void ng_taxman_search_close(ng_taxman_search *search) {
     ng_pool_free(&search->pool);
     ng_taxman_tree_free(&search->root);
     ng_taxman_tree_free(&search->base);
-    ng_taxman_board_free(&search->board);
     omp_destroy_lock(&search->lock);
-    free(search->workers);
-    free(search->best);
+    ng_taxman_arena_free(&search->arena);
     free(search);
 }
 
@@ -139,13 +141,13 @@ static bool step(ng_taxman_search *search, ng_taxman_tree *tree) {
     const bool found = ng_taxman_tree_step(tree) == NG_TAXMAN_FOUND_GAME;
     assert(!found || ng_taxman_score(tree->view.picked, search->board.n) == tree->bound);
     if (found) ng_taxman_search_offer(search, tree->view.picked, search->board.n);
-    if (tree->out_of_memory) search->out_of_memory = true;
+    if (tree->out_of_memory) search->pool.out_of_memory = true;
     return found;
 }
 
 static bool may_go_on(const void *state) {
     const ng_taxman_search *const search = state;
-    return !search->out_of_memory && !ng_taxman_search_is_done(search);
+    return !search->pool.out_of_memory && !ng_taxman_search_is_done(search);
 }
 
 static bool prove(void *state, uint32_t index, bool is_wanted) {
@@ -206,7 +208,7 @@ static void begin_phase(ng_taxman_search *search, ng_taxman_phase phase, int64_t
         search->workers[i].is_in_neighbourhood = false;
     if (!ng_taxman_tree_copy(&search->base, &search->root, threshold(search)) ||
         !ng_taxman_tree_tighten(&search->base))
-        search->out_of_memory = true;
+        search->pool.out_of_memory = true;
 }
 
 void ng_taxman_search_begin_pass(ng_taxman_search *search, int64_t target) {
@@ -224,7 +226,6 @@ void ng_taxman_search_begin_pass_without(ng_taxman_search *search, const uint32_
             choices[i] = i < left ? (int32_t)picks[i] : -(int32_t)picks[i];
         ng_pool_add(&search->pool, (ng_taxman_subtree){.choices = choices, .count = left + 1});
     }
-    if (search->pool.out_of_memory) search->out_of_memory = true;
 }
 
 /* The longer the best game has stood, the less it pays to seek a better, or a looser bound. */
@@ -270,10 +271,9 @@ void ng_taxman_search_end_phase(ng_taxman_search *search) {
 
 void ng_taxman_search_work(ng_taxman_search *search, double deadline) {
     static const ng_pool_work proving = {enter, prove, may_go_on};
-    if (search->out_of_memory) return;
+    if (search->pool.out_of_memory) return;
     if (search->phase == NG_TAXMAN_PROVING) {
         ng_pool_run(&search->pool, &proving, search, deadline);
-        if (search->pool.out_of_memory) search->out_of_memory = true;
         return;
     }
 #pragma omp parallel num_threads(search->worker_count)
@@ -287,9 +287,9 @@ ng_status ng_taxman_search_run(ng_taxman_search *search, double deadline, ng_err
         search->nodes = ng_taxman_search_own_nodes(search);
         const bool over = search->phase == NG_TAXMAN_PROVING ? !ng_pool_unfinished(&search->pool)
                                                              : search->nodes_to_improve <= 0;
-        if (over && !search->out_of_memory) ng_taxman_search_end_phase(search);
+        if (over && !search->pool.out_of_memory) ng_taxman_search_end_phase(search);
     }
-    return search->out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
+    return search->pool.out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
 }
 
 static bool append_subtree(json_t *list, ng_taxman_subtree subtree) {
@@ -337,5 +337,5 @@ ng_status ng_taxman_search_resume(ng_taxman_search *search, int64_t target, cons
             return NG_FAIL(error, NG_DAMAGED,
                            "the checkpoint has a branch that is not on its board");
     }
-    return search->out_of_memory || search->pool.out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
+    return search->pool.out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
 }

@@ -20,6 +20,7 @@ typedef struct {
 typedef enum { NG_TAXMAN_BETWEEN, NG_TAXMAN_PROVING, NG_TAXMAN_IMPROVING } ng_taxman_phase;
 
 typedef struct {
+    ng_taxman_arena arena;
     ng_taxman_board board;
     ng_taxman_tree root, base; /* `base` is the root, tightened for this phase */
     ng_taxman_worker *workers;
@@ -30,10 +31,10 @@ typedef struct {
     bool *best;
     _Atomic int64_t score;
     int64_t upper_bound, target;
-    ng_pool pool; /* of the pass under way */
-    _Atomic bool out_of_memory;
+    ng_pool pool; /* of the pass under way; its `out_of_memory` is the whole search's */
 
-    bool is_helper; /* to another search, which holds the root of each pass */
+    bool is_helper;  /* to another search, which holds the root of each pass */
+    bool is_settled; /* whether the two lowest layers are */
     bool plain, for_games;
     ng_taxman_phase phase;
     uint64_t nodes, nodes_before_phase, last_pass_nodes;

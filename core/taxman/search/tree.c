@@ -1,6 +1,5 @@
 #include "core/taxman/search/tree.h"
 
-#include "base/compiler.h"
 #include "core/taxman/bound/parity.h"
 #include "core/taxman/bound/paths.h"
 #include "core/taxman/search/known.h"
@@ -9,24 +8,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool ng_taxman_tree_init(ng_taxman_tree *tree, const ng_taxman_board *board,
-                         ng_taxman_pseudo_costs *costs, uint64_t seed) {
+void ng_taxman_tree_init(ng_taxman_tree *tree, const ng_taxman_board *board,
+                         ng_taxman_pseudo_costs *costs, uint64_t seed, ng_taxman_arena *arena) {
     const size_t room = board->n + 2;
     *tree = (ng_taxman_tree){.board = board,
                              .costs = costs,
-                             .view = {calloc(room, sizeof *tree->view.roles),
-                                      calloc(room, sizeof *tree->view.picked),
-                                      calloc(room, sizeof *tree->view.efforts)},
-                             .trail = calloc(room, sizeof *tree->trail),
-                             .stack = calloc(room, sizeof *tree->stack),
-                             .exchanges = calloc(2 * room, sizeof *tree->exchanges),
-                             .branch = calloc(room, sizeof *tree->branch),
-                             .table = ng_taxman_price_table_new(board->n),
-                             .known = calloc(1, sizeof *tree->known)};
-    return ng_taxman_workspace_init(&tree->work, board->n) &&
-           ng_taxman_finder_init(&tree->finder, board, seed) && tree->view.roles &&
-           tree->view.picked && tree->view.efforts && tree->trail && tree->stack &&
-           tree->exchanges && tree->branch && tree->table && tree->known;
+                             .view = {NG_TAXMAN_ARRAY(arena, uint8_t, room),
+                                      NG_TAXMAN_ARRAY(arena, bool, room),
+                                      NG_TAXMAN_ARRAY(arena, float, room)},
+                             .trail = NG_TAXMAN_ARRAY(arena, uint32_t, room),
+                             .stack = NG_TAXMAN_ARRAY(arena, ng_taxman_node, room),
+                             .exchanges = NG_TAXMAN_ARRAY(arena, ng_taxman_exchange, 2 * room),
+                             .branch = NG_TAXMAN_ARRAY(arena, uint32_t, room),
+                             .table = ng_taxman_own(arena, ng_taxman_price_table_new(board->n)),
+                             .known = NG_TAXMAN_ARRAY(arena, ng_taxman_known, 1)};
+    ng_taxman_workspace_init(&tree->work, board->n, arena);
+    ng_taxman_finder_init(&tree->finder, board, seed, arena);
 }
 
 void ng_taxman_tree_free(ng_taxman_tree *tree) {
@@ -41,12 +38,7 @@ void ng_taxman_tree_free(ng_taxman_tree *tree) {
         ng_taxman_relaxation_free(&tree->levels[i].relaxation);
         free(tree->levels[i].candidates);
     }
-    ng_taxman_workspace_free(&tree->work);
-    ng_taxman_finder_free(&tree->finder);
-    void *const arrays[] = {
-        tree->view.roles, tree->view.picked, tree->view.efforts,    tree->trail, tree->stack,
-        tree->exchanges,  tree->branch,      tree->subtree.choices, tree->known, tree->table};
-    for (size_t i = 0; i < NG_LENGTH(arrays); i++) free(arrays[i]);
+    free(tree->subtree.choices);
     *tree = (ng_taxman_tree){0};
 }
 

@@ -6,9 +6,9 @@
 
 #include "core/taxman/search/node.h"
 
-/* Free it even if this fails. */
-bool ng_taxman_tree_init(ng_taxman_tree *tree, const ng_taxman_board *board,
-                         ng_taxman_pseudo_costs *costs, uint64_t seed);
+/* Free it before the arena, even if that runs out of memory. */
+void ng_taxman_tree_init(ng_taxman_tree *tree, const ng_taxman_board *board,
+                         ng_taxman_pseudo_costs *costs, uint64_t seed, ng_taxman_arena *arena);
 void ng_taxman_tree_free(ng_taxman_tree *tree);
 
 /* Solves the relaxation of the whole board. `settled`, unless NULL, holds the picks in the layers

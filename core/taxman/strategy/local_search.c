@@ -26,15 +26,16 @@ static ng_status report(ng_runner *runner, const char *what, uint64_t value, ng_
 /* Tries the numbers in falling order, as if those that are `favoured` were larger by `lead`. */
 static ng_status fill(const ng_taxman_board *board, const bool *favoured, uint32_t lead,
                       ng_runner *runner, bool *picked, ng_error *error) {
+    ng_taxman_arena arena = {0};
     ng_taxman_playable set;
-    ng_status status =
-        ng_taxman_playable_init(&set, board, picked) ? NG_OK : NG_OUT_OF_MEMORY(error);
+    ng_taxman_playable_init(&set, board, picked, &arena);
+    ng_status status = arena.out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
     for (uint32_t m = board->n + lead; status == NG_OK && m >= 2; m--) {
         if (favoured && m >= lead + 2 && favoured[m - lead]) ng_taxman_try_pick(&set, m - lead);
         if (m <= board->n && !(favoured && favoured[m])) ng_taxman_try_pick(&set, m);
         if (m % PICKS_PER_REPORT == 0) status = report(runner, "trying", m, error);
     }
-    ng_taxman_playable_free(&set);
+    ng_taxman_arena_free(&arena);
     return status;
 }
 

@@ -23,20 +23,17 @@ static ng_status choose_set(ng_taxman_strategy strategy, const ng_taxman_board *
 }
 
 static ng_status play_a_set(ng_taxman_strategy strategy, uint32_t n, const bool *removed,
-                            uint64_t seed, ng_runner *runner, uint32_t *picks, uint32_t *count,
-                            ng_error *error) {
+                            uint64_t seed, ng_runner *runner, ng_taxman_arena *arena,
+                            uint32_t *picks, uint32_t *count, ng_error *error) {
     ng_taxman_board board;
-    ng_taxman_peeler peeler = {0};
-    bool *const picked = calloc(n + 1, sizeof *picked);
-    const bool ready = ng_taxman_board_init(&board, n, removed, error) == NG_OK && picked &&
-                       ng_taxman_peeler_init(&peeler, &board);
-    const ng_status status =
-        ready ? choose_set(strategy, &board, seed, runner, picked, error) : NG_OUT_OF_MEMORY(error);
+    NG_TRY(ng_taxman_board_init(&board, n, removed, arena, error));
+    ng_taxman_peeler peeler;
+    ng_taxman_peeler_init(&peeler, &board, arena);
+    bool *const picked = NG_TAXMAN_ARRAY(arena, bool, n + 1);
+    if (arena->out_of_memory) return NG_OUT_OF_MEMORY(error);
+    const ng_status status = choose_set(strategy, &board, seed, runner, picked, error);
     if (status == NG_OK || (status == NG_STOPPED && strategy == NG_TAXMAN_LOCAL_SEARCH))
         *count = ng_taxman_order(&peeler, picked, picks);
-    ng_taxman_peeler_free(&peeler);
-    ng_taxman_board_free(&board);
-    free(picked);
     return status;
 }
 
@@ -54,10 +51,12 @@ ng_status ng_taxman_play(ng_taxman_strategy strategy, ng_taxman_setup setup, uin
     if (strategy != NG_TAXMAN_LOCAL_SEARCH) NG_TRY(ng_runner_poll(&runner, error));
     bool *removed = NULL;
     NG_TRY(ng_taxman_mark_removed(setup, &removed, error));
+    ng_taxman_arena arena = {0};
     const ng_status status =
         strategy < NG_TAXMAN_BORN_FREE
             ? ng_taxman_play_by_rule(strategy, n, removed, &runner, picks, count, error)
-            : play_a_set(strategy, n, removed, seed, &runner, picks, count, error);
+            : play_a_set(strategy, n, removed, seed, &runner, &arena, picks, count, error);
+    ng_taxman_arena_free(&arena);
     free(removed);
     return status;
 }

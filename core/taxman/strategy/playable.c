@@ -1,25 +1,16 @@
 #include "core/taxman/strategy/playable.h"
 
-#include <stdlib.h>
-
 static const uint32_t held_up = UINT32_C(1) << 31;
 
-bool ng_taxman_playable_init(ng_taxman_playable *set, const ng_taxman_board *board, bool *picked) {
+void ng_taxman_playable_init(ng_taxman_playable *set, const ng_taxman_board *board, bool *picked,
+                             ng_taxman_arena *arena) {
     const size_t room = board->n + 2;
     *set = (ng_taxman_playable){.board = board,
-                                .entries = calloc(room, sizeof *set->entries),
-                                .held = calloc(room, sizeof *set->held),
-                                .ready = calloc(room, sizeof *set->ready),
-                                .new_taxes = calloc(2 * room, sizeof *set->new_taxes)};
+                                .entries = NG_TAXMAN_ARRAY(arena, struct ng_taxman_entry, room),
+                                .held = NG_TAXMAN_ARRAY(arena, uint32_t, room),
+                                .ready = NG_TAXMAN_ARRAY(arena, uint32_t, room),
+                                .new_taxes = NG_TAXMAN_ARRAY(arena, uint32_t, 2 * room)};
     set->picked = picked;
-    return set->entries && set->held && set->ready && set->new_taxes;
-}
-
-void ng_taxman_playable_free(ng_taxman_playable *set) {
-    free(set->entries);
-    free(set->held);
-    free(set->ready);
-    free(set->new_taxes);
 }
 
 static inline uint32_t hold(ng_taxman_playable *set, uint32_t pick, uint32_t count) {

@@ -17,9 +17,9 @@ typedef struct {
     uint32_t *held, *ready, *new_taxes;
 } ng_taxman_playable;
 
-/* `picked` is the caller's, and starts empty. Free it even if this fails. */
-bool ng_taxman_playable_init(ng_taxman_playable *set, const ng_taxman_board *board, bool *picked);
-void ng_taxman_playable_free(ng_taxman_playable *set);
+/* `picked` is the caller's, and starts empty. */
+void ng_taxman_playable_init(ng_taxman_playable *set, const ng_taxman_board *board, bool *picked,
+                             ng_taxman_arena *arena);
 
 /* Picks m if the set stays playable. */
 bool ng_taxman_try_pick(ng_taxman_playable *set, uint32_t m);
