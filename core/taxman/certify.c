@@ -166,7 +166,7 @@ ng_status ng_taxman_certify(uint32_t n, ng_taxman_moves game, const ng_run *run,
     if (status == NG_OK) status = ng_runner_drive(&c.runner, error);
     if (status == NG_OK) status = write_end(&c, error);
     status = ng_runner_finish(&c.runner, status, error);
-    ng_taxman_end_shared_proof(&c.shared);
+    ng_team_release(c.shared.team);
     ng_journal_close(&c.journal);
     ng_taxman_prover_free(&c.prover);
     if (status == NG_MISMATCH && run && run->checkpoint)

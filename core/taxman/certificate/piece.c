@@ -35,19 +35,10 @@ bool ng_taxman_unpack_piece(ng_taxman_piece *piece, ng_cursor from) {
     return !from.overrun;
 }
 
-void ng_taxman_list_branch(ng_bytes *list, const ng_branch *branch) {
-    ng_bytes_add_word(list, branch->label);
-    ng_bytes_add_word(list, branch->count);
-    ng_bytes_add(list, branch->choices, branch->count * sizeof *branch->choices);
-}
-
 static bool open_branch(ng_pool *pool, ng_cursor from, uint32_t n) {
-    const uint64_t label = ng_cursor_word(&from);
-    const uint64_t count = ng_cursor_word(&from);
-    const ng_branch branch = {calloc(count + 1, sizeof(int32_t)), (uint32_t)count, label};
+    const ng_branch branch = ng_taxman_read_branch(from);
     bool sensible = true;
-    if (branch.choices) memcpy(branch.choices, from.data, count * sizeof(int32_t));
-    for (uint32_t i = 0; branch.choices && i < count; i++)
+    for (uint32_t i = 0; branch.choices && i < branch.count; i++)
         sensible &= llabs(branch.choices[i]) >= 2 && llabs(branch.choices[i]) <= n;
     ng_pool_add(pool, branch);
     return sensible;

@@ -18,9 +18,6 @@ bool ng_taxman_unpack_piece(ng_taxman_piece *piece, ng_cursor from);
 /* Appends the text as one zstd frame. */
 void ng_taxman_add_frame(ng_bytes *to, const void *text, size_t size);
 
-/* A list has each branch's label, its count of choices, and those. */
-void ng_taxman_list_branch(ng_bytes *list, const ng_branch *branch);
-
 /* Adds a list's branches to the pool, and returns whether they make sense on board n. */
 bool ng_taxman_open_branches(ng_pool *pool, ng_cursor list, uint64_t count, uint32_t n);
 

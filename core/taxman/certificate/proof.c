@@ -77,18 +77,31 @@ static void write_conflict(void *context, const uint32_t *picks, uint32_t count)
     write_word(&proof->text, " 0\n");
 }
 
+void ng_taxman_list_branch(ng_bytes *list, const ng_branch *branch) {
+    ng_bytes_add_word(list, branch->label);
+    ng_bytes_add_word(list, branch->count);
+    ng_bytes_add(list, branch->choices, branch->count * sizeof *branch->choices);
+}
+
+ng_branch ng_taxman_read_branch(ng_cursor list) {
+    const uint64_t label = ng_cursor_word(&list);
+    const uint64_t count = ng_cursor_word(&list);
+    const ng_branch branch = {calloc(count + 1, sizeof(int32_t)), (uint32_t)count, label};
+    if (branch.choices) memcpy(branch.choices, list.data, count * sizeof(int32_t));
+    return branch;
+}
+
 /* Labels need no counter that threads or ranks would have to share. */
 static void write_later(void *context, const ng_taxman_tree *tree) {
     ng_taxman_proof *const proof = context;
     const uint64_t label = ng_digest_append(proof->label, proof->branch_count++) >> 5;
     write_line(&proof->text, "later", (int64_t)label);
-    ng_bytes_add_word(&proof->branches, label);
-    ng_bytes_add_word(&proof->branches, tree->trail_size);
+    int32_t choices[NG_TAXMAN_SOLVE_LIMIT];
     for (uint32_t i = 0; i < tree->trail_size; i++) {
         const int32_t m = (int32_t)tree->trail[i];
-        const int32_t choice = tree->view.roles[m] == NG_TAXMAN_KEPT ? m : -m;
-        ng_bytes_add(&proof->branches, &choice, sizeof choice);
+        choices[i] = tree->view.roles[m] == NG_TAXMAN_KEPT ? m : -m;
     }
+    ng_taxman_list_branch(&proof->branches, &(ng_branch){choices, tree->trail_size, label});
 }
 
 const ng_taxman_tracer ng_taxman_proof_tracer = {.branch = write_branch,

@@ -10,10 +10,15 @@
 typedef struct {
     uint64_t label;
     ng_bytes text;
-    ng_bytes branches; /* that this piece leaves open, as piece.h lists them */
+    ng_bytes branches; /* that this piece leaves open, as a list */
     uint64_t branch_count;
     int32_t *second_weights; /* as the checker will have them */
 } ng_taxman_proof;
+
+/* A list has each branch's label, its count of choices, and those. */
+void ng_taxman_list_branch(ng_bytes *list, const ng_branch *branch);
+/* Copies the first, which must be whole. It has no choices if memory runs out. */
+ng_branch ng_taxman_read_branch(ng_cursor list);
 
 /* Its context is a proof. */
 extern const ng_taxman_tracer ng_taxman_proof_tracer;

@@ -60,14 +60,15 @@ static void finish_piece(ng_taxman_prover *prover, uint32_t worker) {
     ng_bytes_free(&piece);
 }
 
-void ng_taxman_cut_piece_off(ng_taxman_prover *prover, uint32_t worker) {
-    if (!ng_pool_is_paused(&prover->search->pool, worker)) return;
+void ng_taxman_cut_piece_off(void *state, uint32_t worker) {
+    ng_taxman_prover *const prover = state;
     finish_piece(prover, worker);
     ng_pool_set_idle(&prover->search->pool, worker);
 }
 
 void ng_taxman_cut_pieces_off(ng_taxman_prover *prover) {
-    for (uint32_t i = 0; i < prover->search->worker_count; i++) ng_taxman_cut_piece_off(prover, i);
+    for (uint32_t i = 0; i < prover->search->worker_count; i++)
+        if (ng_pool_is_paused(&prover->search->pool, i)) ng_taxman_cut_piece_off(prover, i);
 }
 
 static void begin_piece(void *state, uint32_t index, ng_branch branch) {

@@ -40,8 +40,8 @@ ng_status ng_taxman_make_base(ng_taxman_prover *prover, ng_error *error);
 /* A game that beats the score is NG_MISMATCH. */
 ng_status ng_taxman_prover_run(ng_taxman_prover *prover, double deadline, ng_error *error);
 
-/* Between runs, ends one worker's piece where it is; or those of all. */
-void ng_taxman_cut_piece_off(ng_taxman_prover *prover, uint32_t worker);
+/* Between runs, ends the piece of a prover's paused worker where it is; or those of all. */
+void ng_taxman_cut_piece_off(void *state, uint32_t worker);
 void ng_taxman_cut_pieces_off(ng_taxman_prover *prover);
 
 #endif

@@ -31,7 +31,7 @@ void ng_taxman_end_shared_search(ng_taxman_shared_search *shared);
 /* A certificate. Each rank has a prover, and all their pieces come to the leader's. */
 typedef struct {
     ng_taxman_prover *prover;
-    ng_team *team; /* NULL until other ranks take part */
+    ng_team *team; /* NULL until other ranks take part; the caller releases it */
     uint64_t rounds;
     bool others_have_work;
 } ng_taxman_shared_proof;
@@ -40,6 +40,5 @@ ng_status ng_taxman_run_shared_proof(ng_taxman_shared_proof *shared, const ng_ru
                                      double deadline, ng_error *error);
 /* Ends every piece that is under way. */
 ng_status ng_taxman_finish_shared_pieces(ng_taxman_shared_proof *shared, ng_error *error);
-void ng_taxman_end_shared_proof(const ng_taxman_shared_proof *shared);
 
 #endif

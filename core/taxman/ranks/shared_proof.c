@@ -1,44 +1,10 @@
 /* A certificate across ranks. Each works on open branches of its own, and sends its finished pieces
  * to the leader. A rank with none is given one, once the leader has the piece that left it open. */
-#include "core/taxman/certificate/piece.h"
+#include "core/taxman/ranks/branches.h"
 #include "core/taxman/ranks/ranks.h"
 
 enum { ORDER_WORK = 1, ORDER_FINISH };
 static const double round_seconds = 0.01;
-
-/* `branch` may be NULL, for none. */
-static void send_branch(ng_team *team, uint32_t to, const ng_branch *branch) {
-    ng_bytes message = {0};
-    if (branch) ng_taxman_list_branch(&message, branch);
-    ng_team_send(team, to, &message);
-    ng_bytes_free(&message);
-}
-
-static void receive_branch(const ng_taxman_shared_proof *shared, uint32_t from) {
-    ng_bytes message = {0};
-    const ng_cursor list = ng_team_receive(shared->team, from, &message);
-    if (list.left)
-        ng_taxman_open_branches(&shared->prover->search->pool, list, 1,
-                                shared->prover->search->board.n);
-    ng_bytes_free(&message);
-}
-
-static void balance_branches(ng_taxman_shared_proof *shared) {
-    ng_team *const team = shared->team;
-    ng_taxman_prover *const prover = shared->prover;
-    ng_pool *const pool = &prover->search->pool;
-    const bool has_work = ng_pool_unfinished(pool);
-    const uint32_t partner = ng_team_find_partner(team, has_work, shared->rounds++);
-    if (partner == team->rank) return;
-    if (!has_work) {
-        receive_branch(shared, partner);
-        return;
-    }
-    for (uint32_t i = 0; !pool->count && i < pool->workers; i++) ng_taxman_cut_piece_off(prover, i);
-    const bool can_spare = pool->count && ng_pool_unfinished(pool) > 1;
-    send_branch(team, partner, can_spare ? pool->branches : NULL);
-    if (can_spare) free(ng_pool_remove(pool, 0).choices);
-}
 
 static void collect_pieces(ng_team *team, ng_taxman_prover *prover) {
     if (team->rank) {
@@ -64,7 +30,9 @@ static ng_status take_turn(ng_taxman_shared_proof *shared, uint64_t order, ng_er
         status = ng_taxman_prover_run(prover, ng_seconds() + round_seconds, error);
     else ng_taxman_cut_pieces_off(prover);
     NG_TRY(ng_team_agree(team, status, error));
-    if (order == ORDER_WORK) balance_branches(shared);
+    if (order == ORDER_WORK)
+        ng_taxman_balance_branches(team, &prover->search->pool, shared->rounds++,
+                                   ng_taxman_cut_piece_off, prover);
     collect_pieces(team, prover);
     const bool has_work = ng_pool_unfinished(&prover->search->pool);
     const bool *const all = ng_team_gather(team, &has_work, sizeof has_work);
@@ -84,7 +52,7 @@ static ng_status recruit(ng_taxman_shared_proof *shared, const ng_runner *runner
     ng_team_tell_others(team, &(proof_message){prover->search->board.n, prover->score},
                         sizeof(proof_message));
     for (uint32_t rank = 1; rank < team->size; rank++)
-        send_branch(team, rank, &prover->search->base.subtree);
+        ng_taxman_send_branch(team, rank, &prover->search->base.subtree);
     return ng_team_agree(team, NG_OK, error);
 }
 
@@ -103,10 +71,6 @@ ng_status ng_taxman_finish_shared_pieces(ng_taxman_shared_proof *shared, ng_erro
     return NG_OK;
 }
 
-void ng_taxman_end_shared_proof(const ng_taxman_shared_proof *shared) {
-    ng_team_release(shared->team);
-}
-
 static ng_status set_up(ng_taxman_shared_proof *shared, const ng_run *run, ng_error *error) {
     ng_taxman_prover *const prover = shared->prover;
     proof_message given;
@@ -117,8 +81,7 @@ static ng_status set_up(ng_taxman_shared_proof *shared, const ng_run *run, ng_er
     ng_status status = ng_runner_init(&runner, run, NULL, NULL, error);
     if (status == NG_OK)
         status = ng_taxman_prover_init(prover, (uint32_t)given.n, given.score, &runner, error);
-    if (status == NG_OK)
-        ng_taxman_open_branches(&prover->search->pool, base, 1, prover->search->board.n);
+    if (status == NG_OK) ng_pool_add(&prover->search->pool, ng_taxman_read_branch(base));
     ng_bytes_free(&message);
     NG_TRY(status);
     if (!prover->search->pool.count) return NG_OUT_OF_MEMORY(error);

@@ -2,7 +2,7 @@
 #include "core/taxman/ranks/ranks.h"
 
 #include "base/compiler.h"
-#include "numgames/taxman.h"
+#include "core/taxman/ranks/branches.h"
 
 enum { ORDER_RUN = 1, ORDER_LIST };
 
@@ -49,25 +49,6 @@ static void broadcast_best_game(ng_team *team, ng_taxman_search *search, uint32_
     }
     team->receive(team, best_rank, picks, search->board.n + 1);
     ng_taxman_search_offer(search, picks, search->board.n);
-}
-
-static void balance_branches(ng_team *team, ng_taxman_search *search, uint64_t round) {
-    const size_t branches = ng_pool_unfinished(&search->pool);
-    const uint32_t partner = ng_team_find_partner(team, branches > 0, round);
-    if (partner == team->rank) return;
-    if (branches) {
-        const ng_taxman_subtree branch = ng_taxman_search_split_off(search);
-        team->send(team, partner, branch.choices, branch.count * sizeof *branch.choices, true);
-        /* An empty message means no branch, so the whole tree stays here. */
-        if (branch.choices && !branch.count) ng_pool_add(&search->pool, branch);
-        else free(branch.choices);
-        return;
-    }
-    ng_bytes message = {0};
-    const uint32_t count =
-        (uint32_t)(ng_team_receive(team, partner, &message).left / sizeof(int32_t));
-    if (count) ng_pool_add(&search->pool, (ng_taxman_subtree){(void *)message.data, count, 0});
-    else ng_bytes_free(&message);
 }
 
 /* Returns how many ranks have work. */
@@ -122,7 +103,9 @@ static ng_status run_rounds(ng_team *team, ng_taxman_search *search, double dead
         const bool over = proving ? !working : search->nodes_to_improve <= 0;
         all_have_work = !over && (!proving || working == team->size);
         if (over) ng_taxman_search_end_phase(search);
-        else if (!all_have_work) balance_branches(team, search, round);
+        else if (!all_have_work)
+            ng_taxman_balance_branches(team, &search->pool, round, ng_taxman_give_work_away,
+                                       search);
     }
     return NG_OK;
 }

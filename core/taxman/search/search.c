@@ -119,21 +119,15 @@ static void enter(void *state, uint32_t index, ng_taxman_subtree subtree) {
 }
 
 /* The shallowest branch left is likely the largest. */
-static void give_work_away(ng_taxman_search *search, ng_taxman_tree *tree) {
+void ng_taxman_give_work_away(void *state, uint32_t worker) {
+    ng_taxman_search *const search = state;
+    ng_taxman_tree *const tree = &search->workers[worker].tree;
     uint32_t depth = 0;
     while (depth < tree->depth && !ng_taxman_tree_has_rest(tree, depth)) depth++;
     if (depth + 2 >= tree->depth) return;
     ng_pool_add(&search->pool, ng_taxman_tree_rest(tree, depth));
     tree->stack[depth].member_count = tree->stack[depth].next;
     while (depth--) tree->stack[depth].is_split = true;
-}
-
-ng_taxman_subtree ng_taxman_search_split_off(ng_taxman_search *search) {
-    ng_pool *const pool = &search->pool;
-    for (uint32_t i = 0; !pool->count && i < search->worker_count; i++)
-        if (ng_pool_is_paused(pool, i)) give_work_away(search, &search->workers[i].tree);
-    return pool->count && ng_pool_unfinished(pool) > 1 ? ng_pool_remove(pool, 0)
-                                                       : (ng_taxman_subtree){0};
 }
 
 static bool step(ng_taxman_search *search, ng_taxman_tree *tree) {
@@ -155,7 +149,7 @@ static bool prove(void *state, uint32_t index, bool is_wanted) {
     ng_taxman_tree *const tree = &search->workers[index].tree;
     step(search, tree);
     if (ng_taxman_tree_is_done(tree)) return false;
-    if (is_wanted) give_work_away(search, tree);
+    if (is_wanted) ng_taxman_give_work_away(search, index);
     return true;
 }
 

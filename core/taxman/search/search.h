@@ -88,8 +88,8 @@ void ng_taxman_search_work(ng_taxman_search *search, double deadline);
 void ng_taxman_search_end_phase(ng_taxman_search *search);
 uint64_t ng_taxman_search_own_nodes(const ng_taxman_search *search);
 
-/* Moves a subtree out of a pass. If none can be spared, it has no choices. */
-ng_taxman_subtree ng_taxman_search_split_off(ng_taxman_search *search);
+/* Moves a subtree from a search's worker to its pool, if one is worth it. */
+void ng_taxman_give_work_away(void *state, uint32_t worker);
 
 /* The subtrees that this pass has yet to search, as lists of choices; NULL if memory ran out. */
 json_t *ng_taxman_search_list_open(const ng_taxman_search *search);
