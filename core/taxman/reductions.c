@@ -1,7 +1,5 @@
 #include "core/taxman/reductions.h"
 
-#include <stdlib.h>
-
 enum { LEAST_WITH_CEILING = 187 }; /* so that the primes in the proofs are at least 13 */
 
 static uint32_t find_root(uint32_t *parents, uint32_t vertex) {
@@ -10,8 +8,10 @@ static uint32_t find_root(uint32_t *parents, uint32_t vertex) {
     return vertex;
 }
 
-/* Kruskal's method on the board up to n. A square is an edge to the extra vertex 0. */
-static bool settle(const ng_taxman_board *board, uint32_t n, bool *picks, uint32_t *parents) {
+/* Kruskal's method. A square is an edge to the extra vertex 0. */
+bool ng_taxman_settle_low_layers(const ng_taxman_board *board, bool *picks) {
+    const uint32_t n = board->n;
+    uint32_t parents[NG_TAXMAN_SOLVE_LIMIT + 1];
     for (uint32_t m = 0; m <= n; m++) parents[m] = m;
     bool all_high = true, has_prime = false;
     for (uint32_t m = n; m >= 2; m--) {
@@ -30,11 +30,7 @@ static bool settle(const ng_taxman_board *board, uint32_t n, bool *picks, uint32
     return all_high;
 }
 
-bool ng_taxman_settle_low_layers(const ng_taxman_board *board, bool *picks, uint32_t *scratch) {
-    return settle(board, board->n, picks, scratch);
-}
-
-static bool extend(const ng_taxman_board *board, bool *picks, bool *trial, uint32_t *scratch) {
+bool ng_taxman_extend_best_game(const ng_taxman_board *board, bool *picks) {
     const uint32_t n = board->n;
     picks[n] = false;
     if (n % 2 == 0 && n > 2 && !picks[n / 2]) {
@@ -46,28 +42,20 @@ static bool extend(const ng_taxman_board *board, bool *picks, bool *trial, uint3
             if (board->layers[m] == 1) picks[m] = m == n;
         return true;
     }
-    if (board->layers[n] > 2 || !settle(board, n - 1, trial, scratch) ||
-        !settle(board, n, trial, scratch))
-        return false;
-    return settle(board, n, picks, scratch);
+    const ng_taxman_board last = ng_taxman_board_up_to(*board, n - 1);
+    bool trial[NG_TAXMAN_SOLVE_LIMIT + 1];
+    return board->layers[n] <= 2 && ng_taxman_settle_low_layers(&last, trial) &&
+           ng_taxman_settle_low_layers(board, picks);
 }
 
-ng_status ng_taxman_extend_best_game(const ng_taxman_board *board, bool *picks, bool *extended,
-                                     ng_error *error) {
-    bool *const trial = calloc(board->n + 1, sizeof *trial);
-    uint32_t *const scratch = calloc(board->n + 1, sizeof *scratch);
-    const bool ready = trial && scratch;
-    *extended = ready && extend(board, picks, trial, scratch);
-    free(trial);
-    free(scratch);
-    return ready ? NG_OK : NG_OUT_OF_MEMORY(error);
+uint32_t ng_taxman_layer_of(uint32_t m) {
+    uint32_t count = 0;
+    for (uint32_t p = 2; p * p <= m; p++)
+        for (; m % p == 0; m /= p) count++;
+    return count + (m > 1);
 }
 
-static bool is_prime(uint32_t m) {
-    for (uint32_t factor = 2; factor * factor <= m; factor++)
-        if (m % factor == 0) return false;
-    return m > 1;
-}
+static bool is_prime(uint32_t m) { return ng_taxman_layer_of(m) == 1; }
 
 /* 0 if there is none. */
 static uint32_t last_prime_to(uint32_t m) {
@@ -79,12 +67,11 @@ bool ng_taxman_may_have_ceiling(uint32_t n) {
     return (n % 8 == 0 && is_prime(n / 8)) || (n % 12 == 0 && is_prime(n / 12));
 }
 
-bool ng_taxman_find_ceiling(const ng_taxman_board *board, ng_taxman_ceiling *ceiling,
-                            uint32_t *scratch) {
+bool ng_taxman_find_ceiling(const ng_taxman_board *board, ng_taxman_ceiling *ceiling) {
     const uint32_t n = board->n;
     bool low_picks[NG_TAXMAN_SOLVE_LIMIT + 1];
     if (n < LEAST_WITH_CEILING || !ng_taxman_may_have_ceiling(n) ||
-        !settle(board, n, low_picks, scratch))
+        !ng_taxman_settle_low_layers(board, low_picks))
         return false;
     const uint32_t p = n % 8 ? n / 12 : n / 8;
     const uint32_t r = last_prime_to(p - 1);

@@ -215,7 +215,7 @@ ng_status ng_taxman_solve(const ng_taxman_job *job, const ng_run *run, ng_taxman
     }
     ng_taxman_end_shared_search(&solver.shared);
     status = ng_runner_finish(&solver.runner, status, error);
-    ng_taxman_store_close(&solver.store);
+    ng_journal_close(&solver.store.journal);
     ng_taxman_range_free(&solver.range);
     free(removed);
     return status;

@@ -23,6 +23,12 @@ typedef struct {
     size_t owed_count, bytes;
 } checker;
 
+static ng_status read_field(checker *c, const char *name, int64_t least, int64_t most,
+                            int64_t *value) {
+    TRY(ng_words_expect(&c->words, name));
+    return ng_words_number(&c->words, least, most, value);
+}
+
 /* Lists of numbers end with 0. */
 static ng_status read_number(checker *c, int64_t most, int32_t *m) {
     int64_t number = 0;
@@ -145,8 +151,7 @@ static ng_status check_tree(checker *c, ng_check_case *games, int32_t depth) {
 
 static ng_status check_piece(checker *c) {
     int64_t label = 0;
-    TRY(ng_words_expect(&c->words, "piece"));
-    TRY(ng_words_number(&c->words, 0, INT64_MAX, &label));
+    TRY(read_field(c, "piece", 0, INT64_MAX, &label));
     for (size_t i = c->owed_count; i-- > 0;) {
         if (c->owed[i].label != label) continue;
         ng_check_case *const games = c->owed[i].games;
@@ -174,12 +179,6 @@ static ng_status set_apart(checker *c, int32_t apart) {
     free(low);
     free(high);
     return status;
-}
-
-static ng_status read_field(checker *c, const char *name, int64_t least, int64_t most,
-                            int64_t *value) {
-    TRY(ng_words_expect(&c->words, name));
-    return ng_words_number(&c->words, least, most, value);
 }
 
 static ng_status check_all(checker *c) {

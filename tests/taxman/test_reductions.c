@@ -40,7 +40,6 @@ static bool some_game_beats(const ng_taxman_board *board, const ng_taxman_ceilin
 
 /* A best score above a ceiling must come from a game that leaves one of the given picks. */
 START_TEST(ceilings_hold_on_every_proven_board) {
-    static uint32_t scratch[NG_TAXMAN_SOLVE_LIMIT + 1];
     uint32_t reached[2] = {0};
     read_proven_scores();
     for (uint32_t n = 2; n <= NG_TAXMAN_SOLVE_LIMIT; n++) {
@@ -49,7 +48,7 @@ START_TEST(ceilings_hold_on_every_proven_board) {
         ng_taxman_board board;
         ng_taxman_ceiling ceiling;
         assert_ok(ng_taxman_board_init(&board, n, NULL, &arena, &last_error));
-        if (ng_taxman_find_ceiling(&board, &ceiling, scratch)) {
+        if (ng_taxman_find_ceiling(&board, &ceiling)) {
             const int64_t most = proven[n - 1] + ceiling.gain;
             if (!ceiling.given_count) ck_assert_int_le(proven[n], most);
             if (proven[n] > most || n < 800)

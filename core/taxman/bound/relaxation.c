@@ -102,9 +102,8 @@ static uint32_t reduce(uint64_t *vector, const uint64_t *kept, const uint32_t *k
     return UINT32_MAX;
 }
 
-uint32_t ng_taxman_drop_spares(ng_taxman_relaxation *r, ng_taxman_workspace *work, bool picked) {
+void ng_taxman_drop_spares(ng_taxman_relaxation *r, ng_taxman_workspace *work, bool picked) {
     const uint32_t words = r->words;
-    uint32_t dropped = 0;
     uint32_t *const kept_at = work->basis_starting_at;
     for (uint32_t side = 0; side < 2; side++) {
         memset(kept_at, 0, r->size * sizeof *kept_at);
@@ -117,15 +116,10 @@ uint32_t ng_taxman_drop_spares(ng_taxman_relaxation *r, ng_taxman_workspace *wor
                 for (uint32_t i = 0; i < words; i++)
                     vector[i] = ng_taxman_row(r, side, spare)[i] & r->live[i] & r->is_number[i];
                 const uint32_t first = reduce(vector, work->basis, kept_at, words);
-                if (first != UINT32_MAX) {
-                    kept_at[first] = ++count;
-                } else {
-                    ng_clear_bit(r->live, spare);
-                    dropped++;
-                }
+                if (first != UINT32_MAX) kept_at[first] = ++count;
+                else ng_clear_bit(r->live, spare);
             }
     }
-    return dropped;
 }
 
 bool ng_taxman_contract(ng_taxman_relaxation *to, const ng_taxman_relaxation *from, uint32_t n,

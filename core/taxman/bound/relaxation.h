@@ -42,10 +42,10 @@ size_t ng_taxman_relaxation_bytes(uint32_t n);
 bool ng_taxman_relaxation_reset(ng_taxman_relaxation *relaxation, uint32_t size, uint32_t n);
 void ng_taxman_relaxation_free(ng_taxman_relaxation *relaxation);
 
-/* Fixes the picked, or the unpicked, spares that others of their kind can stand in for; returns how
- * many. That changes nothing for the numbers. */
-uint32_t ng_taxman_drop_spares(ng_taxman_relaxation *relaxation, ng_taxman_workspace *work,
-                               bool picked);
+/* Fixes the picked, or the unpicked, spares that others of their kind can stand in for. That
+ * changes nothing for the numbers. */
+void ng_taxman_drop_spares(ng_taxman_relaxation *relaxation, ng_taxman_workspace *work,
+                           bool picked);
 
 /* Makes `to` hold just the live elements of `from`, reusing its memory. */
 bool ng_taxman_contract(ng_taxman_relaxation *to, const ng_taxman_relaxation *from, uint32_t n,

@@ -51,18 +51,17 @@ ng_status ng_taxman_try_reduction(const ng_taxman_range *range, uint32_t n, ng_e
     ng_taxman_record *const record = &range->records[n];
     if (range->gone || ng_taxman_is_proven(record) || !ng_taxman_is_proven(record - 1))
         return NG_OK;
-    bool picks[NG_TAXMAN_SOLVE_LIMIT + 1], extended = false;
+    bool picks[NG_TAXMAN_SOLVE_LIMIT + 1];
     memcpy(picks, record[-1].picks, n);
     const ng_taxman_board board = ng_taxman_board_up_to(range->board, n);
-    NG_TRY(ng_taxman_extend_best_game(&board, picks, &extended, error));
-    return extended ? ng_taxman_keep_game(record, n, picks, ng_taxman_score(picks, n), error)
-                    : NG_OK;
+    if (!ng_taxman_extend_best_game(&board, picks)) return NG_OK;
+    return ng_taxman_keep_game(record, n, picks, ng_taxman_score(picks, n), error);
 }
 
 /* Once a game reaches the ceiling, only games that leave one of its given picks can be better. */
 static ng_status use_ceiling(ng_taxman_search *search, int64_t last_bound, ng_error *error) {
     ng_taxman_ceiling ceiling;
-    if (!ng_taxman_find_ceiling(&search->board, &ceiling, search->root.branch) ||
+    if (!ng_taxman_find_ceiling(&search->board, &ceiling) ||
         search->score < last_bound + ceiling.gain)
         return NG_OK;
     if (!ceiling.given_count) ng_taxman_search_limit(search, search->score);

@@ -5,17 +5,10 @@
 
 #include <stdlib.h>
 
-static uint32_t count_prime_factors(uint32_t n) {
-    uint32_t count = 0;
-    for (uint32_t p = 2; p * p <= n; p++)
-        for (; n % p == 0; n /= p) count++;
-    return count + (n > 1);
-}
-
 /* Whether n's bound may rest on that of n - 1: by a reduction, or since a board adds at most n. */
 static bool may_follow(const ng_taxman_record *records, uint32_t n) {
     if (n > NG_TAXMAN_SOLVE_LIMIT || !records[n].picks || !records[n - 1].picks) return false;
-    return count_prime_factors(n) <= 2 || ng_taxman_may_have_ceiling(n) ||
+    return ng_taxman_layer_of(n) <= 2 || ng_taxman_may_have_ceiling(n) ||
            records[n].upper_bound >= records[n - 1].upper_bound + n;
 }
 
@@ -49,7 +42,7 @@ void ng_taxman_retract_saved(const char *folder, uint32_t n, int64_t score) {
         retract(records, n);
         ng_taxman_store_save(&store, NULL);
     }
-    ng_taxman_store_close(&store);
+    ng_journal_close(&store.journal);
     ng_runner_finish(&runner, NG_OK, NULL);
     ng_taxman_records_free(records);
 }

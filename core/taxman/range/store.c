@@ -49,8 +49,6 @@ ng_status ng_taxman_store_open(ng_taxman_store *store, ng_runner *runner, ng_tax
     return ng_taxman_records_from_json(records, ng_checkpoint_state(runner->checkpoint), error);
 }
 
-void ng_taxman_store_close(ng_taxman_store *store) { ng_journal_close(&store->journal); }
-
 static bool is_finished_and_new(const ng_taxman_store *store, uint32_t n) {
     const ng_taxman_record *const record = &store->records[n];
     return is_final(record) && (!store->journaled[n].is_there ||

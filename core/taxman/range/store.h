@@ -18,10 +18,9 @@ typedef struct {
 } ng_taxman_store;
 
 /* Reads the runner's checkpoint, if it has one, into `records`. The store starts as all zero. Close
- * it even if this fails. */
+ * its journal even if this fails. */
 ng_status ng_taxman_store_open(ng_taxman_store *store, ng_runner *runner, ng_taxman_record *records,
                                ng_error *error);
-void ng_taxman_store_close(ng_taxman_store *store);
 
 ng_status ng_taxman_store_save(ng_taxman_store *store, ng_error *error);
 

@@ -61,14 +61,13 @@ static bool set_up(ng_taxman_search *search, ng_taxman_problem problem) {
     if (arena->out_of_memory) return false;
     search->plain = problem.plain;
     search->for_games = problem.for_games;
-    uint32_t *const scratch = search->root.branch;
-    search->is_settled = !problem.gone && !problem.plain &&
-                         ng_taxman_settle_low_layers(board, search->best, scratch);
+    search->is_settled =
+        !problem.gone && !problem.plain && ng_taxman_settle_low_layers(board, search->best);
     if (!ng_taxman_tree_solve_root(&search->root, search->is_settled ? search->best : NULL))
         return false;
     search->upper_bound = search->root.bound;
     memcpy(search->best + 1, search->root.view.picked + 1, board->n);
-    ng_taxman_make_playable(&search->root.finder.peeler, search->best, scratch);
+    ng_taxman_make_playable(&search->root.finder.peeler, search->best, search->root.branch);
     search->score = ng_taxman_score(search->best, board->n);
     return true;
 }
