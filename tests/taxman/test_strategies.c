@@ -1,6 +1,7 @@
 #include "core/taxman/peel.h"
 #include "core/taxman/strategy/playable.h"
 #include "numgames/taxman.h"
+#include "numgames/team.h"
 #include "tests/support.h"
 
 enum { LARGEST = 10001 };
@@ -99,7 +100,17 @@ START_TEST(local_search_beats_greedy_on_a_large_board) {
 }
 END_TEST
 
+START_TEST(local_search_reports_a_stop_that_another_rank_was_asked_for) {
+    ng_team team = {.size = 1, .neighbours = 1, .was_asked_to_stop = true};
+    uint32_t count = 0;
+    assert_fails(ng_taxman_play(NG_TAXMAN_LOCAL_SEARCH, (ng_taxman_setup){.n = 1000}, 1,
+                                &(ng_run){.threads = 1, .team = &team}, picks, &count, &last_error),
+                 NG_STOPPED, "on request");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, local_search_reports_a_stop_that_another_rank_was_asked_for);
     tcase_add_test(tests, tournament_tree_agrees_with_looking_at_every_number);
     tcase_add_test(tests, every_strategy_plays_legally);
     tcase_add_test(tests, adding_one_pick_agrees_with_peeling_afresh);

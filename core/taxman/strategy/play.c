@@ -18,8 +18,7 @@ static ng_status choose_set(ng_taxman_strategy strategy, const ng_taxman_board *
     if (strategy == NG_TAXMAN_BORN_FREE) return ng_taxman_born_free(board, picked, error);
     if (strategy == NG_TAXMAN_GREEDY) return ng_taxman_greedy(board, runner, picked, error);
     const ng_status status = ng_taxman_local_search(board, seed, runner, picked, error);
-    const bool asked_to_stop = runner->run.stop && *runner->run.stop;
-    return status == NG_STOPPED && !asked_to_stop ? NG_OK : status;
+    return status == NG_STOPPED && !ng_runner_stop_requested(runner) ? NG_OK : status;
 }
 
 static ng_status play_a_set(ng_taxman_strategy strategy, uint32_t n, const bool *removed,
