@@ -76,6 +76,18 @@ START_TEST(caught_proof_takes_its_linked_boards_with_it) {
 }
 END_TEST
 
+/* A run that stops just after it opens a board has such a record. */
+START_TEST(record_with_a_pass_and_no_game_is_freed) {
+    ng_taxman_record *const records = allocate(NG_TAXMAN_SOLVE_LIMIT + 1, sizeof *records);
+    json_t *const open = json_array();
+    ng_taxman_set_pass(&records[PLANTED], 0, json_incref(open));
+    ng_taxman_records_free(records);
+    ck_assert_uint_eq(open->refcount, 1);
+    json_decref(open);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, record_with_a_pass_and_no_game_is_freed);
     tcase_add_loop_test(tests, caught_proof_takes_its_linked_boards_with_it, 0, 4);
 }

@@ -101,8 +101,7 @@ ng_status ng_taxman_open_search(const ng_taxman_range *range, ng_taxman_problem 
 
 ng_status ng_taxman_update_record(ng_taxman_record *record, ng_taxman_search *search,
                                   ng_error *error) {
-    json_decref(record->open); /* outdated, and listed afresh for each save */
-    record->open = NULL;
+    ng_taxman_set_pass(record, 0, NULL); /* outdated, and listed afresh for each save */
     record->nodes += search->nodes - search->nodes_counted;
     search->nodes_counted = search->nodes;
     if (!ng_taxman_is_proven(record))
@@ -134,9 +133,7 @@ uint32_t ng_taxman_end_of_chain(const ng_taxman_range *range, uint32_t n) {
 
 ng_status ng_taxman_keep_open_branches(ng_taxman_record *record, int64_t target, json_t *open,
                                        ng_error *error) {
-    json_decref(record->open);
-    record->target = target;
-    record->open = open;
+    ng_taxman_set_pass(record, target, open);
     return open ? NG_OK : NG_OUT_OF_MEMORY(error);
 }
 

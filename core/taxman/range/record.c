@@ -15,9 +15,7 @@ ng_status ng_taxman_keep_game(ng_taxman_record *record, uint32_t n, const bool *
     memcpy(record->picks, picks, n + 1);
     record->score = ng_taxman_score(picks, n);
     record->upper_bound = upper_bound;
-    if (!ng_taxman_is_proven(record)) return NG_OK;
-    json_decref(record->open);
-    record->open = NULL;
+    if (ng_taxman_is_proven(record)) ng_taxman_set_pass(record, 0, NULL);
     return NG_OK;
 }
 
@@ -59,11 +57,6 @@ json_t *ng_taxman_summarize(const ng_taxman_record *records) {
     return ok ? state : NULL;
 }
 
-static void free_record(const ng_taxman_record *record) {
-    free(record->picks);
-    json_decref(record->open);
-}
-
 ng_status ng_taxman_record_from_json(ng_taxman_record *records, json_t *board, ng_error *error) {
     json_int_t n = 0;
     json_int_t upper_bound = 0;
@@ -78,16 +71,12 @@ ng_status ng_taxman_record_from_json(ng_taxman_record *records, json_t *board, n
         target > upper_bound)
         return NG_FAIL(error, NG_DAMAGED, "the checkpoint has a board that makes no sense");
     ng_taxman_record *const record = &records[n];
-    free_record(record);
-    *record = (ng_taxman_record){.picks = calloc((size_t)n + 1, sizeof *record->picks),
-                                 .upper_bound = upper_bound,
-                                 .double_checked = checked,
-                                 .target = target,
-                                 .open = json_incref(open)};
-    if (!record->picks) return NG_OUT_OF_MEMORY(error);
+    bool picked[NG_TAXMAN_SOLVE_LIMIT + 1] = {0};
     for (uint32_t m = 2; m <= n; m++)
-        record->picks[m] = (strchr(digits, picks[m / 4]) - digits) >> m % 4 & 1;
-    record->score = ng_taxman_score(record->picks, (uint32_t)n);
+        picked[m] = (strchr(digits, picks[m / 4]) - digits) >> m % 4 & 1;
+    NG_TRY(ng_taxman_keep_game(record, (uint32_t)n, picked, upper_bound, error));
+    ng_taxman_set_pass(record, target, json_incref(open));
+    record->double_checked = checked;
     return NG_OK;
 }
 
@@ -100,7 +89,9 @@ ng_status ng_taxman_records_from_json(ng_taxman_record *records, const json_t *s
 }
 
 void ng_taxman_records_free(ng_taxman_record *records) {
-    for (uint32_t n = 0; records && n <= NG_TAXMAN_SOLVE_LIMIT; n++)
-        if (records[n].picks) free_record(&records[n]);
+    for (uint32_t n = 0; records && n <= NG_TAXMAN_SOLVE_LIMIT; n++) {
+        free(records[n].picks);
+        json_decref(records[n].open); /* a pass can begin before the first game is kept */
+    }
     free(records);
 }

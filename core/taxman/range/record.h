@@ -21,12 +21,19 @@ static inline bool ng_taxman_is_proven(const ng_taxman_record *record) {
     return record->picks && record->score >= record->upper_bound;
 }
 
+/* Takes over the list of a pass's open branches; NULL means that none is under way. */
+static inline void ng_taxman_set_pass(ng_taxman_record *record, int64_t target, json_t *open) {
+    json_decref(record->open);
+    record->target = target;
+    record->open = open;
+}
+
 /* Makes this the record's game. A pass under way stays valid, unless the game ends the proof. */
 ng_status ng_taxman_keep_game(ng_taxman_record *record, uint32_t n, const bool *picks,
                               int64_t upper_bound, ng_error *error);
 
 json_t *ng_taxman_record_to_json(const ng_taxman_record *record, uint32_t n);
-/* Replaces the board's record. */
+/* Replaces the board's record, but for its nodes. */
 ng_status ng_taxman_record_from_json(ng_taxman_record *records, json_t *board, ng_error *error);
 
 /* `records` is for 0..NG_TAXMAN_SOLVE_LIMIT. The summary is for `inspect`; NULL without memory. */

@@ -20,8 +20,7 @@ static void retract(ng_taxman_record *records, uint32_t n) {
     for (uint32_t m = first; m <= last; m++) {
         records[m].upper_bound = (int64_t)m * (m + 1) / 2;
         records[m].double_checked = false;
-        json_decref(records[m].open);
-        records[m].open = NULL;
+        ng_taxman_set_pass(&records[m], 0, NULL);
     }
 }
 

@@ -52,12 +52,9 @@ static ng_status take_back(ng_taxman_range *range, json_t *reply, ng_error *erro
     ng_status status = NG_OK;
     for (size_t i = 0; status == NG_OK && i < json_array_size(boards); i++) {
         json_t *const board = json_array_get(boards, i);
-        ng_taxman_record *const record =
-            &range->records[json_integer_value(json_object_get(board, "n"))];
-        const uint64_t nodes =
-            record->nodes + (uint64_t)json_integer_value(json_object_get(board, "nodes"));
+        range->records[json_integer_value(json_object_get(board, "n"))].nodes +=
+            (uint64_t)json_integer_value(json_object_get(board, "nodes"));
         status = ng_taxman_record_from_json(range->records, board, error);
-        record->nodes = nodes;
     }
     json_decref(reply);
     return status;
