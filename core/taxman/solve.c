@@ -154,11 +154,13 @@ static ng_status make_result(const solver_state *solver, uint32_t *moves, ng_tax
     const ng_taxman_record *const record = &solver->range.records[n];
     const ng_taxman_board board = ng_taxman_board_up_to(solver->range.board, n);
     if (played) memcpy(moves, solver->range.job.after.picks, played * sizeof *moves);
+    ng_taxman_arena arena = {0};
     ng_taxman_peeler peeler;
-    const bool ready = ng_taxman_peeler_init(&peeler, &board);
+    ng_taxman_peeler_init(&peeler, &board, &arena);
+    const bool ready = !arena.out_of_memory;
     const uint32_t count =
         ready ? played + ng_taxman_order(&peeler, record->picks, moves + played) : 0;
-    ng_taxman_peeler_free(&peeler);
+    ng_taxman_arena_free(&arena);
     if (!ready) return NG_OUT_OF_MEMORY(error);
     *result = (ng_taxman_result){.n = n,
                                  .moves = {moves, count},
@@ -213,7 +215,7 @@ ng_status ng_taxman_solve(const ng_taxman_job *job, const ng_run *run, ng_taxman
     }
     ng_taxman_end_shared_search(&solver.shared);
     status = ng_runner_finish(&solver.runner, status, error);
-    ng_taxman_store_close(&solver.store);
+    ng_journal_close(&solver.store.journal);
     ng_taxman_range_free(&solver.range);
     free(removed);
     return status;

@@ -1,6 +1,7 @@
 #include "core/taxman/peel.h"
 #include "core/taxman/strategy/playable.h"
 #include "numgames/taxman.h"
+#include "numgames/team.h"
 #include "tests/support.h"
 
 enum { LARGEST = 10001 };
@@ -61,12 +62,14 @@ END_TEST
 START_TEST(adding_one_pick_agrees_with_peeling_afresh) {
     enum { N = 1500 };
     bool picked[N + 1] = {0};
+    ng_taxman_arena arena = {0};
     ng_taxman_board board;
     ng_taxman_playable set;
     ng_taxman_peeler peeler;
-    assert_ok(ng_taxman_board_init(&board, N, NULL, &last_error));
-    ck_assert(ng_taxman_playable_init(&set, &board, picked) &&
-              ng_taxman_peeler_init(&peeler, &board));
+    assert_ok(ng_taxman_board_init(&board, N, NULL, &arena, &last_error));
+    ng_taxman_playable_init(&set, &board, picked, &arena);
+    ng_taxman_peeler_init(&peeler, &board, &arena);
+    ck_assert(!arena.out_of_memory);
     for (uint32_t round = 0; round < 3 * N; round++) {
         const uint32_t m = 2 + (uint32_t)random_below(N - 1);
         if (picked[m]) continue;
@@ -78,9 +81,7 @@ START_TEST(adding_one_pick_agrees_with_peeling_afresh) {
         picked[m] = false;
         require(ng_taxman_try_pick(&set, m) == peels && picked[m] == peels, "at %u", m);
     }
-    ng_taxman_playable_free(&set);
-    ng_taxman_peeler_free(&peeler);
-    ng_taxman_board_free(&board);
+    ng_taxman_arena_free(&arena);
 }
 END_TEST
 
@@ -99,7 +100,17 @@ START_TEST(local_search_beats_greedy_on_a_large_board) {
 }
 END_TEST
 
+START_TEST(local_search_reports_a_stop_that_another_rank_was_asked_for) {
+    ng_team team = {.size = 1, .neighbours = 1, .was_asked_to_stop = true};
+    uint32_t count = 0;
+    assert_fails(ng_taxman_play(NG_TAXMAN_LOCAL_SEARCH, (ng_taxman_setup){.n = 1000}, 1,
+                                &(ng_run){.threads = 1, .team = &team}, picks, &count, &last_error),
+                 NG_STOPPED, "on request");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, local_search_reports_a_stop_that_another_rank_was_asked_for);
     tcase_add_test(tests, tournament_tree_agrees_with_looking_at_every_number);
     tcase_add_test(tests, every_strategy_plays_legally);
     tcase_add_test(tests, adding_one_pick_agrees_with_peeling_afresh);

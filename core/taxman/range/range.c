@@ -13,7 +13,7 @@ static ng_status play_opening(ng_taxman_range *range, ng_error *error) {
     uint64_t score = 0;
     NG_TRY(ng_taxman_replay_without(range->removed, n, range->job.after, taken_by, &score, error));
     range->played_score = (int64_t)score;
-    range->gone = calloc(n + 1, sizeof *range->gone);
+    range->gone = NG_TAXMAN_ARRAY(&range->arena, bool, n + 1);
     if (!range->gone) return NG_OUT_OF_MEMORY(error);
     for (uint32_t m = 1; m <= n; m++)
         range->gone[m] = taken_by[m] || (range->removed && range->removed[m]);
@@ -30,20 +30,15 @@ ng_status ng_taxman_range_init(ng_taxman_range *range, const ng_taxman_job *job,
     if (range->threads < runner->run.threads)
         ng_runner_notice(runner, "there is memory for only %" PRIu32 " threads", range->threads);
     if (job->after.count || removed) NG_TRY(play_opening(range, error));
-    ng_taxman_board board;
-    const ng_status status = ng_taxman_board_init(&board, job->last, range->gone, error);
-    range->board = board;
-    NG_TRY(status);
+    NG_TRY(ng_taxman_board_init(&range->board, job->last, range->gone, &range->arena, error));
     range->records = calloc(NG_TAXMAN_SOLVE_LIMIT + 1, sizeof *range->records);
-    range->costs = calloc(1, sizeof *range->costs);
+    range->costs = NG_TAXMAN_ARRAY(&range->arena, ng_taxman_pseudo_costs, 1);
     return range->records && range->costs ? NG_OK : NG_OUT_OF_MEMORY(error);
 }
 
 void ng_taxman_range_free(ng_taxman_range *range) {
     ng_taxman_records_free(range->records);
-    ng_taxman_board_free(&range->board);
-    free(range->gone);
-    free(range->costs);
+    ng_taxman_arena_free(&range->arena);
 }
 
 bool ng_taxman_is_finished(const ng_taxman_range *range, uint32_t n) {
@@ -56,24 +51,23 @@ ng_status ng_taxman_try_reduction(const ng_taxman_range *range, uint32_t n, ng_e
     ng_taxman_record *const record = &range->records[n];
     if (range->gone || ng_taxman_is_proven(record) || !ng_taxman_is_proven(record - 1))
         return NG_OK;
-    bool picks[NG_TAXMAN_SOLVE_LIMIT + 1], extended = false;
+    bool picks[NG_TAXMAN_SOLVE_LIMIT + 1];
     memcpy(picks, record[-1].picks, n);
     const ng_taxman_board board = ng_taxman_board_up_to(range->board, n);
-    NG_TRY(ng_taxman_extend_best_game(&board, picks, &extended, error));
-    return extended ? ng_taxman_keep_game(record, n, picks, ng_taxman_score(picks, n), error)
-                    : NG_OK;
+    if (!ng_taxman_extend_best_game(&board, picks)) return NG_OK;
+    return ng_taxman_keep_game(record, n, picks, ng_taxman_score(picks, n), error);
 }
 
 /* Once a game reaches the ceiling, only games that leave one of its given picks can be better. */
 static ng_status use_ceiling(ng_taxman_search *search, int64_t last_bound, ng_error *error) {
     ng_taxman_ceiling ceiling;
-    if (!ng_taxman_find_ceiling(&search->board, &ceiling, search->root.branch) ||
+    if (!ng_taxman_find_ceiling(&search->board, &ceiling) ||
         search->score < last_bound + ceiling.gain)
         return NG_OK;
     if (!ceiling.given_count) ng_taxman_search_limit(search, search->score);
     if (ng_taxman_search_is_done(search)) return NG_OK;
     ng_taxman_search_begin_pass_without(search, ceiling.given, ceiling.given_count);
-    return search->out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
+    return search->pool.out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
 }
 
 static ng_status follow_last_board(ng_taxman_search *search, const ng_taxman_record *record,
@@ -107,8 +101,7 @@ ng_status ng_taxman_open_search(const ng_taxman_range *range, ng_taxman_problem 
 
 ng_status ng_taxman_update_record(ng_taxman_record *record, ng_taxman_search *search,
                                   ng_error *error) {
-    json_decref(record->open); /* outdated, and listed afresh for each save */
-    record->open = NULL;
+    ng_taxman_set_pass(record, 0, NULL); /* outdated, and listed afresh for each save */
     record->nodes += search->nodes - search->nodes_counted;
     search->nodes_counted = search->nodes;
     if (!ng_taxman_is_proven(record))
@@ -140,9 +133,7 @@ uint32_t ng_taxman_end_of_chain(const ng_taxman_range *range, uint32_t n) {
 
 ng_status ng_taxman_keep_open_branches(ng_taxman_record *record, int64_t target, json_t *open,
                                        ng_error *error) {
-    json_decref(record->open);
-    record->target = target;
-    record->open = open;
+    ng_taxman_set_pass(record, target, open);
     return open ? NG_OK : NG_OUT_OF_MEMORY(error);
 }
 
