@@ -1,28 +1,35 @@
-/* Published figures, each with the function that computes ours. */
+/* Published figures. Each names a sequence, and the summary of its terms that was published. */
 #ifndef NG_CLI_VERIFY_H
 #define NG_CLI_VERIFY_H
 
-#include "drivers/cli/request.h"
+#include "base/list.h"
+#include "drivers/cli/verify/terms.h"
 
-#include <sha2.h>
+#include <inttypes.h>
+#include <stdio.h>
 
 typedef struct claim claim;
 
 /* Prints our value to `ours`. It must not look at `published`. */
-typedef ng_status claim_function(const claim *what, const ng_run *run, FILE *ours, ng_error *error);
+typedef void summary(const claim *what, const ng_list *terms, FILE *ours);
 
 struct claim {
     const char *source, *text, *published;
-    claim_function *compute;
-    uint64_t a, b;   /* the function's arguments */
-    const char *set; /* of a subtraction game */
+    summary *summarize;
+    term_source *list;
+    const char *set;                   /* of a subtraction game */
+    uint64_t first, last, detail;      /* as in a term_reader */
+    uint32_t first_index, empty_lines; /* how a b-file starts and ends */
 };
 
 /* Each ends with a NULL source. */
 extern const claim fs_claims[], sub_claims[], taxman_claims[], slow_sub_claims[];
 
-/* For the SHA-256 of a b-file. */
-void hash_term(SHA2_CTX *hash, uint64_t index, uint64_t value);
-void print_hash(SHA2_CTX *hash, FILE *ours);
+summary all_terms, bfile_hash;
+
+void print_those(const ng_list *terms, bool (*is_wanted)(uint64_t term), FILE *ours);
+
+/* The SHA-256 of `index term` lines. With no `indices`, they count up. */
+void print_hash(const claim *what, const uint32_t *indices, const ng_list *terms, FILE *ours);
 
 #endif

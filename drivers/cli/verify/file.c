@@ -54,14 +54,15 @@ static ng_status identify(const request *asked, const text_file *file, const oei
 }
 
 typedef struct {
-    oeis_reader reader;
+    term_reader reader;
+    const oeis_entry *entry;
     const sequence *terms;
     uint64_t skipped; /* terms before the file's first */
     size_t agreed;
     char *ours; /* at the first difference */
 } comparison;
 
-static bool compare(oeis_reader *reader, const char *ours) {
+static bool compare(term_reader *reader, const char *ours) {
     comparison *const c = (comparison *)reader;
     if (reader->given < c->skipped) return true;
     const uint64_t theirs = c->terms->values.items[c->agreed];
@@ -77,7 +78,7 @@ static bool compare(oeis_reader *reader, const char *ours) {
 }
 
 static ng_status prepare(comparison *c, sequence *terms, ng_error *error) {
-    const oeis_entry *const entry = c->reader.entry;
+    const oeis_entry *const entry = c->entry;
     const int64_t first = terms->has_indices ? terms->first_index : entry->offset;
     if (first < entry->offset)
         return REFUSE_CELL(&terms->sheet, 0, error,
@@ -86,21 +87,21 @@ static ng_status prepare(comparison *c, sequence *terms, ng_error *error) {
     c->skipped = (uint64_t)(first - entry->offset);
     c->reader.count = c->skipped + terms->values.count;
     for (size_t i = 0; i < terms->values.count; i++) {
-        c->reader.largest = ng_max(c->reader.largest, terms->values.items[i]);
+        c->reader.last = ng_max(c->reader.last, terms->values.items[i]);
         if (terms->values.items[i] < UINT64_MAX) continue;
         const char *const text = cell_text(&terms->sheet, i);
         if (text[strspn(text, "+-0123456789")])
             return REFUSE_CELL(&terms->sheet, i, error, "write all the digits of '%.40s'", text);
     }
     /* Room to find our own term, where the file's last is too small. */
-    if (c->reader.largest < UINT64_MAX / 2) c->reader.largest += c->reader.largest / 1000 + 1000;
+    if (c->reader.last < UINT64_MAX / 2) c->reader.last += c->reader.last / 1000 + 1000;
     return NG_OK;
 }
 
 static ng_status report(row_writer *rows, const comparison *c, ng_status status, ng_error *error) {
     const sequence *const terms = c->terms;
-    const char *const id = c->reader.entry->id;
-    const int64_t first = c->reader.entry->offset + (int64_t)c->skipped;
+    const char *const id = c->entry->id;
+    const int64_t first = c->entry->offset + (int64_t)c->skipped;
     const int64_t next = first + (int64_t)c->agreed;
     const bool whole = c->agreed == terms->values.count;
     const bool differs = !whole && (c->ours || status == NG_OK);
@@ -132,7 +133,7 @@ static ng_status report(row_writer *rows, const comparison *c, ng_status status,
 
 static ng_status check_terms(request *asked, sequence *terms, comparison *c, ng_error *error) {
     NG_TRY(text_file_open(&terms->sheet.file, asked->arguments[0], &asked->run, error));
-    NG_TRY(identify(asked, &terms->sheet.file, &c->reader.entry, error));
+    NG_TRY(identify(asked, &terms->sheet.file, &c->entry, error));
     NG_TRY(sheet_split(&terms->sheet, error));
     const sequence_wanted wanted = {.column = asked->values[OPTION_COLUMN],
                                     .usual = {"value", "score"},
@@ -142,7 +143,9 @@ static ng_status check_terms(request *asked, sequence *terms, comparison *c, ng_
     NG_TRY(sequence_from_sheet(terms, &wanted, error));
     NG_TRY(prepare(c, terms, error));
     if (asked->run.time_limit <= 0) asked->run.time_limit = default_seconds;
-    ng_status status = oeis_compute(&c->reader, error);
+    for (const char *at = c->entry->before; *at; at++) give_digits(&c->reader, (char[]){*at, 0});
+    c->reader.detail = c->entry->base;
+    ng_status status = read_terms(&c->reader, c->entry->list, c->entry->set, error);
     if (status == NG_STOPPED && !asked->values[OPTION_TIME_LIMIT] && !*asked->run.stop)
         status =
             NG_FAIL(error, status, "stopped after a minute; give a --time-limit to check more");

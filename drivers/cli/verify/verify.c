@@ -3,10 +3,6 @@
 #include "drivers/cli/verify/claims.h"
 #include "drivers/cli/verify/file.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-
 static void print_text_line(output *out, const char *source, const char *text,
                             const char *published, const char *ours, const char *verdict) {
     enum { WIDTH = 22 };
@@ -18,12 +14,36 @@ static void print_text_line(output *out, const char *source, const char *text,
                  dots, width, shown, ours, dots, verdict);
 }
 
+typedef struct {
+    term_reader reader;
+    ng_list terms;
+} collection;
+
+static bool collect(term_reader *reader, const char *digits) {
+    ng_list_add(&((collection *)reader)->terms, strtoull(digits, NULL, 10));
+    return true;
+}
+
+static ng_status compute(const claim *what, const ng_run *run, FILE *ours, ng_error *error) {
+    collection found = {.reader = {.run = run,
+                                   .first = what->first,
+                                   .last = what->last,
+                                   .detail = what->detail,
+                                   .take = collect,
+                                   .game.no_theorems = true}};
+    ng_status status = read_terms(&found.reader, what->list, what->set, error);
+    if (status == NG_OK && found.terms.out_of_memory) status = NG_OUT_OF_MEMORY(error);
+    if (status == NG_OK) what->summarize(what, &found.terms, ours);
+    ng_list_free(&found.terms);
+    return status;
+}
+
 static ng_status try_claim(request *asked, const claim *what, uint64_t *differences,
                            ng_error *error) {
     char ours[1024] = {0};
     FILE *const stream = fmemopen(ours, sizeof ours - 1, "w");
     if (!stream) return NG_OUT_OF_MEMORY(error);
-    const ng_status status = what->compute(what, &asked->run, stream, error);
+    const ng_status status = compute(what, &asked->run, stream, error);
     fclose(stream);
     NG_TRY(status);
     const bool confirmed = !strcmp(ours, what->published);
