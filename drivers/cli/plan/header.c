@@ -27,14 +27,18 @@ static json_t *take_text(char *text) {
     return string;
 }
 
+/* NULL if memory runs out, since a header must not leave one out. */
 static json_t *list_inputs(void) {
     json_t *const inputs = json_array();
-    const logged_input *each = NULL;
-    for (size_t i = 0; (each = logged_input_at(i)); i++)
-        json_array_append_new(inputs, json_pack("{soss}", "file",
-                                                take_text(quote_word(each->path, FOR_ONE_LINE)),
-                                                "sha256", each->sha256));
-    return inputs;
+    for (size_t i = 0; i < json_array_size(logged_inputs()); i++) {
+        const json_t *const each = json_array_get(logged_inputs(), i);
+        char *const file = quote_word(json_string_value(json_array_get(each, 0)), FOR_ONE_LINE);
+        json_array_append_new(inputs, json_pack("{sosO}", "file", take_text(file), "sha256",
+                                                json_array_get(each, 1)));
+    }
+    if (json_array_size(inputs) == json_array_size(logged_inputs())) return inputs;
+    json_decref(inputs);
+    return NULL;
 }
 
 static const char *text_of(const json_t *object, const char *key) {
@@ -60,7 +64,7 @@ void write_header(void *context, output *out) {
         "inputs", list_inputs(), "digest", digest_or_null(asked->digest), "checked",
         how_checked(asked));
     char *const text = json_text(header);
-    if (!text || json_lacked_memory() || !input_log_is_whole()) out->failure = ENOMEM;
+    if (!text || json_lacked_memory()) out->failure = ENOMEM;
     else if (asked->rows.format == FORMAT_JSON) output_print(out, "%s\n", text);
     else write_comments(out, header);
     free(text);
