@@ -59,7 +59,7 @@ typedef struct {
     const sequence *terms;
     uint64_t skipped; /* terms before the file's first */
     size_t agreed;
-    char *ours; /* at the first difference */
+    char ours[401]; /* at the first difference, as much as a message shows; or empty */
 } comparison;
 
 static bool compare(term_reader *reader, const char *ours) {
@@ -70,7 +70,7 @@ static bool compare(term_reader *reader, const char *ours) {
     const bool same = theirs < UINT64_MAX ? strtoull(ours, NULL, 10) == theirs
                                           : !strcmp(text + strspn(text, "+0"), ours);
     if (!same || (*text == '-' && theirs)) {
-        c->ours = strdup(ours);
+        snprintf(c->ours, sizeof c->ours, "%s", ours);
         return false;
     }
     c->agreed++;
@@ -104,7 +104,7 @@ static ng_status report(row_writer *rows, const comparison *c, ng_status status,
     const int64_t first = c->entry->offset + (int64_t)c->skipped;
     const int64_t next = first + (int64_t)c->agreed;
     const bool whole = c->agreed == terms->values.count;
-    const bool differs = !whole && (c->ours || status == NG_OK);
+    const bool differs = !whole && (*c->ours || status == NG_OK);
     if (rows->format != FORMAT_TEXT)
         write_row(rows, json_pack("{sssssososo}", "sequence", id, "verdict",
                                   whole     ? "confirmed"
@@ -127,7 +127,7 @@ static ng_status report(row_writer *rows, const comparison *c, ng_status status,
     return name_line(
         in, cells_of(in)[c->agreed].line,
         NG_FAIL(error, NG_MISMATCH, "at index %" PRId64 " the file has %.400s, but %s has %.400s",
-                next, cell_text(in, c->agreed), id, c->ours ? c->ours : "no term that small"),
+                next, cell_text(in, c->agreed), id, *c->ours ? c->ours : "no term that small"),
         error);
 }
 
@@ -156,7 +156,6 @@ ng_status verify_file(request *asked, ng_error *error) {
     sequence terms = {0};
     comparison c = {.reader = {.run = &asked->run, .take = compare}, .terms = &terms};
     const ng_status status = check_terms(asked, &terms, &c, error);
-    free(c.ours);
     sequence_free(&terms);
     return status;
 }
