@@ -3,8 +3,6 @@
 #include "drivers/cli/commands.h"
 #include "drivers/cli/input/suggest.h"
 
-#include <string.h>
-
 static void print_options(output *out, const command *which) {
     output_print(out, "\nOptions:\n");
     for (option_id id = 0; id < OPTION_COUNT; id++) {
@@ -64,14 +62,9 @@ ng_status unknown_command(const request *asked, ng_error *error) {
     if (!named)
         return NG_FAIL(error, NG_BAD_INPUT, "there is no command '%s'; see numgames --help.%s",
                        asked->words[0], nearest.text);
-    char list[256] = {0};
-    for (const command *each = commands; each->name; each++)
-        if (each->game == named)
-            snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", *list ? ", " : "",
-                     each->name);
     if (asked->word_count == 1)
         return NG_FAIL(error, NG_BAD_INPUT, "%s needs one of these after it: %s", asked->words[0],
-                       list);
+                       nearest.names);
     return NG_FAIL(error, NG_BAD_INPUT, "%s has no command '%s'; it has %s.%s", asked->words[0],
-                   asked->words[1], list, nearest.text);
+                   asked->words[1], nearest.names, nearest.text);
 }

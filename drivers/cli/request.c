@@ -35,7 +35,6 @@ ng_status option_offset(const request *asked, int64_t *offset, ng_error *error) 
 
 ng_status choose_name(const char *what, const char *text, const char *const *names, size_t count,
                       size_t *choice, ng_error *error) {
-    char list[256] = {0};
     suggestion nearest = {.word = text};
     for (size_t i = 0; i < count; i++) {
         if (!names[i]) continue;
@@ -44,11 +43,9 @@ ng_status choose_name(const char *what, const char *text, const char *const *nam
             return NG_OK;
         }
         suggest(&nearest, names[i], names[i]);
-        snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", *list ? ", " : "",
-                 names[i]);
     }
     return NG_FAIL(error, NG_BAD_INPUT, "%s cannot be '%s' here; choose from %s.%s", what, text,
-                   list, nearest.text);
+                   nearest.names, nearest.text);
 }
 
 ng_status option_choice(const request *asked, option_id option, const char *const *names,

@@ -29,6 +29,8 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 }
 
 void suggest(suggestion *best, const char *name, const char *shown) {
+    const size_t listed = strlen(best->names);
+    snprintf(best->names + listed, sizeof best->names - listed, "%s%s", listed ? ", " : "", name);
     const size_t typed = strcspn(best->word, "=");
     const size_t length = strlen(name);
     if (typed > LONGEST || length > LONGEST) return;

@@ -8,7 +8,8 @@
 typedef struct {
     const char *word;
     size_t distance;
-    char text[96]; /* " Did you mean 'NAME'?", or empty if no name is near */
+    char names[256]; /* all that were tried, with commas between */
+    char text[96];   /* " Did you mean 'NAME'?", or empty if no name is near */
 } suggestion;
 
 /* `shown` is what to suggest if the word is near `name`. */
