@@ -64,12 +64,6 @@ static void warn_if_bound_too_tightly(const request *asked) {
 }
 
 static ng_status answer(request *asked, int argc, char **argv, ng_error *error) {
-    asked->run = (ng_run){.started = ng_seconds(),
-                          .stop = console_catch_signals(),
-                          .progress = on_progress,
-                          .notice = on_notice,
-                          .context = asked,
-                          .team = asked->run.team};
     NG_TRY(request_read(asked, argc, argv, error));
     if (asked->values[OPTION_HELP]) return perform(asked, run_help, false, error);
     if (asked->values[OPTION_VERSION]) return perform(asked, run_version, false, error);
@@ -125,9 +119,13 @@ static void say_how_to_go_on(const request *asked) {
 int cli_main(int argc, char **argv, ng_team *team) {
     console_guard_streams();
     watch_json_memory();
-    const double started = ng_seconds();
     request asked = {.words = calloc((size_t)argc + 1, sizeof *asked.words),
-                     .run.team = team,
+                     .run = {.started = ng_seconds(),
+                             .stop = console_catch_signals(),
+                             .progress = on_progress,
+                             .notice = on_notice,
+                             .context = &asked,
+                             .team = team},
                      .digest = NG_NO_DIGEST};
     ng_error error = {0};
     const ng_status status =
@@ -136,7 +134,7 @@ int cli_main(int argc, char **argv, ng_team *team) {
     if (status != NG_OK) console_message(error.message);
     if (status == NG_STOPPED && !is_dry_run(&asked)) say_how_to_go_on(&asked);
     input_log_end();
-    if (asked.values[OPTION_TIME]) print_time(started);
+    if (asked.values[OPTION_TIME]) print_time(asked.run.started);
     free(asked.words);
     return exit_code(status);
 }
