@@ -25,12 +25,6 @@ void *ng_pages_alloc(size_t bytes) {
     return header + HEADER;
 }
 
-void ng_pages_give_back(void *part, size_t bytes) {
-    const size_t skipped = -(uintptr_t)part % HUGE_PAGE;
-    if (bytes >= skipped + HUGE_PAGE)
-        madvise((char *)part + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_DONTNEED);
-}
-
 void ng_pages_free(void *memory) {
     if (!memory) return;
     void *const header = (char *)memory - HEADER;

@@ -9,9 +9,6 @@
 void *ng_pages_alloc(size_t bytes);
 void ng_pages_free(void *memory);
 
-/* Lets the system have a part's memory until it is next used. Each byte is kept or becomes 0. */
-void ng_pages_give_back(void *part, size_t bytes);
-
 typedef struct {
     char text[24];
 } ng_size_text;
