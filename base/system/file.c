@@ -1,5 +1,7 @@
 #include "base/system/file.h"
 
+#include "base/system/path.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -40,8 +42,7 @@ void ng_file_close(ng_file *file) {
 }
 
 void ng_file_remove(const char *folder, const char *name) {
-    char path[PATH_MAX];
-    if (snprintf(path, sizeof path, "%s/%s", folder, name) < (int)sizeof path) unlink(path);
+    unlink(ng_path_in(folder, "%s", name).text);
 }
 
 ng_status ng_make_folders(const char *folder, size_t *first_made, ng_error *error) {
@@ -54,8 +55,7 @@ ng_status ng_make_folders(const char *folder, size_t *first_made, ng_error *erro
         cause = mkdir(path, 0777) ? errno : 0;
         if (!cause && !*first_made) *first_made = end;
     }
-    struct stat facts;
-    if (stat(folder, &facts) == 0 && S_ISDIR(facts.st_mode)) return NG_OK;
+    if (ng_is_folder(folder)) return NG_OK;
     if (cause == EEXIST) return NG_FAIL(error, NG_BAD_INPUT, "%s is not a folder", folder);
     return NG_FAIL(error, NG_IO_ERROR, "cannot make the folder %s: %s", folder, strerror(cause));
 }

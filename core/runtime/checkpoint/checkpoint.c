@@ -2,6 +2,7 @@
 
 #include "base/compiler.h"
 #include "base/memory.h"
+#include "base/system/path.h"
 #include "core/runtime/checkpoint/progress.h"
 
 #include <dirent.h>
@@ -11,7 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
-#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -275,9 +275,7 @@ static char *describe(json_t *manifest, const char *folder, const ng_error *dama
 
 ng_status ng_inspect(const char *folder, char **json, ng_error *error) {
     NG_REQUIRE(folder && json, error);
-    struct stat facts;
-    if (stat(folder, &facts) != 0 || !S_ISDIR(facts.st_mode))
-        return NG_FAIL(error, NG_BAD_INPUT, "there is no folder %s", folder);
+    if (!ng_is_folder(folder)) return NG_FAIL(error, NG_BAD_INPUT, "there is no folder %s", folder);
     json_t *manifest = NULL;
     ng_error damage;
     ng_status status = read_manifest(&manifest, folder, &damage, error);

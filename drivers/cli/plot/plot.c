@@ -9,7 +9,6 @@
 #include <ctype.h>
 #include <strings.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { LARGEST_NIM_PLOT = 10000000 };
@@ -62,11 +61,14 @@ static ng_status run_to_file(const plot_kind *kind, request *inner, plot_job *jo
     return status;
 }
 
+static ng_status lacks_source(const plot_kind *kind, ng_error *error) {
+    return NG_FAIL(error, NG_BAD_INPUT, "plot %s needs a file, a checkpoint folder, or %s",
+                   kind->name, has_set(kind) ? "SET N" : "N");
+}
+
 /* `inner` has the command's arguments. */
 static ng_status compute(plot_job *job, const plot_kind *kind, request *inner, ng_error *error) {
-    if (inner->argument_count != 1U + has_set(kind))
-        return NG_FAIL(error, NG_BAD_INPUT, "plot %s needs a file, a checkpoint folder, or %s",
-                       kind->name, has_set(kind) ? "SET N" : "N");
+    if (inner->argument_count != 1U + has_set(kind)) return lacks_source(kind, error);
     if (has_set(kind)) job->subject = inner->arguments[0];
     if (kind->draw == plot_residues && !inner->values[OPTION_MODULUS])
         inner->values[OPTION_MODULUS] = "6";
@@ -149,10 +151,8 @@ static ng_status find_table(plot_job *job, const plot_kind *kind, const char *so
         inner.argument_count = limit ? 2 : 1;
         return compute(job, kind, &inner, error);
     }
-    struct stat facts;
-    if (!is_given || (stat(source, &facts) == 0 && S_ISDIR(facts.st_mode)))
-        return read_checkpoint(job, kind, source, saved, error);
-    if (has_set(kind) && strcmp(source, "-") != 0 && stat(source, &facts) != 0)
+    if (!is_given || ng_is_folder(source)) return read_checkpoint(job, kind, source, saved, error);
+    if (has_set(kind) && strcmp(source, "-") != 0 && access(source, F_OK) != 0)
         return NG_FAIL(error, NG_BAD_INPUT,
                        "there is no file or folder %s. To compute a set, give a limit after it",
                        source);
@@ -197,9 +197,7 @@ static ng_status draw_sources(request *asked, const plot_kind *kind, chart *whol
     const char *const *const sources =
         asked->argument_count > 1 ? asked->arguments + 1 : &asked->run.checkpoint;
     size_t count = ng_max(asked->argument_count - 1, 1);
-    if (!*sources)
-        return NG_FAIL(error, NG_BAD_INPUT, "plot %s needs a file, a checkpoint folder, or %s",
-                       kind->name, has_set(kind) ? "SET N" : "N");
+    if (!*sources) return lacks_source(kind, error);
     const bool has_limit = has_set(kind) && count > 1 &&
                            isdigit((unsigned char)*sources[count - 1]) &&
                            (parse_range(sources[count - 1], &(range){0}, NULL) == NG_OK ||
