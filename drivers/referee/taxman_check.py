@@ -97,21 +97,23 @@ class Board:
             total += pick
         return total
 
-    def parts(self, numbers: Iterable[int], shares: dict[int, int]) -> list[tuple[int, int]]:
+    def parts(
+        self, numbers: Iterable[int], second_weights: dict[int, int]
+    ) -> list[tuple[int, int]]:
         """The weight and the vector of each."""
         found = []
         for m in numbers:
-            found.append((m - shares.get(m, 0), self.factor_sum[m]))
+            found.append((m - second_weights.get(m, 0), self.factor_sum[m]))
             if 2 * m <= self.n:
-                found.append((shares.get(m, 0), 1 << m))
+                found.append((second_weights.get(m, 0), 1 << m))
         return found
 
-    def bound(self, case: Case, shares: dict[int, int]) -> int:
+    def bound(self, case: Case, second_weights: dict[int, int]) -> int:
         basis: Basis = {}
-        if not all(extend(basis, vector) for _, vector in self.parts(case.picked, shares)):
+        if not all(extend(basis, vector) for _, vector in self.parts(case.picked, second_weights)):
             return 0
         total = sum(case.picked)
-        for weight, vector in sorted(self.parts(case.open, shares), reverse=True):
+        for weight, vector in sorted(self.parts(case.open, second_weights), reverse=True):
             if weight > 0 and extend(basis, vector):
                 total += weight
         return total
@@ -132,7 +134,7 @@ def check_piece(words: Words, board: Board, ceiling: int, owed: dict[int, Case])
     label = words.field("piece", 0, LARGEST_LABEL)
     require(label in owed, f"no piece {label} is owed")
     waiting = [owed.pop(label)]  # the cases whose trees are to come, with the next one last
-    shares: dict[int, int] = {}
+    second_weights: dict[int, int] = {}
     while waiting:
         case = waiting.pop()
         word = words.next()
@@ -146,8 +148,8 @@ def check_piece(words: Words, board: Board, ceiling: int, owed: dict[int, Case])
             board.check_conflict(case, list(words.numbers(board.n)))
         elif word == "split":
             for m in words.numbers(board.n // 2):
-                shares[m] = words.number(-(10**9), 10**9)
-            excess = board.bound(case, shares) - ceiling
+                second_weights[m] = words.number(-(10**9), 10**9)
+            excess = board.bound(case, second_weights) - ceiling
             require(excess <= 0, f"a split's bound is {excess} above the score")
         else:
             require(word == "later", f"{word[:40]!r} stands where a branch should")
