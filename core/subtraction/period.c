@@ -76,10 +76,16 @@ ng_status ng_sub_periods(const ng_sub_set *set, uint64_t limit, const ng_run *ru
     return NG_OK;
 }
 
+/* Only a period can end an open-ended list of records, so that searches as far as it computes. */
+static uint64_t heaps_to_search(const ng_sub_task *task) {
+    if (!task->nim_values) return NG_CHUNK;
+    if (task->is_open_ended) return ng_min(task->limit, NG_SUB_PERIOD_LIMIT);
+    return ng_min(task->limit / NIM_FRACTION, NG_CHUNK);
+}
+
 static ng_sub_task trial_for(const ng_sub_task *task) {
     return (ng_sub_task){.set = task->set,
-                         .limit = task->nim_values ? ng_min(task->limit / NIM_FRACTION, NG_CHUNK)
-                                                   : NG_CHUNK,
+                         .limit = heaps_to_search(task),
                          .misere = task->misere,
                          .nim_values = task->nim_values};
 }

@@ -24,20 +24,25 @@ static uint64_t bytes_of_copy(bool nim_values, uint64_t limit) {
     return nim_values ? (limit + 1) * sizeof(uint16_t) : (limit / 64 + 1) * sizeof(uint64_t);
 }
 
-/* Nim-values give outcomes too. A run that only counts does not extend them, which is slow. */
-static bool can_use_saved_values(ng_sub_task task, const ng_run *run) {
+static bool could_open(const ng_sub_task *task, const char *folder, uint64_t *saved) {
+    const ng_sub_job_name job = ng_sub_name_job(task);
+    return ng_checkpoint_peek(folder, job.text, "decided_below", saved, NULL) == NG_OK;
+}
+
+/* Saved nim-values give outcomes too. Extending them is slow, so one long count does not. */
+static bool uses_saved_values(const ng_sub_task *task, const ng_run *run) {
+    ng_sub_task for_values = *task;
+    for_values.nim_values = true;
     uint64_t saved = 0;
-    task.nim_values = true;
-    if (task.misere || !run->checkpoint ||
-        ng_checkpoint_peek(run->checkpoint, ng_sub_name_job(&task).text, "decided_below", &saved,
-                           NULL) != NG_OK)
+    if (task->misere || !run->checkpoint || could_open(task, run->checkpoint, &saved) ||
+        !could_open(&for_values, run->checkpoint, &saved))
         return false;
-    return saved > (run->any_order ? 0 : task.limit);
+    return saved > task->limit || run->any_order || task->is_open_ended;
 }
 
 ng_sub_task ng_sub_plan_stream(ng_sub_task task, const ng_run *run) {
     if (run->any_order) task.other_bytes = bytes_of_copy(task.nim_values, task.limit);
-    if (!task.nim_values) task.nim_values = can_use_saved_values(task, run);
+    if (!task.nim_values) task.nim_values = uses_saved_values(&task, run);
     return task;
 }
 
@@ -61,6 +66,7 @@ static ng_status start(ng_table *table, ng_error *error) {
     own->table = table;
     own->task = game->task;
     own->task.limit = table->limit;
+    own->task.is_open_ended = table->grows;
     if (game->shortcut)
         NG_TRY(game->shortcut(&own->task, &table->runner, &own->pattern, &table->last_periodic,
                               error));

@@ -1,10 +1,10 @@
-/* A count reads as little as it can. It takes a period's share by arithmetic, whole chunks from the
+/* A count reads as little as it can. It takes whole periods by arithmetic, whole chunks from the
  * engine's totals, and in a table for many questions, whole blocks from totals of its own. */
 #include "core/table/count.h"
 
 #include "base/compiler.h"
 
-enum { STEPS_BETWEEN_POLLS = 1 << 16, BLOCK = 1 << 15 /* heaps */ };
+enum { BLOCK = 1 << 15 /* heaps */ };
 
 static const uint64_t largest_with_blocks = UINT64_C(1) << 36;
 
@@ -19,35 +19,41 @@ static ng_status count_by_reading(ng_table *table, uint64_t first, uint64_t end,
     return NG_OK;
 }
 
-/* Each of these heaps starts a progression, whose residues come round within `modulus` terms. */
-static ng_status count_progressions(ng_table *table, ng_stretch starts, uint64_t end,
-                                    uint32_t modulus, uint64_t *counts, ng_error *error) {
-    uint64_t heaps[NG_BATCH];
-    for (uint64_t steps = 0; starts.first < starts.end;) {
-        const size_t count = ng_stretch_take(&starts, table->family->counts_hot, heaps);
-        for (size_t i = 0; i < count; i++) {
-            const uint64_t terms = (end - 1 - heaps[i]) / table->period + 1;
-            for (uint64_t j = 0; j < terms && j < modulus; j++) {
-                if (++steps % STEPS_BETWEEN_POLLS == 0)
-                    NG_TRY(ng_runner_poll(&table->runner, error));
-                counts[(heaps[i] + j * table->period) % modulus] +=
-                    ng_class_size(0, terms, (uint32_t)j, modulus);
-            }
+/* Adds the counts of some heaps to `sums`, as if each heap were larger by `shift`. */
+static void add_shifted(uint64_t *sums, const uint64_t *counts, uint32_t modulus, uint64_t shift) {
+    const uint32_t turn = (uint32_t)(shift % modulus);
+    for (uint32_t residue = 0; residue < modulus; residue++)
+        sums[(residue + turn) % modulus] += counts[residue];
+}
+
+/* Given the counts of one period, it doubles them to get those of 2, 4 and so on. `block` has room
+ * for a copy after it. */
+static void add_periods(uint64_t *counts, uint64_t *block, uint32_t modulus, uint64_t period,
+                        uint64_t periods) {
+    for (uint64_t length = period, done = 0; periods; periods /= 2, length *= 2) {
+        if (periods % 2) {
+            add_shifted(counts, block, modulus, done);
+            done += length;
         }
+        memcpy(block + modulus, block, modulus * sizeof *block);
+        add_shifted(block, block + modulus, modulus, length);
     }
-    return NG_OK;
 }
 
 static ng_status count_by_period(ng_table *table, uint64_t first, uint64_t end, uint32_t modulus,
                                  uint64_t *counts, ng_error *error) {
+    const uint64_t period = table->period;
     const uint64_t start = ng_min(ng_max(first, table->preperiod), end);
-    const uint64_t period_end = ng_min(start + table->period, end);
+    const uint64_t periods = (end - start) / period;
+    if (!periods) return count_by_reading(table, first, end, modulus, counts, error);
     NG_TRY(count_by_reading(table, first, start, modulus, counts, error));
-    for (ng_stretch part = {.end = start}; part.end < period_end;) {
-        NG_TRY(ng_table_read(table, part.end, period_end - 1, &part, error));
-        NG_TRY(count_progressions(table, part, end, modulus, counts, error));
-    }
-    return NG_OK;
+    NG_TRY(count_by_reading(table, start + periods * period, end, modulus, counts, error));
+    uint64_t *const block = calloc(2 * (size_t)modulus, sizeof *block);
+    if (!block) return NG_OUT_OF_MEMORY(error);
+    const ng_status status = count_by_reading(table, start, start + period, modulus, block, error);
+    add_periods(counts, block, modulus, period, periods);
+    free(block);
+    return status;
 }
 
 static ng_status totals_below_chunk(ng_table *table, uint64_t end, ng_totals *totals,

@@ -23,7 +23,9 @@ static ng_status keep_move(ng_table *table, size_t heap, const uint64_t *left, s
     ng_bytes_add(&table->moves, &(ng_move){.heap = heap, .left_count = count}, sizeof(ng_move));
     ng_list_add_all(&table->heaps_left, left, count);
     const bool has_failed = table->moves.out_of_memory || table->heaps_left.out_of_memory;
-    return has_failed ? NG_OUT_OF_MEMORY(error) : NG_OK;
+    if (has_failed) return NG_OUT_OF_MEMORY(error);
+    const uint64_t bytes = table->moves.size + table->heaps_left.count * sizeof *left;
+    return ng_runner_has_memory(&table->runner, bytes, error);
 }
 
 static bool leaves_aim(move_search *search, const uint64_t *left, size_t count) {

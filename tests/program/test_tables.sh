@@ -38,6 +38,9 @@ test_a_far_range_costs_only_its_length() {
     prints "1000000000 1000000000000000000" sub members squares 1e18..1e18+100 "${far[@]}"
     prints "50000000000000000 100000000000000001" sub members '2*n+1' 1e17..1e17+2 "${far[@]}"
     exits 0 "no more terms" numgames sub cold 1,2 --residue 1/3 --terms 1 "${far[@]}"
+    prints "1 1000005" sub cold 1,2 --residue 5/1000000 --terms 1 "${far[@]}"
+    exits 0 elapsed numgames sub cold 199,401,600 1e17..1e17+9 --residue 5/1000000 --time "${far[@]}"
+    exits 0 "no more terms" numgames sub nim 1,2,9e6 --records --terms 5 "${far[@]}"
     # The period ends where the large move begins.
     prints "1 30000001" sub cold 1,3e7 --residue 1/2 --terms 1 "${far[@]}"
 }
@@ -71,6 +74,11 @@ test_sub_moves_reuses_a_checkpoint_of_either_kind() {
         done
         cmp before "$kind/sub.journal"
     done
+    agree numgames sub cold squares --terms 2500 -- numgames sub cold squares --terms 2500 --checkpoint nim
+    exits 2 "Use another folder" numgames sub count squares 1e9 --checkpoint nim
+    exits 75 "time limit" numgames sub nim squares 1e9 --checkpoint unsaved --time-limit 0.000001s
+    prints "5 loses" sub moves squares 5..5 --checkpoint unsaved
+    exits 2 "of memory" numgames sub moves '2*n-1' 1200001 --memory 42M
     exits 2 "cold positions" numgames sub moves squares 20 33 --checkpoint cold
     prints "1 loses|2 wins: 1" sub moves squares 1..2 --misere
 }

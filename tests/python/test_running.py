@@ -139,16 +139,21 @@ def test_a_table_computes_only_what_it_is_asked_and_goes_on_after_a_stop():
         assert table.count(1000) == sub.count("cubes", 1000)
 
 
-def test_a_sub_table_saves_nim_values_if_they_are_asked_for_first(tmp_path):
+@pytest.mark.parametrize("game, name", [(sub, "squares"), (heap, "prime-factors")])
+def test_a_table_saves_nim_values_if_they_are_asked_for_first(tmp_path, game, name):
+    expected = game.nim(name, 75, 75)[0]
     for _ in "new", "again":
-        with sub.Table("squares", 1000, checkpoint=tmp_path / "nim") as table:
-            assert table.nim(75) == 6
-    assert numgames.inspect(tmp_path / "nim")["job"].endswith("nim-values")
-    with sub.Table("squares", 1000, checkpoint=tmp_path / "cold") as table:
-        assert not table.wins(20)
+        with game.Table(name, 10**5, checkpoint=tmp_path / "nim") as table:
+            with ThreadPoolExecutor(4) as pool:
+                assert list(pool.map(table.nim, [75] * 4)) == [expected] * 4
+            table.wins(table.limit)
+        saved = numgames.inspect(tmp_path / "nim")
+        assert saved["job"].endswith("nim-values") and saved["decided_below"] > 10**5
+    with game.Table(name, 1000, checkpoint=tmp_path / "cold") as table:
+        assert table.wins(75) == bool(expected)
         with pytest.warns(numgames.Notice, match="not saved"):
-            assert table.nim(75) == 6
-    assert numgames.inspect(tmp_path / "cold")["job"].endswith("cold positions")
+            assert table.nim(75) == expected
+    assert not numgames.inspect(tmp_path / "cold")["job"].endswith("nim-values")
 
 
 def test_progress_true_draws_a_bar_and_ends_its_line(capsys):

@@ -7,7 +7,8 @@
  * so ask in rising order, or open it with `any_order` in its run. A question that comes too late is
  * NG_BAD_INPUT, and so is a range that runs backward or past the limit. Ranges are inclusive.
  *
- * After any failure the table can be asked again. A time limit with no start is for each call.
+ * After a stop or a failure the table is still valid. It goes on from where it was, and may have
+ * forgotten the part that it passed. A time limit with no start is for each call.
  *
  * Threads: a table takes one call at a time, from any thread. Different tables may work at once.
  * Ownership: the caller closes a table. What a visitor gets lasts only for that call. */

@@ -15,6 +15,7 @@ typedef struct {
     uint32_t block_rows;             /* that it decides at once; 0 to choose them */
     uint64_t piece_bits;             /* of a sieved set's ring: a power of 2, for tests; or 0 */
     bool nim_values;                 /* are wanted, from the other engine */
+    bool is_open_ended;              /* so that its limit may grow */
     uint64_t other_bytes;            /* that the table needs */
 } ng_sub_task;
 

@@ -53,13 +53,14 @@ cdef class Table:
     cdef ng_table *handle
     cdef Game game
     cdef uint64_t limit
+    cdef readonly bint has_nim_values
     cdef Run run
     cdef object lock
     cdef int process
     cdef bint is_busy
 
     def __cinit__(self, Run run not None, Game game not None, uint64_t limit, bint nim_values):
-        self.run, self.game, self.limit = run, game, limit
+        self.run, self.game, self.limit, self.has_nim_values = run, game, limit, nim_values
         self.lock = threading.RLock()
         self.process = getpid()
         run.begin()
@@ -120,25 +121,29 @@ cdef class Table:
             self.handle = NULL
             self.finish(status)
 
-    def begin_again_with_nim_values(self):
-        """Says whether they can go in the checkpoint. If they do not fit, the table stays open."""
-        cdef ng_table *with_values = NULL
-        cdef const char *folder = self.run.settings.checkpoint
+    def add_nim_values(self):
+        """Begins again with them, and says whether it had to leave a checkpoint behind."""
+        cdef ng_status status = NG_OK
+        cdef bint is_unsaved = False
         self.begin()
-        self.run.settings.checkpoint = NULL
-        cdef ng_status status = self.game.open(&with_values, self.limit, True, self.run)
+        cdef const char *folder = self.run.settings.checkpoint
+        if not self.has_nim_values:
+            # This first try leaves the table as it is if they do not fit, and frees the folder.
+            status = self.reopen_with_nim_values(NULL)
+            if status == NG_OK and folder != NULL:
+                is_unsaved = self.reopen_with_nim_values(folder) != NG_OK
+            self.run.settings.checkpoint = folder
+        self.finish(status)
+        return is_unsaved
+
+    cdef ng_status reopen_with_nim_values(self, const char *folder) noexcept:
+        cdef ng_table *with_values = NULL
         self.run.settings.checkpoint = folder
+        cdef ng_status status = self.game.open(&with_values, self.limit, True, self.run)
         if status == NG_OK:
             status = ng_table_close(self.handle, &self.run.error)
-            self.handle = with_values
-        cdef bint is_saved = folder == NULL
-        if status == NG_OK and not is_saved:
-            is_saved = self.game.open(&with_values, self.limit, True, self.run) == NG_OK
-            if is_saved:
-                ng_table_close(self.handle, NULL)
-                self.handle = with_values
-        self.finish(status)
-        return is_saved
+            self.handle, self.has_nim_values = with_values, True
+        return status
 
     def count(self, uint64_t first, uint64_t last):
         cdef ng_status status

@@ -61,7 +61,7 @@ class Table:
 
     def __init__(self, game: _core.Game, run: _core.Run, limit: Number, nim_values: bool) -> None:
         self.limit = min(natural(limit), NO_LIMIT - 1)
-        self._game, self._has_nim_values = game, nim_values
+        self._game = game
         self._table = _core.Table(run, game, self.limit, nim_values)
 
     def close(self) -> None:
@@ -132,15 +132,13 @@ class NimTable(Table):
     """A table that can hold nim-values too. If it was opened without, it gets them when asked."""
 
     def _require_nim_values(self) -> None:
-        if not self._has_nim_values:
-            if not self._table.begin_again_with_nim_values():
-                warnings.warn(
-                    "the checkpoint holds outcomes, so the nim-values are not saved; "
-                    "open the table with nim_values=True, and another folder",
-                    Notice,
-                    stacklevel=3,
-                )
-            self._has_nim_values = True
+        if not self._table.has_nim_values and self._table.add_nim_values():
+            warnings.warn(
+                "the checkpoint holds outcomes, so the nim-values are not saved; "
+                "open the table with nim_values=True, and another folder",
+                Notice,
+                stacklevel=3,
+            )
 
     def values(self, first: Number, last: Number | None = None, /) -> NDArray[np.int32]:
         """The nim-values from 0 to a limit, or in a range. Without those, any but 0 is 1."""

@@ -22,6 +22,7 @@ from numgames._rules import AnyRule, BuiltInRule, Heap, Rule, Start, game_of, ru
 from numgames._run import Options
 from numgames._sequences import Kind, Residue, Sequence
 from numgames._tables import Heaps, Position
+from numgames.errors import BadInput
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -232,5 +233,12 @@ class Table(_tables.NimTable):
         nim_values: bool = False,
         **options: Unpack[Options],
     ) -> None:
-        game = game_of(rule, options, misere, start)
-        super().__init__(game, _tables.lasting_run(options), limit, nim_values)
+        game, run = game_of(rule, options, misere, start), _tables.lasting_run(options)
+        try:
+            super().__init__(game, run, limit, nim_values)
+        except BadInput as refusal:
+            # An earlier table may have saved nim-values there, which give the outcomes too.
+            try:
+                super().__init__(game, run, limit, True)
+            except BadInput:
+                raise refusal from None
