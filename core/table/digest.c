@@ -2,7 +2,7 @@
 
 #include "base/compiler.h"
 
-enum { ITEMS_IN_A_CHUNK = 1 << 16, CHUNKS_AT_ONCE = 256 };
+enum { ITEMS_IN_A_CHUNK = 1 << 16, CHUNKS_AT_ONCE = 256, WORTH_THREADS = 4 << 20 /* bytes */ };
 
 static const size_t chunk_bytes[] = {[NG_DIGEST_OF_BITS] = NG_CHUNK / 8,
                                      [NG_DIGEST_OF_COLD_HEAPS] =
@@ -37,7 +37,7 @@ static size_t add_whole_chunks(ng_running_digest *digest, const uint8_t *bytes, 
     const size_t length = chunk_bytes[digest->kind];
     const size_t chunks = ng_min(size / length, CHUNKS_AT_ONCE);
     uint64_t hashes[CHUNKS_AT_ONCE];
-#pragma omp parallel for schedule(dynamic) num_threads(threads) if (chunks > 1)
+#pragma omp parallel for schedule(dynamic) num_threads(threads) if (size >= WORTH_THREADS)
     for (size_t i = 0; i < chunks; i++) hashes[i] = ng_hash(bytes + i * length, length);
     for (size_t i = 0; i < chunks; i++)
         digest->chained = ng_digest_append(digest->chained, hashes[i]);

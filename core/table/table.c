@@ -27,7 +27,7 @@ static ng_status start_engine(ng_table *table, uint64_t limit, ng_error *error) 
     const double started = table->runner.run.started;
     NG_TRY(stop_engine(table, NG_OK, error));
     NG_TRY(ng_runner_init(&table->runner, &table->asked, NULL, NULL, error));
-    table->runner.run.started = started;
+    if (started > 0) table->runner.run.started = started;
     table->runner.is_provisional = true;
     table->state = calloc(1, table->family->state_bytes);
     if (!table->state) return NG_OUT_OF_MEMORY(error);
@@ -46,12 +46,12 @@ static ng_status start_engine(ng_table *table, uint64_t limit, ng_error *error) 
 }
 
 static ng_status set_up(ng_table *table, const ng_run *run, ng_error *error) {
-    NG_TRY(ng_runner_init(&table->runner, run, NULL, NULL, error));
     if (run) table->asked = *run;
     if (!ng_digest_init(&table->outcome_digest, table->family->digest_of_outcomes) ||
         !ng_digest_init(&table->nim_digest, NG_DIGEST_OF_VALUES))
         return NG_OUT_OF_MEMORY(error);
-    return table->grows ? NG_OK : start_engine(table, table->limit, error);
+    return table->grows ? ng_runner_init(&table->runner, run, NULL, NULL, error)
+                        : start_engine(table, table->limit, error);
 }
 
 ng_status ng_table_open(ng_table **table, const ng_family *family, void *game, bool has_nim_values,
