@@ -29,10 +29,12 @@ static ng_status keep_move(ng_table *table, size_t heap, const uint64_t *left, s
 }
 
 static bool leaves_aim(move_search *search, const uint64_t *left, size_t count) {
-    uint32_t value = search->aim;
-    for (size_t i = 0; i < count && value == search->aim && search->status == NG_OK; i++)
+    for (size_t i = 0; i < count; i++) {
+        uint32_t value = 0;
         search->status = ng_table_value(search->table, left[i], &value, search->error);
-    return value == search->aim && search->status == NG_OK;
+        if (search->status != NG_OK || value != search->aim) return false;
+    }
+    return true;
 }
 
 static bool judge_move(void *context, const uint64_t *left, size_t count) {
@@ -50,9 +52,19 @@ static bool judge_move(void *context, const uint64_t *left, size_t count) {
     return search->status == NG_OK;
 }
 
+/* Nearly every move ends in the stretch that was read last, and misses the aim. */
+static bool screen_move(void *context, const uint64_t *left, size_t count) {
+    const move_search *const search = context;
+    const ng_stretch *const last = &search->table->stretch;
+    const bool is_at_hand = *left >= last->first && *left < last->end && !ng_stretch_is_list(last);
+    if (is_at_hand && ng_stretch_value(last, *left) != search->aim) return true;
+    return judge_move(context, left, count);
+}
+
 static ng_status try_each_move(move_search search, uint64_t n) {
+    ng_move_visitor *const visit = search.keeps_all ? judge_move : screen_move;
     const ng_table *const table = search.table;
-    NG_TRY(table->family->visit_moves(table->state, n, judge_move, &search, search.error));
+    NG_TRY(table->family->visit_moves(table->state, n, visit, &search, search.error));
     return search.status;
 }
 
@@ -152,8 +164,8 @@ static ng_status answer(ng_table *table, const uint64_t *heaps, size_t count, bo
     for (size_t i = 0; i < count; i++) largest = ng_max(largest, heaps[i]);
     if (count > 1) NG_TRY(ng_table_require_nim_values(table, error));
     NG_TRY(ng_table_begin(table, 0, largest, error));
-    ng_bytes_free(&table->moves);
-    ng_list_free(&table->heaps_left);
+    table->moves = (ng_bytes){.data = table->moves.data, .room = table->moves.room};
+    table->heaps_left = (ng_list){.items = table->heaps_left.items, .room = table->heaps_left.room};
     NG_TRY(find_moves(table, heaps, count, with_reasons, &position->wins, error));
     position->moves = moves_of(table);
     position->move_count = move_count(table);

@@ -78,21 +78,42 @@ size_t ng_stretch_take(ng_stretch *stretch, bool hot, uint64_t heaps[NG_BATCH]) 
                            : take_from_list(stretch, hot, heaps);
 }
 
+static const uint64_t sixths = 0x1041041041041041;
+
+/* For up to 64 heaps from n on. */
+NG_INLINE void count_word_by_six(const ng_stretch *stretch, bool hot, uint64_t n, uint64_t end,
+                                 uint64_t counts[6]) {
+    const uint64_t bits = n < end ? matches_from(stretch, hot, n, end) : 0;
+    for (uint32_t i = 0; i < 6; i++)
+        counts[(n + i) % 6] += (uint64_t)__builtin_popcountll(bits & sixths << i);
+}
+
+NG_CLONED_FOR("popcnt")
+static uint64_t count_bits(const ng_stretch *stretch, bool hot) {
+    uint64_t count = 0;
+    for (uint64_t n = stretch->first; n < stretch->end; n += 64)
+        count += (uint64_t)__builtin_popcountll(matches_from(stretch, hot, n, stretch->end));
+    return count;
+}
+
 /* The residues modulo 6 fall on the same bits in every third word. */
 NG_CLONED_FOR("popcnt")
-static void count_by_six(const ng_stretch *stretch, bool hot, uint64_t counts[6]) {
-    const uint64_t sixths = 0x1041041041041041;
+static void count_by_six(const ng_stretch *stretch, bool hot, uint32_t modulus, uint64_t *counts) {
     const uint64_t flip = hot ? 0 : UINT64_MAX;
-    const uint64_t first_word = (stretch->first - stretch->origin) / 64;
-    const uint64_t end_word = (stretch->end - stretch->origin) / 64;
-    for (uint64_t start = first_word; start < first_word + 3; start++) {
+    const uint64_t first = ng_min((stretch->first + 63) / 64 * 64, stretch->end);
+    const uint64_t end = ng_max(stretch->end / 64 * 64, first);
+    const uint64_t *const words = stretch->wins + (first - stretch->origin) / 64;
+    uint64_t by_six[6] = {0};
+    count_word_by_six(stretch, hot, stretch->first, first, by_six);
+    count_word_by_six(stretch, hot, end, stretch->end, by_six);
+    for (uint64_t start = 0; start < 3; start++) {
         uint64_t found[6] = {0};
-        for (uint64_t word = start; word < end_word; word += 3)
+        for (uint64_t word = start; word < (end - first) / 64; word += 3)
             for (uint32_t i = 0; i < 6; i++)
-                found[i] +=
-                    (uint64_t)__builtin_popcountll((stretch->wins[word] ^ flip) & sixths << i);
-        for (uint32_t i = 0; i < 6; i++) counts[(stretch->origin + 64 * start + i) % 6] += found[i];
+                found[i] += (uint64_t)__builtin_popcountll((words[word] ^ flip) & sixths << i);
+        for (uint32_t i = 0; i < 6; i++) by_six[(first + 64 * start + i) % 6] += found[i];
     }
+    for (uint32_t i = 0; i < 6; i++) counts[i % modulus] += by_six[i];
 }
 
 /* Counts some neighbouring columns of the heaps from `first` on, written in rows of `width`. */
@@ -140,29 +161,18 @@ static void count_list(const uint64_t *heaps, size_t count, uint32_t modulus, ui
     }
 }
 
-static void count_one_by_one(ng_stretch part, bool hot, uint32_t modulus, uint64_t *counts) {
+static void count_zeros(ng_stretch part, uint32_t modulus, uint64_t *counts) {
     for (uint64_t n = part.first; n < part.end; n++)
-        if ((ng_stretch_value(&part, n) > 0) == hot) counts[n % modulus]++;
-}
-
-static void count_by_words(const ng_stretch *stretch, bool hot, uint32_t modulus,
-                           uint64_t *counts) {
-    const uint64_t first = ng_min((stretch->first + 63) / 64 * 64, stretch->end);
-    const uint64_t end = ng_max(stretch->end / 64 * 64, first);
-    const ng_stretch whole_words = ng_stretch_part(stretch, first, end);
-    uint64_t by_six[6] = {0};
-    count_by_six(&whole_words, hot, by_six);
-    for (uint32_t i = 0; i < 6; i++) counts[i % modulus] += by_six[i];
-    count_one_by_one(ng_stretch_part(stretch, stretch->first, first), hot, modulus, counts);
-    count_one_by_one(ng_stretch_part(stretch, end, stretch->end), hot, modulus, counts);
+        if (!part.values[n - part.origin]) counts[n % modulus]++;
 }
 
 void ng_stretch_count(const ng_stretch *stretch, bool hot, uint32_t modulus, uint64_t *counts,
                       uint32_t threads) {
     assert(stretch->wins || !hot);
-    if (stretch->values) count_one_by_one(*stretch, hot, modulus, counts);
+    if (stretch->values) count_zeros(*stretch, modulus, counts);
     else if (!stretch->wins)
         count_list(stretch->cold, stretch->cold_count, modulus, counts, threads);
+    else if (modulus == 1) *counts += count_bits(stretch, hot);
     else if (6 % modulus) count_by_columns(stretch, hot, modulus, counts, threads);
-    else count_by_words(stretch, hot, modulus, counts);
+    else count_by_six(stretch, hot, modulus, counts);
 }

@@ -13,6 +13,7 @@ def heap_rules():
 cdef class HeapGame(Game):
     """It serves one run at a time."""
 
+    first_heap = 1
     counts_winners = False
 
     cdef ng_heap_game game

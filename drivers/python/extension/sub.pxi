@@ -29,7 +29,6 @@ cdef c_bool take_periods(void *context, const uint64_t *members, size_t count,
 
 
 cdef class SubGame(Game):
-    first_heap = 0
     counts_winners = False
 
     cdef ng_sub_set *set

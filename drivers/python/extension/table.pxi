@@ -4,7 +4,7 @@
 cdef class Game:
     """What a table is opened for. This class itself is Factor Subtractor."""
 
-    first_heap = 1
+    first_heap = 0
     counts_winners = True
 
     cdef ng_status open(self, ng_table **table, uint64_t limit, bint nim_values, Run run) noexcept:

@@ -86,7 +86,7 @@ def density(
 
 def _sequence(bounds: Bounds, losers: bool, squares: bool, residue: Residue) -> Sequence:
     sequence = Sequence(GAME, Kind.OTHERS if losers else Kind.COUNTED, bounds, residue, squares)
-    sequence.first = max(sequence.first, 1)  # even a range from 0 does not list it
+    sequence.first = max(sequence.first, 1)  # 0 loses, but is no term
     return sequence
 
 
