@@ -83,7 +83,7 @@ ng_status ng_runner_finish(ng_runner *runner, ng_status status, ng_error *error)
     const ng_status saved = ng_runner_save(runner, status == NG_OK ? error : NULL);
     if (can_save(runner)) ng_file_remove(runner->checkpoint->folder, NG_PROGRESS_NAME);
     const bool refused = status == NG_BAD_INPUT || status == NG_TOO_LARGE || status == NG_NO_MEMORY;
-    if (refused || runner->is_provisional) ng_checkpoint_withdraw(runner->checkpoint);
+    if (refused || runner->removes_unused_folder) ng_checkpoint_withdraw(runner->checkpoint);
     else ng_checkpoint_close(runner->checkpoint);
     runner->checkpoint = NULL;
     return status == NG_OK ? saved : status;
@@ -119,7 +119,7 @@ ng_status ng_runner_has_memory(const ng_runner *runner, uint64_t bytes, ng_error
 
 ng_status ng_runner_poll(ng_runner *runner, ng_error *error) {
     if (!ng_runner_should_stop(runner)) return NG_OK;
-    runner->is_provisional = false;
+    runner->removes_unused_folder = false;
     NG_TRY(ng_runner_save(runner, error));
     const char *const cause = ng_runner_stop_requested(runner) ? "on request" : "at the time limit";
     if (!can_save(runner)) return NG_FAIL(error, NG_STOPPED, "stopped %s", cause);

@@ -27,8 +27,9 @@ typedef struct {
     ng_progress_note note;
     double last_saved;
     bool unsaved;
-    bool is_provisional;  /* a new folder is kept only once it is saved to, or a stop names it */
-    bool times_each_call; /* the caller gave no start for the time limit */
+    bool removes_unused_folder; /* a new folder is kept only once it is saved to, or a stop names it
+                                 */
+    bool times_each_call;       /* the caller gave no start for the time limit */
 } ng_runner;
 
 /* Checks the settings. It touches no folder, so that a job can still be refused cleanly. */

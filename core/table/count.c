@@ -1,12 +1,12 @@
 /* A count reads as little as it can. It takes whole periods by arithmetic, whole chunks from the
- * engine's totals, and in a table for many questions, whole blocks from totals of its own. */
+ * engine's totals, and in a table for many questions, shorter runs from subtotals of its own. */
 #include "core/table/count.h"
 
 #include "base/compiler.h"
 
-enum { BLOCK = 1 << 15 /* heaps */ };
+enum { SUBTOTAL_STEP = 1 << 15 /* heaps */ };
 
-static const uint64_t largest_with_blocks = UINT64_C(1) << 36;
+static const uint64_t largest_with_subtotals = UINT64_C(1) << 36;
 
 /* In the rest of this file, a range goes up to its `end`, and may be empty. */
 static ng_status count_by_reading(ng_table *table, uint64_t first, uint64_t end, uint32_t modulus,
@@ -63,21 +63,20 @@ static ng_status totals_below_chunk(ng_table *table, uint64_t end, ng_totals *to
 }
 
 /* Gives the whole count, as if each heap were 0 modulo 6. */
-static ng_status totals_below_block(ng_table *table, uint64_t end, ng_totals *totals,
-                                    ng_error *error) {
-    ng_list *const known = &table->block_totals;
-    while (known->count < end / BLOCK) {
-        const uint64_t first = known->count * BLOCK;
+static ng_status subtotal_below(ng_table *table, uint64_t end, ng_totals *totals, ng_error *error) {
+    ng_list *const known = &table->subtotals;
+    while (known->count < end / SUBTOTAL_STEP) {
+        const uint64_t first = known->count * SUBTOTAL_STEP;
         uint64_t total = first ? known->items[known->count - 1] : 0;
-        NG_TRY(count_by_reading(table, first, first + BLOCK, 1, &total, error));
+        NG_TRY(count_by_reading(table, first, first + SUBTOTAL_STEP, 1, &total, error));
         if (!ng_list_reserve(known, 1)) return NG_OUT_OF_MEMORY(error);
         ng_list_add(known, total);
     }
-    *totals = (ng_totals){.counts[0] = end ? known->items[end / BLOCK - 1] : 0};
+    *totals = (ng_totals){.counts[0] = end ? known->items[end / SUBTOTAL_STEP - 1] : 0};
     return NG_OK;
 }
 
-/* Totals are known at each multiple of `unit`, which is a block or a chunk. */
+/* Totals are known at each multiple of `unit`, which is a subtotal's step or a chunk. */
 static ng_status count_by_totals(ng_table *table, uint64_t unit, uint64_t first, uint64_t end,
                                  uint32_t modulus, uint64_t *counts, ng_error *error) {
     const uint64_t edges[2] = {(first + unit - 1) / unit * unit, end / unit * unit};
@@ -85,8 +84,8 @@ static ng_status count_by_totals(ng_table *table, uint64_t unit, uint64_t first,
     NG_TRY(count_by_reading(table, first, edges[0], modulus, counts, error));
     ng_totals totals[2];
     for (size_t i = 0; i < 2; i++)
-        NG_TRY(unit == BLOCK ? totals_below_block(table, edges[i], &totals[i], error)
-                             : totals_below_chunk(table, edges[i], &totals[i], error));
+        NG_TRY(unit == SUBTOTAL_STEP ? subtotal_below(table, edges[i], &totals[i], error)
+                                     : totals_below_chunk(table, edges[i], &totals[i], error));
     for (uint32_t i = 0; i < 6; i++)
         counts[i % modulus] += totals[1].counts[i] - totals[0].counts[i];
     return count_by_reading(table, edges[1], end, modulus, counts, error);
@@ -96,8 +95,8 @@ ng_status ng_table_add_counts(ng_table *table, uint64_t first, uint64_t last, ui
                               uint64_t *counts, ng_error *error) {
     const uint64_t end = last + 1;
     if (table->period) return count_by_period(table, first, end, modulus, counts, error);
-    if (table->asked.any_order && modulus == 1 && last <= largest_with_blocks)
-        return count_by_totals(table, BLOCK, first, end, modulus, counts, error);
+    if (table->asked.any_order && modulus == 1 && last <= largest_with_subtotals)
+        return count_by_totals(table, SUBTOTAL_STEP, first, end, modulus, counts, error);
     if (table->family->totals_below && 6 % modulus == 0)
         return count_by_totals(table, NG_CHUNK, first, end, modulus, counts, error);
     return count_by_reading(table, first, end, modulus, counts, error);

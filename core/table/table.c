@@ -17,7 +17,7 @@ static ng_status stop_engine(ng_table *table, ng_status status, ng_error *error)
 
 static void forget_answers(ng_table *table) {
     table->stretch = (ng_stretch){0};
-    table->block_totals.count = 0;
+    table->subtotals.count = 0;
     ng_digest_restart(&table->outcome_digest, 0, 0);
     ng_digest_restart(&table->nim_digest, 0, 0);
 }
@@ -28,7 +28,7 @@ static ng_status start_engine(ng_table *table, uint64_t limit, ng_error *error) 
     NG_TRY(stop_engine(table, NG_OK, error));
     NG_TRY(ng_runner_init(&table->runner, &table->asked, NULL, NULL, error));
     if (started > 0) table->runner.run.started = started;
-    table->runner.is_provisional = true;
+    table->runner.removes_unused_folder = true;
     table->state = calloc(1, table->family->state_bytes);
     if (!table->state) return NG_OUT_OF_MEMORY(error);
     table->limit = limit;
@@ -81,7 +81,7 @@ ng_status ng_table_close_after(ng_table *table, ng_status status, ng_error *erro
     status = stop_engine(table, status, error);
     ng_digest_free(&table->outcome_digest);
     ng_digest_free(&table->nim_digest);
-    ng_list_free(&table->block_totals);
+    ng_list_free(&table->subtotals);
     ng_bytes_free(&table->moves);
     ng_list_free(&table->heaps_left);
     free(table->game);

@@ -1,5 +1,5 @@
 /* One table for three families of games. A family supplies an *engine*, which decides heaps in
- * rising order and hands them over in stretches, and a *rule*, which gives the moves from a heap.
+ * rising order and hands them over in stretches, and a function for a heap's moves.
  * Every question is written once, over those. */
 #ifndef NG_TABLE_TABLE_H
 #define NG_TABLE_TABLE_H
@@ -69,7 +69,7 @@ struct ng_table {
     bool has_read;             /* in this question */
     bool needs_outcome_digest; /* in this question, even if the table has nim-values */
     ng_running_digest outcome_digest, nim_digest;
-    ng_list block_totals;
+    ng_list subtotals;
     ng_bytes moves; /* of the last position */
     ng_list heaps_left;
 };

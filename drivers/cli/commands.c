@@ -9,24 +9,25 @@
 #include <stdio.h>
 #include <string.h>
 
+/* Sets of options that several commands take. */
 #define BFILE (WITH(TERMS) | WITH(OFFSET))
-#define SAVED (WITH(CHECKPOINT) | WITH(CHECKPOINT_EVERY))
-#define LONG_RUN (SAVED | WITH(DOUBLE_CHECK))
+#define CHECKPOINTS (WITH(CHECKPOINT) | WITH(CHECKPOINT_EVERY))
+#define LONG_RUN (CHECKPOINTS | WITH(DOUBLE_CHECK))
 #define SET_FILE (WITH(COLUMN) | WITH(FINITE))
-#define OF_A_SET (LONG_RUN | SET_FILE)
-#define ALONE (WITH(LEVEL) | WITH(SEED))
-#define PLAYERS (ALONE | WITH(OPPONENT) | WITH(ENGINE_FIRST))
+#define FOR_SUB (LONG_RUN | SET_FILE)
+#define ENGINE_LEVEL (WITH(LEVEL) | WITH(SEED))
+#define PLAYERS (ENGINE_LEVEL | WITH(OPPONENT) | WITH(ENGINE_FIRST))
 #define HOUSE_RULES                                                                                \
     (WITH(WRONG_PICK) | WITH(NAME_FACTORS) | WITH(MISSED_PENALTY) | WITH(WRONG_PENALTY) |          \
      WITH(STEAL))
 #define REMOVAL (WITH(REMOVE) | WITH(COLUMN))
 #define FACTOR_RULES (REMOVAL | WITH(FREE_PICKS) | WITH(PASSES))
-#define PLANNED (WITH(DRY_RUN) | WITH(RANKS))
+#define DRY_RUN (WITH(DRY_RUN) | WITH(RANKS))
 #define ROWS (WITH(MODULUS) | WITH(STEP) | WITH(PER_DECADE))
-#define OF_A_RULE (LONG_RUN | PLANNED | WITH(COLUMN))
-#define FILTERED (BFILE | WITH(HOT) | WITH(RESIDUE))
-#define NIM (BFILE | WITH(RECORDS) | WITH(DIGEST))
-#define VARIED (WITH(MISERE) | WITH(START))
+#define FOR_HEAP (LONG_RUN | DRY_RUN | WITH(COLUMN))
+#define COLD_LIST (BFILE | WITH(HOT) | WITH(RESIDUE))
+#define NIM_LIST (BFILE | WITH(RECORDS) | WITH(DIGEST))
+#define MISERE_OR_START (WITH(MISERE) | WITH(START))
 
 static const char sampled[] = "samples of the outcomes were derived again from the rule";
 static const char in_full[] = "every outcome was derived again from the rule, by separate code";
@@ -52,17 +53,20 @@ static const char about_play[] =
     "A game is shown only as text. --time-limit is how long the engine may think about one move\n"
     "(default: 10s).";
 
+/* A row has the game, the name, and for the help the arguments, a summary and an example. Then come
+ * the fewest and most arguments, the options, whether it can print a b-file, the function, and any
+ * more help. */
 const command commands[] = {
-    {&fs, "count", "N | A..B", "Count Factor Subtractor's winners", "1e9", 1, 1, LONG_RUN | PLANNED,
+    {&fs, "count", "N | A..B", "Count Factor Subtractor's winners", "1e9", 1, 1, LONG_RUN | DRY_RUN,
      false, run_count, NULL},
     {&fs, "list", "N | A..B", "List the winners as a b-file (OEIS A208980)",
      "1e4 --losers --squares", 0, 1,
-     LONG_RUN | PLANNED | WITH(LOSERS) | WITH(RESIDUE) | WITH(SQUARES) | BFILE, true, run_list,
+     LONG_RUN | DRY_RUN | WITH(LOSERS) | WITH(RESIDUE) | WITH(SQUARES) | BFILE, true, run_list,
      NULL},
     {&fs, "density", "N", "Count and density at each power of ten, and at N", "1e9 --modulus 6", 1,
-     1, LONG_RUN | PLANNED | ROWS, false, run_density, "M may be up to 10000."},
+     1, LONG_RUN | DRY_RUN | ROWS, false, run_density, "M may be up to 10000."},
     {&fs, "moves", "N... | A..B | -", "Whether each number wins, and by which moves", "96..100", 1,
-     SIZE_MAX, LONG_RUN | PLANNED | WITH(SUMMARY) | WITH(WHY) | WITH(COLUMN), false, run_fs_moves,
+     SIZE_MAX, LONG_RUN | DRY_RUN | WITH(SUMMARY) | WITH(WHY) | WITH(COLUMN), false, run_fs_moves,
      NULL},
     {&fs, "play", "[N]", "Play Factor Subtractor at the terminal", "100", 0, 1, PLAYERS, false,
      run_fs_play, about_play},
@@ -71,16 +75,16 @@ const command commands[] = {
     {&sub, "members", "SET N | A..B", "List a set: a name, 1,4,10, a file or 'n^2+1'",
      "practical 100", 1, 2, BFILE | SET_FILE, true, run_sub_members, NULL},
     {&sub, "cold", "SET N | A..B", "List the cold positions as a b-file", "practical 1e6", 1, 2,
-     OF_A_SET | PLANNED | FILTERED | WITH(MISERE), true, run_list, NULL},
+     FOR_SUB | DRY_RUN | COLD_LIST | WITH(MISERE), true, run_list, NULL},
     {&sub, "count", "SET N | A..B", "Count the cold positions", "squares 2^24", 2, 2,
-     OF_A_SET | PLANNED | WITH(MISERE), false, run_count, NULL},
+     FOR_SUB | DRY_RUN | WITH(MISERE), false, run_count, NULL},
     {&sub, "density", "SET N", "Counts at each power of ten, and their growth",
-     "squares 1e7 --modulus 5", 2, 2, OF_A_SET | PLANNED | WITH(MISERE) | ROWS, false, run_density,
+     "squares 1e7 --modulus 5", 2, 2, FOR_SUB | DRY_RUN | WITH(MISERE) | ROWS, false, run_density,
      "M may be up to 10000."},
     {&sub, "nim", "SET N | A..B", "List the nim-values as a b-file", "squares 1e6 --records", 1, 2,
-     OF_A_SET | PLANNED | NIM, true, run_nim, NULL},
+     FOR_SUB | DRY_RUN | NIM_LIST, true, run_nim, NULL},
     {&sub, "moves", "SET HEAP...", "Who wins on these heaps, and by which moves", "squares 20 33",
-     2, SIZE_MAX, OF_A_SET | PLANNED | WITH(MISERE) | WITH(WHY), false, run_moves,
+     2, SIZE_MAX, FOR_SUB | DRY_RUN | WITH(MISERE) | WITH(WHY), false, run_moves,
      "With a range A..B, each heap is a position by itself."},
     {&sub, "period", "SET", "Prove the periods of a finite set", "1,4,10", 1, 1,
      WITH(LIMIT) | SET_FILE | WITH(DOUBLE_CHECK), false, run_sub_period, NULL},
@@ -91,26 +95,26 @@ const command commands[] = {
      "Give a FILE with a set on each line, or --size and --max. A period that is not found\nwithin "
      "--limit is left blank."},
     {&sub, "pairing", "SET N", "Whether cold positions pair up three apart", "practical 1e6", 2, 2,
-     OF_A_SET, false, run_sub_pairing, NULL},
+     FOR_SUB, false, run_sub_pairing, NULL},
     {&sub, "play", "SET HEAP...", "Play a subtraction game at the terminal", "squares 20 33", 2,
      SIZE_MAX, PLAYERS | SET_FILE, false, run_sub_play, about_play},
     {&heap, "rules", "", "List the rules for games on a heap's factors", "--format csv", 0, 0, 0,
      false, run_heap_rules, NULL},
     {&heap, "cold", "RULE N | A..B", "List the cold heaps as a b-file", "sum-from-product 100", 1,
-     2, OF_A_RULE | VARIED | FILTERED, true, run_list, about_rules},
+     2, FOR_HEAP | MISERE_OR_START | COLD_LIST, true, run_list, about_rules},
     {&heap, "count", "RULE N | A..B", "Count the cold heaps", "prime-factors 1e7", 2, 2,
-     OF_A_RULE | VARIED, false, run_count, about_rules},
+     FOR_HEAP | MISERE_OR_START, false, run_count, about_rules},
     {&heap, "density", "RULE N", "Their count and density at each power of ten",
-     "three-factors 1e6 --modulus 6", 2, 2, OF_A_RULE | VARIED | ROWS, false, run_density,
+     "three-factors 1e6 --modulus 6", 2, 2, FOR_HEAP | MISERE_OR_START | ROWS, false, run_density,
      about_rules},
     {&heap, "nim", "RULE N | A..B", "List the nim-values as a b-file", "proper-divisors 100", 1, 2,
-     OF_A_RULE | NIM | WITH(START), true, run_nim, NULL},
+     FOR_HEAP | NIM_LIST | WITH(START), true, run_nim, NULL},
     {&heap, "moves", "RULE HEAP...", "Who wins on these heaps, and by which moves",
-     "prime-factors 20 33", 2, SIZE_MAX, OF_A_RULE | VARIED | WITH(WHY), false, run_moves,
+     "prime-factors 20 33", 2, SIZE_MAX, FOR_HEAP | MISERE_OR_START | WITH(WHY), false, run_moves,
      "With a range A..B, each heap is a position by itself."},
     {&taxman, "solve", "N | A..B", "Prove Taxman's best score (OEIS A019312)",
      "1..100 --format bfile", 0, 1,
-     LONG_RUN | PLANNED | BFILE | WITH(START) | WITH(AFTER) | WITH(CERTIFICATE) | REMOVAL, true,
+     LONG_RUN | DRY_RUN | BFILE | WITH(START) | WITH(AFTER) | WITH(CERTIFICATE) | REMOVAL, true,
      run_taxman_solve, NULL},
     {&taxman, "check", "FILE | DIR", "Check certificates of best scores", "2000.proof", 1, 1,
      WITH(AGAINST) | WITH(COLUMN), false, run_taxman_check,
@@ -122,14 +126,14 @@ const command commands[] = {
      "local-search. A range is compared with the parity bound if it ends by 10000, else with "
      "matching."},
     {&taxman, "bound", "N", "A score that no game beats", "10000", 1, 1,
-     PLANNED | WITH(METHOD) | REMOVAL, false, run_taxman_bound,
+     DRY_RUN | WITH(METHOD) | REMOVAL, false, run_taxman_bound,
      "The default is the parity bound, which goes to 10^5. The matching bound goes to 10^6."},
     {&taxman, "replay", "N PICK...", "Check a game, given as picks or in a file", "10 7 9 6 10 8",
      2, SIZE_MAX, REMOVAL, false, run_taxman_replay, NULL},
-    {&taxman, "play", "[N]", "Play Taxman at the terminal", "20", 0, 1, ALONE | REMOVAL, false,
-     run_taxman_play, about_play},
+    {&taxman, "play", "[N]", "Play Taxman at the terminal", "20", 0, 1, ENGINE_LEVEL | REMOVAL,
+     false, run_taxman_play, about_play},
     {&factor_game, "solve", "N | A..B", "The Factor Game's exact margin and best openings",
-     "30 --openings", 1, 1, SAVED | PLANNED | FACTOR_RULES | WITH(OPENINGS), true,
+     "30 --openings", 1, 1, CHECKPOINTS | DRY_RUN | FACTOR_RULES | WITH(OPENINGS), true,
      run_factor_game_solve, NULL},
     {&factor_game, "play", "[N]", "Play the Factor Game at the terminal", "30 --level easy", 0, 1,
      PLAYERS | FACTOR_RULES | HOUSE_RULES, false, run_factor_game_play, about_play},
@@ -138,7 +142,7 @@ const command commands[] = {
      "A file is checked for a minute, unless it has a --time-limit."},
     {NULL, "plot", "KIND SOURCE...", "Draw densities, cold positions, nim-values or scores",
      "cold squares cubes 1e7 -o cold.pdf", 1, SIZE_MAX,
-     SAVED | WITH(PER_DECADE) | WITH(START) | WITH(FIT) | WITH(MODULUS) | WITH(MISERE) |
+     CHECKPOINTS | WITH(PER_DECADE) | WITH(START) | WITH(FIT) | WITH(MODULUS) | WITH(MISERE) |
          WITH(TITLE) | SET_FILE,
      false, run_plot,
      "KIND is fs-density, fs-residues, cold, nim, heap-density, heap-residues or taxman. It "

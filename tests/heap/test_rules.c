@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 
+/* In the order of ng_heap_built_in. */
 enum { SUM_FROM_PRODUCT, PRIME_FACTORS, PROPER_DIVISORS, FACTOR_SUBTRACTOR, THREE_FACTORS, RULES };
 enum { LARGEST = 60000 };
 
@@ -67,7 +68,7 @@ START_TEST(every_rule_agrees_with_its_twin_for_any_threads_and_after_resuming) {
     static const uint32_t threads[] = {1, 2, 3, 7, 40};
     static bool start[300];
     for (uint32_t round = 0; round < effort(5); round++) {
-        const bool has_values = _i < FACTOR_SUBTRACTOR;
+        const bool has_values = !ng_heap_built_in((size_t)_i)->has_choices;
         ng_heap_game game = {ng_heap_built_in((size_t)_i), .misere = has_values && round % 3 == 1,
                              .nim_values = has_values && round % 3 == 2, .start = start};
         game.start_count = game.nim_values || !round ? 0 : random_below(NG_LENGTH(start));
@@ -232,7 +233,13 @@ START_TEST(heaps_with_many_divisors_have_every_sum_as_a_move) {
 }
 END_TEST
 
+START_TEST(every_rule_has_a_twin) {
+    ck_assert(ng_heap_built_in(RULES - 1) && !ng_heap_built_in(RULES));
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, every_rule_has_a_twin);
     tcase_add_loop_test(tests, every_rule_agrees_with_its_twin_for_any_threads_and_after_resuming,
                         0, RULES);
     tcase_add_test(tests, a_batch_is_factored_as_by_trial_division);

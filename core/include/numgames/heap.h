@@ -67,7 +67,7 @@ typedef struct {
 ng_status ng_heap_open(ng_table **table, const ng_heap_game *game, uint64_t limit,
                        const ng_run *run, ng_error *error);
 
-/* For such a table. Ranks do not share it. */
+/* For such a table. MPI ranks do not share it. */
 ng_status ng_heap_estimate(const ng_heap_game *game, uint64_t limit, const ng_run *run,
                            ng_estimate *estimate, ng_error *error);
 

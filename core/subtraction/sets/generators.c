@@ -2,16 +2,16 @@
 
 #include "base/list.h"
 
-/* Moves `term` on to the n-th, n from 1. It starts at 1, and so does `other`, which is the rule's
- * own. */
+/* Moves `term` on to the n-th, n from 1. It starts at 1, and so does `other`, which is for the
+ * recurrence's own use. */
 typedef void recurrence(mpz_t term, mpz_t other, unsigned long n);
 
-static bool follow(recurrence *rule, ng_sub_term_visitor *visit, void *context) {
+static bool follow(recurrence *next, ng_sub_term_visitor *visit, void *context) {
     mpz_t term;
     mpz_t other;
     mpz_init_set_ui(term, 1);
     mpz_init_set_ui(other, 1);
-    for (unsigned long n = 2; visit(context, term); n++) rule(term, other, n);
+    for (unsigned long n = 2; visit(context, term); n++) next(term, other, n);
     mpz_clears(term, other, NULL);
     return true;
 }

@@ -12,35 +12,43 @@
 #include <string.h>
 #include <strings.h>
 
+/* A set is *listed* by a generator, unless it has so many members that they are *sieved* as a run
+ * goes. A row has the name, the OEIS entry and the description, as in ng_sub_set_info. */
 static const struct {
     ng_sub_set_info info;
     ng_sub_kind kind;
-    int32_t shift;
+    int32_t shift; /* from each prime to its member */
     ng_sub_generator *generate;
-    const char *polynomial;
+    const char *polynomial; /* for the nth member, if there is one, so that a list can jump ahead */
 } built_in[] = {
-    {{"practical", "A005153", "Practical numbers; the game is subpract", {0, 0}},
+    {{"practical", "A005153", "Practical numbers; the game is subpract", .cold_offsets = {0}},
      .kind = NG_SUB_PRACTICAL},
-    {{"squares", "A000290", "Squares; the game is subtract-a-square", {0, 1}},
+    {{"squares", "A000290", "Squares; the game is subtract-a-square", .cold_offsets = {0, 1}},
      .generate = ng_sub_squares,
      .polynomial = "n^2"},
-    {{"cubes", "A000578", "Cubes", {0, 0}}, .generate = ng_sub_cubes, .polynomial = "n^3"},
-    {{"triangular", "A000217", "Triangular numbers", {0, 0}},
+    {{"cubes", "A000578", "Cubes", .cold_offsets = {0}},
+     .generate = ng_sub_cubes,
+     .polynomial = "n^3"},
+    {{"triangular", "A000217", "Triangular numbers", .cold_offsets = {0}},
      .generate = ng_sub_triangular,
      .polynomial = "n*(n+1)/2"},
-    {{"primes", "A000040", "Primes", {1, 0}}, .kind = NG_SUB_PRIMES},
-    {{"primes-minus-1", "A006093", "One less than a prime", {0, 0}},
+    {{"primes", "A000040", "Primes", .cold_offsets = {1, 0}}, .kind = NG_SUB_PRIMES},
+    {{"primes-minus-1", "A006093", "One less than a prime", .cold_offsets = {0}},
      .kind = NG_SUB_PRIMES,
      .shift = -1},
-    {{"powers-of-2", "A000079", "Powers of two", {0, 0}}, .generate = ng_sub_powers_of_2},
-    {{"fibonacci", "A000045", "Fibonacci numbers", {0, 0}}, .generate = ng_sub_fibonacci},
-    {{"factorials", "A000142", "Factorials", {0, 0}}, .generate = ng_sub_factorials},
-    {{"hardy-ramanujan", "A025487", "The least number with each prime signature", {0, 0}},
+    {{"powers-of-2", "A000079", "Powers of two", .cold_offsets = {0}},
+     .generate = ng_sub_powers_of_2},
+    {{"fibonacci", "A000045", "Fibonacci numbers", .cold_offsets = {0}},
+     .generate = ng_sub_fibonacci},
+    {{"factorials", "A000142", "Factorials", .cold_offsets = {0}}, .generate = ng_sub_factorials},
+    {{"hardy-ramanujan", "A025487", "The least number with each prime signature",
+      .cold_offsets = {0}},
      .generate = ng_sub_hardy_ramanujan},
-    {{"series-parallel", "A000084", "Counts of series-parallel networks", {0, 0}},
+    {{"series-parallel", "A000084", "Counts of series-parallel networks", .cold_offsets = {0}},
      .generate = ng_sub_series_parallel},
-    {{"telephone", "A000085", "Counts of involutions", {0, 0}}, .generate = ng_sub_telephone},
-    {{"left-factorials", "A003422", "Sums of the first factorials", {0, 0}},
+    {{"telephone", "A000085", "Counts of involutions", .cold_offsets = {0}},
+     .generate = ng_sub_telephone},
+    {{"left-factorials", "A003422", "Sums of the first factorials", .cold_offsets = {0}},
      .generate = ng_sub_left_factorials},
 };
 
@@ -164,6 +172,7 @@ static bool visit_number(ng_sub_term_visitor *visit, void *context, mp_limb_t n)
     return visit(context, mpz_roinit_n(term, &n, 1));
 }
 
+/* The *lone member* is the one whose parity differs from all the others, as 2 does among primes. */
 static bool visit_sieved(const ng_sub_set *set, ng_sub_term_visitor *visit, void *context) {
     bool more = visit_number(visit, context, ng_sub_lone_member(set));
     for (uint64_t first = 0; more; first += WINDOW) {
@@ -197,11 +206,11 @@ typedef struct {
 
 /* Gives up on a set that grows no faster than the squares, which has too many members to count. */
 static bool count_sparse_member(void *context, const mpz_t term) {
-    enum { TELLING_MEMBER = 256 };
+    enum { MEMBERS_TO_JUDGE_BY = 256 };
     member_count *const so_far = context;
     if (mpz_cmp_ui(term, so_far->limit) > 0) return false;
-    so_far->is_quadratic =
-        ++so_far->count == TELLING_MEMBER && mpz_cmp_ui(term, so_far->count * so_far->count) <= 0;
+    so_far->is_quadratic = ++so_far->count == MEMBERS_TO_JUDGE_BY &&
+                           mpz_cmp_ui(term, so_far->count * so_far->count) <= 0;
     return !so_far->is_quadratic;
 }
 
