@@ -43,7 +43,7 @@ test_every_command_stops_within_three_seconds() {
         stops "$command"
     done
     # The four that are left out take no time.
-    numgames --help | sed -nE '/^Commands/,/^$/s/^  ([a-z-]+( [a-z]+)?) .*/\1/p' | grep -vE '^(sub sets|heap rules|inspect|info)$' >names
+    numgames --help | sed -nE '/^Commands/,/^$/s/^  ([a-z-]+( [a-z-]+)?) .*/\1/p' | grep -vE '^(sub sets|heap rules|inspect|info)$' >names
     while read -r name; do grep -q "^$name" tried || fail "$name was not tried"; done <names
 }
 
