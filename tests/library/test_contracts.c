@@ -107,8 +107,8 @@ START_TEST(table_answers_again_after_a_time_limit) {
             .checkpoint = folder, .time_limit = 0.2, .started = has_start * ng_seconds()};
         ng_table *table = NULL;
         assert_ok(ng_fs_open(&table, 3000000000, &run, &last_error));
-        assert_fails(ng_table_count(table, 0, 3000000000, 1, &(uint64_t){0}, &last_error), NG_STOPPED,
-                     "time limit");
+        assert_fails(ng_table_count(table, 0, 3000000000, 1, &(uint64_t){0}, &last_error),
+                     NG_STOPPED, "time limit");
         count_in_time(table);
         assert_ok(ng_table_close(table, &last_error));
     }
