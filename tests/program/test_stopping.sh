@@ -29,7 +29,7 @@ test_every_command_stops_within_three_seconds() {
         "fs moves 1..1e11 --summary" "fs moves -" "fs play 1e11" "fs count 1e11 --double-check" \
         "sub members practical 1e14" "sub members factorials --terms 1e9" "sub members members 1e9" "sub cold practical 1e14" \
         "sub cold 1,4,10 1e18" "sub count squares 3e10" "sub count members 1e9 --misere" "sub count - 9" \
-        "sub count squares 1e10 --double-check" "sub density 1000000 1e18 --modulus 10000" "sub nim squares 1e9" \
+        "sub count squares 1e10 --double-check" "sub density 1000000 1e18 --step 1e9 --modulus 10000" "sub nim squares 1e9" \
         "sub nim primes 1e9 --double-check" "sub nim members 1e9" "sub moves primes 1e9 1e9" "sub period 1,1e8,3e8 --limit 1e9" \
         "sub sweep --size 5 --max 1000" "sub sweep sets --limit 1e9" "sub sweep -" "sub count 3*n+1 3e8" \
         "heap cold sum-from-product 1e10" "heap count three-factors 1e10 --double-check" "heap density prime-factors 1e10 --step 1" \
@@ -49,7 +49,7 @@ test_every_command_stops_within_three_seconds() {
 
 test_time_limit_ends_long_loops() {
     skip_if_sanitized
-    exits 75 "time limit" timeout -s KILL 20 numgames sub density 1000000 1e18 --modulus 10000 --time-limit 1s
+    exits 75 "time limit" timeout -s KILL 20 numgames sub density 1000000 1e18 --step 1e9 --modulus 10000 --time-limit 1s
     exits 75 "time limit" timeout -s KILL 20 numgames taxman strategy local-search 1..10000 --time-limit 0.1s
     exits 0 "no time to finish" timeout -s KILL 20 numgames taxman strategy local-search 1e6 --time-limit 0.5s --format json -o game
     numgames taxman replay 1e6 game | tail -1 | grep -Eq "^Player [23][0-9]{11},"
