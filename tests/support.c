@@ -29,6 +29,7 @@ uint64_t random_near_edge(uint64_t most) {
 
 uint32_t effort(uint32_t usual) {
     if (IS_SLOW_BUILD) usual = (usual + 1) / 2;
+    if (IS_EMULATED) usual = (usual + 1) / 2;
     return usual * (uint32_t)setting("NG_EFFORT");
 }
 
@@ -66,7 +67,7 @@ int main(int argc, char **argv) {
     if (!mkdtemp(scratch)) return EXIT_FAILURE;
     Suite *const suite = suite_create(argv[0]);
     TCase *const tests = tcase_create("all");
-    tcase_set_timeout(tests, effort(300));
+    tcase_set_timeout(tests, 300 * (double)setting("NG_EFFORT"));
     add_tests(tests);
     suite_add_tcase(suite, tests);
     SRunner *const runner = srunner_create(suite);

@@ -19,7 +19,7 @@ uint64_t random_below(uint64_t bound);
 /* Up to `most`, and often at or beside a multiple of 64. */
 uint64_t random_near_edge(uint64_t most);
 
-/* How many random cases to try: `usual` times NG_EFFORT, or half that where tests are slow. */
+/* How many random cases to try: `usual` times NG_EFFORT, and fewer where tests are slow. */
 uint32_t effort(uint32_t usual);
 
 /* Zeroed, and never NULL. */

@@ -32,5 +32,7 @@ START_TEST(header_that_lacks_memory_fails_and_drops_no_input) {
 END_TEST
 
 void add_tests(TCase *tests) {
+    enum { SKIPPED = 77 };
+    if (IS_EMULATED) exit(SKIPPED); /* that build is static, so dlsym finds nothing */
     tcase_add_test(tests, header_that_lacks_memory_fails_and_drops_no_input);
 }

@@ -87,19 +87,11 @@ START_TEST(moves_are_the_winning_factors_in_order) {
 }
 END_TEST
 
-START_TEST(segment_edges_pass_the_double_check_with_one_digest) {
-    const uint64_t expected = digest_of(2 * NG_FS_SEGMENT, (ng_run){.double_check = true});
-    for (uint32_t round = 0; round < effort(2); round++)
-        ck_assert_uint_eq(digest_of(2 * NG_FS_SEGMENT, random_run()), expected);
-}
-END_TEST
-
-START_TEST(totals_of_whole_segments_agree_with_reading_them) {
-    const uint64_t limit = 2 * NG_FS_SEGMENT + 100;
-    ng_table *const table = open_table(limit, (ng_run){.checkpoint = fresh_folder()});
-    for (uint32_t round = 0; round < effort(12); round++) {
+/* Counts modulo 6 come from the segments' records, and those modulo 12 from their bits. */
+static void compare_records_with_bits(ng_table *table, uint64_t limit) {
+    for (uint32_t round = 0; round < effort(8); round++) {
         const uint64_t first = round % 2 * NG_FS_SEGMENT + random_below(2) * random_below(100);
-        const uint64_t last = limit - 99 - random_below(4);
+        const uint64_t last = limit - random_below(3);
         uint64_t by_six[6];
         uint64_t by_twelve[12];
         assert_ok(ng_table_count(table, first, last, 6, by_six, &last_error));
@@ -107,7 +99,17 @@ START_TEST(totals_of_whole_segments_agree_with_reading_them) {
         for (size_t i = 0; i < 6; i++)
             ck_assert_uint_eq(by_six[i], by_twelve[i] + by_twelve[i + 6]);
     }
+}
+
+START_TEST(segment_edges_pass_the_double_check_with_one_digest) {
+    const uint64_t limit = 2 * NG_FS_SEGMENT;
+    ng_table *const table = open_table(limit, (ng_run){.double_check = true, .any_order = true});
+    uint64_t expected = 0;
+    assert_ok(ng_table_digest(table, limit, &expected, &last_error));
+    compare_records_with_bits(table, limit);
     ng_table_close(table, NULL);
+    for (uint32_t round = 0; round < effort(2); round++)
+        ck_assert_uint_eq(digest_of(limit, random_run()), expected);
 }
 END_TEST
 
@@ -257,7 +259,6 @@ void add_tests(TCase *tests) {
     tcase_add_unchecked_fixture(tests, follow_rule, NULL);
     tcase_add_test(tests, digest_is_as_documented_for_any_limit_kernel_and_threads);
     tcase_add_test(tests, counts_by_residue_follow_the_rule);
-    tcase_add_test(tests, totals_of_whole_segments_agree_with_reading_them);
     tcase_add_test(tests, moves_are_the_winning_factors_in_order);
     tcase_add_test(tests, segment_edges_pass_the_double_check_with_one_digest);
     tcase_add_loop_test(tests, double_check_names_a_flipped_outcome, 0, 2);

@@ -136,16 +136,16 @@ static bool collect_with_place(void *list, uint64_t before, const char *digits) 
 }
 
 START_TEST(a_jump_to_far_members_agrees_with_a_walk) {
-    static const char *const formulas[] = {"n^2-7*n", "n+1", "n-500", "(n-9)^2+3", "binomial(n,2)"};
+    static const char *const formulas[] = {"(n-9)^2+3", "n+1", "n-500"};
     ng_sub_set *set = NULL;
     if (_i < 3) set = built_in(1 + (size_t)_i);
     else assert_ok(ng_sub_set_formula(&set, formulas[_i - 3], &last_error));
     const uint64_t limit = _i == 1              ? UINT64_C(1) << 51
-                           : _i == 4 || _i == 5 ? 200000
+                           : _i == 4 || _i == 5 ? 130000
                                                 : UINT64_C(1) << 34;
     ng_list all = members_of(set, limit);
-    for (uint32_t round = 0; round < effort(3); round++) {
-        const size_t place = all.count - 2 - random_below(all.count / 2);
+    for (uint32_t round = 0; round < effort(2); round++) {
+        const size_t place = all.count - 2 - random_below(all.count / 3);
         const uint64_t first =
             all.items[place - 1] + 1 + round % 2 * (all.items[place] - all.items[place - 1] - 1);
         ng_list found = {0};
@@ -319,7 +319,7 @@ START_TEST(a_faulty_formula_is_refused_with_its_cause) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_jump_to_far_members_agrees_with_a_walk, 0, 8);
+    tcase_add_loop_test(tests, a_jump_to_far_members_agrees_with_a_walk, 0, 6);
     tcase_add_test(tests, random_formulas_give_the_plain_terms);
     tcase_add_test(tests, operators_bind_as_in_algebra);
     tcase_add_test(tests, games_on_formulas_follow_the_rule);

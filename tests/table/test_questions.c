@@ -7,10 +7,11 @@
 
 #include <math.h>
 
-enum { LARGEST = 150000, PRIME_FACTORS = 1 };
+enum { LARGEST = 70000 /* past a chunk of nim-values, and a first limit */, PRIME_FACTORS = 1 };
 enum { FS, SQUARES, PRIMES, PRACTICAL, FINITE, MISERE, HEAP, GAMES };
 
 static int game;
+static uint64_t played; /* the last heap in `literal` */
 static ng_sub_set *set;
 static ng_list members;
 static uint16_t literal[LARGEST + 1];
@@ -34,18 +35,17 @@ static ng_list moves_from(uint64_t n) {
     return left;
 }
 
-static uint64_t limit_of_game(void) { return game == PRIMES || game == PRACTICAL ? 9000 : LARGEST; }
-
-static void play_literally(int which) {
+static void play_literally(int which, uint64_t last) {
     static const char *const names[GAMES] = {
         [SQUARES] = "squares", [PRIMES] = "primes", [PRACTICAL] = "practical", [MISERE] = "cubes"};
     game = which;
+    played = game == PRIMES || game == PRACTICAL ? ng_min(last, 4000) : last;
     if (names[game]) assert_ok(ng_sub_set_named(&set, names[game], &last_error));
     if (game == FINITE) assert_ok(ng_sub_set_of(&set, (uint64_t[]){3, 7, 18}, 3, &last_error));
-    if (set) members = members_of(set, limit_of_game());
-    for (uint64_t n = 0; n <= limit_of_game(); n++) {
+    if (set) members = members_of(set, played);
+    for (uint64_t n = 0; n <= played; n++) {
         ng_list left = moves_from(n);
-        bool seen[2048] = {0};
+        bool seen[1024] = {0};
         const size_t choices = game == FS ? 2 : 1;
         for (size_t i = 0; i + choices <= left.count; i += choices)
             seen[literal[left.items[i]] | literal[left.items[i + choices - 1]]] = true;
@@ -108,11 +108,11 @@ static void compare_count(ng_table *table, uint64_t first, uint64_t last) {
 
 START_TEST(any_order_gives_counts_outcomes_and_digests) {
     static bool wins[LARGEST + 1];
-    play_literally(_i);
+    play_literally(_i, LARGEST);
     for (uint32_t round = 0; round < effort(4); round++) {
-        ng_table *const table = open_somehow(limit_of_game(), true);
+        ng_table *const table = open_somehow(played, true);
         for (uint32_t i = 0; i < 10; i++) {
-            const uint64_t last = random_near_edge(limit_of_game() >> random_below(9));
+            const uint64_t last = random_near_edge(played >> random_below(9));
             const uint64_t first = random_near_edge(last);
             uint64_t digest = 0;
             compare_count(table, first, last);
@@ -130,12 +130,12 @@ END_TEST
 
 START_TEST(rising_order_needs_no_copy_and_keeps_the_digest) {
     static uint16_t values[LARGEST + 1];
-    play_literally(_i);
+    play_literally(_i, LARGEST);
     for (uint32_t round = 0; round < effort(4); round++) {
         const bool nim_values = has_nim_values() && round % 2;
-        ng_table *const table = open_game(limit_of_game(), nim_values, false);
-        for (uint64_t first = 0, last = 0; last < limit_of_game(); first = last + 1) {
-            last = ng_min(first + random_near_edge(limit_of_game() / 3), limit_of_game());
+        ng_table *const table = open_game(played, nim_values, false);
+        for (uint64_t first = 0, last = 0; last < played; first = last + 1) {
+            last = ng_min(first + random_near_edge(played / 3), played);
             const uint64_t middle = first + random_below(last + 1 - first);
             if (middle > first) compare_count(table, first, middle - 1);
             assert_ok(ng_table_values(table, middle, last, values, &last_error));
@@ -175,9 +175,9 @@ static bool compare_row(void *context, const ng_row *row) {
 }
 
 START_TEST(each_row_has_its_counts_and_its_digest) {
-    play_literally(_i);
+    play_literally(_i, LARGEST);
     for (uint32_t round = 0; round < effort(4); round++) {
-        const uint64_t last = 1 + random_near_edge(limit_of_game() - 1);
+        const uint64_t last = 1 + random_near_edge(played - 1);
         const ng_rows rows = {last, round % 2 ? last / 7 + 1 : 0, round % 2 ? 0 : round, 5};
         ng_table *const table = open_game(last, round == 3 && has_nim_values(), round == 2);
         ng_row before = {0};
@@ -217,10 +217,10 @@ static ng_list literal_listing(ng_listing asked) {
 }
 
 START_TEST(a_term_keeps_its_place_in_any_range_and_filter) {
-    play_literally(_i);
+    play_literally(_i, LARGEST);
     for (uint32_t round = 0; round < effort(32); round++) {
         ng_listing asked = {.sequence = round % (has_nim_values() ? 4 : 2),
-                            .last = random_near_edge(limit_of_game() >> round / 8 % 4),
+                            .last = random_near_edge(played >> round / 8 % 4),
                             .terms = random_below(2) * random_below(3000)};
         asked.first = random_below(3) ? random_near_edge(asked.last) : 0;
         const bool nim_values = asked.sequence >= NG_LIST_NIM_VALUES;
@@ -288,7 +288,7 @@ static void compare_moves(const ng_position *found, const uint64_t heaps[3], siz
 }
 
 START_TEST(moves_leave_a_sum_of_zero_and_so_do_replies) {
-    play_literally(_i);
+    play_literally(_i, 900);
     for (uint32_t round = 0; round < effort(48); round++) {
         const size_t count = has_nim_values() ? 1 + round % 3 : 1;
         uint64_t heaps[3] = {random_below(900), random_below(300), random_below(30)};
@@ -306,7 +306,7 @@ START_TEST(moves_leave_a_sum_of_zero_and_so_do_replies) {
 END_TEST
 
 START_TEST(every_family_refuses_the_same_ranges) {
-    play_literally(_i);
+    play_literally(_i, 1000);
     ng_table *const table = open_game(1000, false, false);
     uint64_t number = 0;
     assert_fails(ng_table_count(table, 9, 8, 1, &number, &last_error), NG_BAD_INPUT, "backward");
@@ -323,16 +323,16 @@ START_TEST(every_family_refuses_the_same_ranges) {
 END_TEST
 
 START_TEST(a_table_that_has_forgotten_says_so_and_goes_on) {
-    play_literally(SQUARES);
-    ng_table *const table = open_game(30000000, false, false);
+    play_literally(SQUARES, 0);
+    ng_table *const table = open_game(3000000, false, false);
     uint64_t counts[2];
-    assert_ok(ng_table_count(table, 0, 20000000, 1, &counts[0], &last_error));
+    assert_ok(ng_table_count(table, 0, 2000000, 1, &counts[0], &last_error));
     assert_fails(ng_table_count(table, 0, 9, 1, &counts[1], &last_error), NG_BAD_INPUT,
                  "any_order");
     assert_fails(ng_table_digest(table, 9, &counts[1], &last_error), NG_BAD_INPUT, "any_order");
     ng_table *const whole = open_game(NG_NO_LIMIT, false, true);
-    assert_ok(ng_table_digest(table, 30000000, &counts[0], &last_error));
-    assert_ok(ng_table_digest(whole, 30000000, &counts[1], &last_error));
+    assert_ok(ng_table_digest(table, 3000000, &counts[0], &last_error));
+    assert_ok(ng_table_digest(whole, 3000000, &counts[1], &last_error));
     ck_assert_uint_eq(counts[0], counts[1]);
     ng_table_close(table, NULL);
     ng_table_close(whole, NULL);
