@@ -8,7 +8,7 @@ endif()
 add_compile_options(-fno-math-errno -fno-trapping-math)
 
 if(NG_SANITIZE OR NG_FUZZ)
-  add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_options(-g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
 if(NG_FUZZ)
