@@ -52,7 +52,7 @@ target_compile_options(libnumgames PUBLIC ${OpenMP_C_FLAGS})
 target_link_libraries(libnumgames PUBLIC ${core_libraries})
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS drivers/cli/*.c)
-list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
+list(FILTER cli_sources EXCLUDE REGEX "/(main|waiting)\\.c$")
 set(commit_file ${PROJECT_BINARY_DIR}/commit.c)
 add_custom_target(commit BYPRODUCTS ${commit_file}
   COMMAND ${CMAKE_COMMAND} -Dsource=${PROJECT_SOURCE_DIR} -Dfile=${commit_file}
@@ -61,7 +61,7 @@ add_library(numgames_cli STATIC ${cli_sources} ${commit_file})
 add_dependencies(numgames_cli commit)
 target_link_libraries(numgames_cli PUBLIC libnumgames ${cli_libraries} text_libraries)
 
-add_executable(numgames drivers/cli/main.c)
+add_executable(numgames drivers/cli/main.c drivers/cli/waiting.c)
 target_link_libraries(numgames PRIVATE numgames_cli)
 if(NG_STATIC)
   # The map names the libraries whose licences must go with the program.
@@ -73,7 +73,8 @@ if(NG_MPI)
   find_package(MPI COMPONENTS C)
 endif()
 if(NG_MPI AND MPI_C_FOUND)
-  add_executable(numgames-mpi drivers/mpi/main.c drivers/mpi/cpus.c drivers/mpi/messages.c)
+  add_executable(numgames-mpi drivers/mpi/main.c drivers/mpi/cpus.c drivers/mpi/messages.c
+                              drivers/cli/waiting.c)
   target_link_libraries(numgames-mpi PRIVATE numgames_cli MPI::MPI_C)
   list(APPEND programs numgames-mpi)
 endif()

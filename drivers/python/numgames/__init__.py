@@ -20,6 +20,7 @@ import json
 import os
 from typing import Any
 
+from numgames import _waiting  # noqa: F401  # isort: skip
 from numgames import _core, factor_game, fs, heap, sub, taxman
 from numgames._arguments import path
 from numgames._progress import Progress
