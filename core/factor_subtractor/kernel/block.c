@@ -1,7 +1,9 @@
 /* A block's arrays are one allocation, so that they can sit in huge pages. */
 #include "core/factor_subtractor/kernel/block.h"
 
+#include "base/compiler.h"
 #include "base/memory.h"
+#include "sieve/factor_table.h"
 
 #include <math.h>
 
@@ -27,18 +29,9 @@ static void list_moduli(ng_fs_context *context) {
     }
 }
 
-static void list_multiples(ng_fs_multiples *words, uint32_t stride) {
-    for (uint32_t i = 64; i-- > 0;) {
-        words[i * stride / 64].bits |= UINT64_C(1) << i * stride % 64;
-        words[i * stride / 64].before = i;
-    }
-}
-
 void ng_fs_context_init(ng_fs_context *context, uint64_t *const *segments, const ng_primes *primes,
                         uint64_t limit) {
     *context = (ng_fs_context){.segments = segments, .limit = limit, .primes = primes};
-    for (uint32_t stride = 1; stride < NG_FS_SHORT; stride++)
-        list_multiples(context->multiples[stride], stride);
     list_moduli(context);
 }
 
@@ -107,8 +100,9 @@ static size_t lay_out(ng_fs_block *block, uint64_t limit, size_t words) {
     /* One step of listing takes up to 16 rows, none of which has more than the first. */
     carve_pairs(block, &used, &block->listed,
                 4 * NG_FS_BATCH + 16 * (64 * words / 6 / NG_FS_SHORT + 1));
-    /* Three large primes and the small ones can each double a number's divisors. */
-    const size_t divisors = NG_FS_FACTORED_AT_ONCE << (3 + NG_FS_MOST_SMALL_FACTORS);
+    /* The plain method adds a number's to a list that is no longer than that could be. */
+    const size_t divisors =
+        ng_max(NG_FS_FACTORED_AT_ONCE * NG_FS_QUICK_DIVISORS, 2 * NG_MOST_DIVISORS);
     carve_pairs(block, &used, &block->divisors, divisors);
     block->small_primes = block->classes = carve(block, &used, divisors * half);
     return used;

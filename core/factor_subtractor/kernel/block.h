@@ -21,7 +21,9 @@ enum {
     NG_FS_BUCKET = 16,       /* slots for filed pairs in a cache line */
     NG_FS_GROUP = 64 * 64,   /* numbers in the words that one word of flags covers */
     NG_FS_FACTORED_AT_ONCE = 64,
-    NG_FS_MOST_SMALL_FACTORS = 8, /* below 64, with repeats, of a number that is factored quickly */
+    /* A number that is factored quickly has no more divisors than this, nor factors of 3. */
+    NG_FS_QUICK_DIVISORS = 720,
+    NG_FS_MOST_THREES = 8,
 };
 
 /* The moduli that a number is tried against: the 16 primes from 5 to 61, their squares, their
@@ -31,13 +33,8 @@ enum {
     NG_FS_SMALL_PRIMES = 16,
     NG_FS_HIGH_POWERS = 2 * NG_FS_SMALL_PRIMES + 2,
     NG_FS_POWERS_OF_THREE = NG_FS_HIGH_POWERS + NG_FS_SMALL_PRIMES,
-    NG_FS_MODULI = NG_FS_POWERS_OF_THREE + NG_FS_MOST_SMALL_FACTORS + 1
+    NG_FS_MODULI = NG_FS_POWERS_OF_THREE + NG_FS_MOST_THREES + 1
 };
-
-/* The multiples of a stride in one word of many, and how many come before it. */
-typedef struct {
-    uint64_t bits, before;
-} ng_fs_multiples;
 
 /* What all the blocks of a window have in common. */
 typedef struct {
@@ -47,7 +44,6 @@ typedef struct {
     uint64_t limit;            /* no pair past it is wanted */
 
     const ng_primes *primes;
-    ng_fs_multiples multiples[NG_FS_SHORT][NG_FS_SHORT]; /* by stride, and then word */
     /* An odd m divides a 32-bit x if x times m's inverse is at most UINT32_MAX / m. */
     uint32_t moduli[NG_FS_MODULI], inverses[NG_FS_MODULI], quotients[NG_FS_MODULI];
 } ng_fs_context;

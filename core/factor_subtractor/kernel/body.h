@@ -124,11 +124,10 @@ static void prepare(ng_fs_block *block, const ng_list *pushed) {
     /* These two classes settle most multiples of 6, which spares factoring them. */
     file_class_where_needed(block, (pair_class){4, 3});
     file_class_where_needed(block, (pair_class){3, 4});
+    block->phase = NG_FS_PUSHING;
     file_first_in_each_chain(block);
     /* The new winners are 0 or 1 modulo 6, and no filed near number is, so no count changes. */
-    for (uint32_t word = 0; word < block->words; word++)
-        outcomes[word] |= block->lookups.sure_winners[word];
-    block->phase = NG_FS_PUSHING;
+    for (uint32_t word = 0; word < block->words; word++) outcomes[word] |= long_winners(block, word);
     choose_all_words(block, block->changed);
     choose_all_words(block, block->pending_words);
     choose_all_words(block, block->dirty);

@@ -102,21 +102,23 @@ NG_INLINE void put_in_buckets(ng_fs_block *block, ng_fs_pairs pairs, uint32_t *f
         *(vector *)(filed + i) = hs << H_SHIFT | flags | nears % 64;
         wins += append_lanes(winners + wins, winning, offsets);
     }
-    /* A long block's buckets outgrow the caches, and stores that miss wait one behind another. */
+    /* Slots are taken first, since a store whose address is late holds up the loads after it. */
+    uint32_t *const taken = far_wins ? far_wins : words;
 #pragma GCC unroll 4
-    for (size_t i = 0; i < pairs.count; i++) __builtin_prefetch(slots + ends[words[i]], 1);
-#pragma GCC unroll 2
     for (size_t i = 0; i < pairs.count; i++) {
-        uint32_t slot = ends[words[i]];
+        uint32_t *const end = &ends[words[i]];
+        uint32_t slot = *end;
         if (NG_UNLIKELY(slot % NG_FS_BUCKET == LINK)) {
             slots[slot] = block->slot_count;
             slot = block->slot_count;
             block->slot_count += NG_FS_BUCKET;
         }
-        ends[words[i]] = slot + 1;
-        slots[slot] = filed[i];
-        if (far_wins) far_wins[i] = slot;
+        *end = slot + 1;
+        taken[i] = slot;
+        __builtin_prefetch(slots + slot, 1);
     }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < pairs.count; i++) slots[taken[i]] = filed[i];
     assert(block->slot_count <= block->slot_room);
     uint8_t *const restrict winning_pairs = block->winning_pairs;
 #pragma GCC unroll 4
@@ -126,6 +128,7 @@ NG_INLINE void put_in_buckets(ng_fs_block *block, ng_fs_pairs pairs, uint32_t *f
     }
     if (block->phase == NG_FS_GUESSING) {
         uint64_t *const restrict sure_winners = block->lookups.sure_winners;
+#pragma GCC unroll 4
         for (size_t i = 0; i < wins; i++) ng_set_bit(sure_winners, winners[i]);
     }
     if (block->phase != NG_FS_DECIDING) return;

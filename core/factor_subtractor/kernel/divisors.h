@@ -17,6 +17,7 @@ typedef struct {
     vector twos, threes;
     vector small;             /* those from 5 to 61, with repeats, packed */
     uint32_t large[3][LANES]; /* or 0 */
+    vector divisors;          /* how many they make, at most */
     uint32_t incomplete;      /* the lanes that have more than this can hold */
 } factorizations;
 
@@ -59,18 +60,22 @@ static inline uint32_t may_have_long_divisors(const ng_fs_block *block, const ui
     return lanes;
 }
 
+/* Of powers of two. */
+static inline vector exponents_of(vector powers) {
+    return ((vector) __builtin_convertvector((signed_vector)powers, real_vector) >> 23) - 127;
+}
+
 static inline void try_small_primes(const ng_fs_block *block, vector offsets,
                                     factorizations *found) {
-    vector twos = {0};
+    const vector low_bits = ((uint32_t)block->start + offsets) | 2 << MOST_OF_ONE_PRIME;
+    const vector twos = exponents_of(low_bits & -low_bits);
     vector threes = {0};
     vector others = {0};
     vector small = {0};
     vector high_powers = {0};
 #pragma GCC unroll 16
-    for (uint32_t i = 0; i < NG_FS_MOST_SMALL_FACTORS + 1; i++) {
-        twos -= (vector)((((uint32_t)block->start + offsets) & ((2U << i) - 1)) == 0);
-        threes -= divisible(block, offsets, NG_FS_POWERS_OF_THREE + i);
-    }
+    for (uint32_t i = NG_FS_POWERS_OF_THREE; i < NG_FS_MODULI; i++)
+        threes -= divisible(block, offsets, i);
 #pragma GCC unroll 4
     for (uint32_t i = 0; i < NG_FS_HIGH_POWERS; i++) {
         const vector divides = divisible(block, offsets, i);
@@ -86,7 +91,9 @@ static inline void try_small_primes(const ng_fs_block *block, vector offsets,
     found->small = small;
     found->incomplete = lanes_less(high_powers, all(0)) |
                         lanes_less(all(32 / SMALL_PRIME_BITS), others) |
-                        lanes_less(all(NG_FS_MOST_SMALL_FACTORS), twos + threes + others);
+                        lanes_less(all(MOST_OF_ONE_PRIME), twos) |
+                        lanes_less(all(NG_FS_MOST_THREES), threes);
+    found->divisors = (twos + 1) * (threes + 1) << others % 8;
 }
 
 static inline uint32_t square_divides(uint32_t p, double n) {
@@ -119,7 +126,10 @@ static inline void read_large_primes(const ng_fs_block *block, const uint32_t *o
         repeated[lane] =
             square_divides(found->large[0][lane], n) | square_divides(found->large[1][lane], n);
     }
-    found->incomplete |= lanes_less(all(0), load(repeated));
+    for (uint32_t i = 0; i < 3; i++)
+        found->divisors += found->divisors & (vector)(load(found->large[i]) != 0);
+    found->incomplete |=
+        lanes_less(all(0), load(repeated)) | lanes_less(all(NG_FS_QUICK_DIVISORS), found->divisors);
     for (uint64_t full = lanes_less(all(0), load(found->large[2])) & ~found->incomplete; full;) {
         const uint32_t lane = ng_take_lowest(&full, 0);
         found->incomplete |= (uint32_t)!accounts_for(found, lane, block->start + offsets[lane])

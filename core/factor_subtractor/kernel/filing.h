@@ -78,53 +78,36 @@ static void file_and_watch(ng_fs_block *block, ng_fs_watches *watches, ng_fs_pai
 typedef struct {
     /* From the block's start. Any before the window is given as the last such number. */
     int32_t offsets[NG_FS_BATCH + LANES];
-    /* The byte of the table that has it, and which bit. */
-    uint32_t bytes[NG_FS_BATCH + LANES], bits[NG_FS_BATCH + LANES];
+    uint32_t outcomes[NG_FS_BATCH + LANES]; /* in the lowest bit, for those before the window */
 } far_numbers;
 
-/* Prefetches keep three times as many cache misses in flight as loads do, and the divisions for
- * later pairs fill the wait. */
+/* Prefetches keep three times as many cache misses in flight as loads do. */
 static inline void look_up(const ng_fs_block *block, ng_fs_pairs pairs,
                            far_numbers *restrict fars) {
+    typedef uint32_t __attribute__((may_alias)) half_word;
     uint64_t *const *const restrict table = block->context->segments;
     const double start = (double)(int64_t)block->start;
-    const double last_known = (double)(int64_t)(block->context->start - 1);
-    const uint8_t *bytes[NG_FS_BATCH + LANES];
-    for (size_t first = 0; first < pairs.count; first += LANES) {
-        /* Lanes past the end repeat the first pair. */
-        const vector is_pair = (vector)(lane_numbers() < (uint32_t)(pairs.count - first));
-        uint32_t offsets[LANES];
-        uint32_t hs[LANES];
-        uint32_t segments[LANES];
-        uint32_t places[LANES];
-        *(vector *)offsets =
-            (load(pairs.offsets + first) & is_pair) | (pairs.offsets[0] & ~is_pair);
-        *(vector *)hs = (load(pairs.hs + first) & is_pair) | (pairs.hs[0] & ~is_pair);
+    const double last_known = (double)(int64_t)(block->context->start - 1) - start;
+    uint64_t known[NG_FS_BATCH + LANES];
+    /* Lanes past the end hold anything, and the comparisons keep even a NaN within bounds. */
 #pragma omp simd
-        for (size_t lane = 0; lane < LANES; lane++) {
-            const size_t i = first + lane;
-            const double n = start + (int32_t)offsets[lane];
-            const double far = n - n / (int32_t)hs[lane];
-            const uint64_t known = as_integer(far < last_known ? far : last_known);
-            fars->offsets[i] = (int32_t)((far > last_known ? far : last_known) - start);
-            segments[lane] = (uint32_t)(known / NG_FS_SEGMENT);
-            fars->bits[i] = (uint32_t)known % 8;
-            places[lane] = (uint32_t)known % NG_FS_SEGMENT / 8;
-        }
-        __asm__("" : "+m"(segments), "+m"(places)); /* or GCC extracts each lane, which is slower */
-#pragma GCC unroll 16
-        for (size_t lane = 0; lane < LANES; lane++) {
-            const uint8_t *byte = (const uint8_t *)table[segments[lane]] + places[lane];
-            __asm__("" : "+r"(byte));
-            bytes[first + lane] = byte;
-            __builtin_prefetch(byte, 0, 2);
-        }
+    for (size_t i = 0; i < (pairs.count + LANES - 1) / LANES * LANES; i++) {
+        const double far = (int32_t)pairs.offsets[i] - cofactor(start, pairs.offsets[i], pairs.hs[i]);
+        known[i] = as_integer(start + (far < last_known ? far : last_known));
+        fars->offsets[i] = (int32_t)(far > last_known ? far : last_known);
     }
-#pragma GCC unroll 8
+    const half_word *places[NG_FS_BATCH];
+#pragma GCC unroll 4
     for (size_t i = 0; i < pairs.count; i++) {
-        uint32_t byte = *bytes[i];
-        __asm__("" : "+r"(byte)); /* or GCC makes a gather of it */
-        fars->bytes[i] = byte;
+        const half_word *const segment = (const half_word *)table[known[i] / NG_FS_SEGMENT];
+        places[i] = segment + known[i] % NG_FS_SEGMENT / 32;
+        __builtin_prefetch(places[i], 0, 2);
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < pairs.count; i++) {
+        uint32_t outcome = *places[i] >> known[i] % 32;
+        __asm__("" : "+r"(outcome)); /* or GCC makes a gather of it */
+        fars->outcomes[i] = outcome;
     }
 }
 
@@ -151,7 +134,7 @@ static void file_one_batch(ng_fs_block *block, ng_fs_pairs pairs) {
     for (size_t i = 0; i < pairs.count; i += LANES) {
         const uint32_t lanes = lanes_below(pairs.count - i);
         const uint32_t known = lanes_less(load((uint32_t *)fars.offsets + i), all(-in_window));
-        const uint32_t losing = lanes_less(load(fars.bytes + i) >> load(fars.bits + i) & 1, all(1));
+        const uint32_t losing = ~lanes_less(load(fars.outcomes + i) << 31, all(0));
         append_chosen(&chosen, lanes & known & losing, load(pairs.offsets + i), load(pairs.hs + i));
         unknown |= lanes & ~known;
     }

@@ -32,10 +32,10 @@ static inline uint64_t nonzero_bytes(const uint8_t *bytes) {
     return _mm512_test_epi8_mask(line, line);
 }
 
-static inline uint64_t short_winners(const ng_fs_lookups *lookups, uint32_t word, uint64_t before,
-                                     uint64_t outcomes) {
-    const __m512i low = _mm512_set1_epi64((int64_t)before);
-    const __m512i high = _mm512_set1_epi64((int64_t)outcomes);
+static inline uint64_t short_winners(const ng_fs_lookups *lookups, uint32_t word,
+                                     const uint64_t *outcomes) {
+    const __m512i low = _mm512_set1_epi64((int64_t)outcomes[-1]);
+    const __m512i high = _mm512_set1_epi64((int64_t)outcomes[0]);
     const __m512i hs = _mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7);
     __m512i found = _mm512_setzero_si512();
 #pragma GCC unroll 8

@@ -59,21 +59,22 @@ static inline uint64_t nonzero_bytes(const uint8_t *bytes) {
 }
 
 static inline void mask_periods(ng_fs_masks *masks, const uint64_t *far_words, uint32_t h,
-                                const ng_fs_context *context) {
-    (void)context;
-    mask_periods_by_shifts(masks, far_words, h);
+                                size_t count) {
+    mask_periods_by_shifts(masks, far_words, h, count);
 }
 
-static inline uint64_t short_winners(const ng_fs_lookups *lookups, uint32_t word, uint64_t before,
-                                     uint64_t outcomes) {
-    /* Moving the second lane up by one more lets a single shift serve rows h and h + 1. */
-    const two_words losers = {~outcomes, ~outcomes << 1 | ~before >> 63};
-    const two_words losers_before = {~before, ~before << 1};
-    two_words found = {0};
+static inline uint64_t short_winners(const ng_fs_lookups *lookups, uint32_t word,
+                                     const uint64_t *outcomes) {
+    /* Moving the second lane up by eight more lets a single shift serve rows h and h + 8. */
+    const two_words losers = {~outcomes[0], ~outcomes[0] << 8 | ~outcomes[-1] >> 56};
+    const two_words losers_before = {~outcomes[-1], ~outcomes[-1] << 8};
+    two_words found = *(const two_words *)mask_of(lookups, word, 0) & losers;
 #pragma GCC unroll 16
-    for (uint32_t h = 2; h < NG_FS_SHORT; h += 2)
-        found |= *(const two_words *)&lookups->masks[h / 8][word].rows[h % 8] &
+    for (uint32_t slot = 2; slot < NG_FS_SHORT; slot += 2) {
+        const uint32_t h = row_in_slot(slot);
+        found |= *(const two_words *)mask_of(lookups, word, h) &
                  (losers << h | losers_before >> (64 - h));
+    }
     return found[0] | found[1];
 }
 

@@ -11,6 +11,8 @@
 enum { SELECT = 0xca /* a ? b : c */, ROUND_UP = _MM_FROUND_TO_POS_INF | _MM_FROUND_NO_EXC };
 enum { CHUNK = 16 /* vectors of each row between transpositions, so that they stay in L1 */ };
 
+static inline uint32_t slot_of_row(uint32_t h) { return h; }
+
 static inline __m512i all_words(uint64_t value) { return _mm512_set1_epi64((int64_t)value); }
 
 /* For each of eight words: where its first multiple of h is, and that multiple's far number. */

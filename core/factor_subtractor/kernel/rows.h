@@ -38,7 +38,16 @@ NG_INLINE void list_pairs(const ng_fs_lookups *lookups, pair_class class, uint32
     const uint32_t wanted = lanes_less(hs, all(lookups->root + 1));
     vector offsets = first_offsets(lookups, h, class);
     /* A number of steps that seldom changes spares a mispredicted branch in every row. */
-    for (uint32_t reach = 0; reach < size; reach += 6 * h, offsets += 6 * hs)
+    uint32_t reach = 0;
+    const uint32_t last_h = h + 6 * (LANES - 1);
+    if (last_h <= lookups->root)
+        for (uint32_t most = 6 * last_h; most <= size; most += 6 * last_h, reach += 6 * h) {
+            *(vector *)(to->offsets + to->count) = offsets;
+            *(vector *)(to->hs + to->count) = hs;
+            to->count += LANES;
+            offsets += 6 * hs;
+        }
+    for (; reach < size; reach += 6 * h, offsets += 6 * hs)
         append_chosen(to, wanted & lanes_less(offsets, all(size)), offsets, hs);
 }
 

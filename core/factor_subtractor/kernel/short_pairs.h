@@ -8,17 +8,17 @@
 /* A pair whose far number loses is sure to win, or nearly, if its near number is 2 or 5 modulo 6.
  * It is likely to if that is 3, as it is for a multiple of 6 in a row that is 3. */
 static inline void make_forecasts(const ng_fs_lookups *lookups) {
-    for (uint32_t word = 0; word < lookups->words; word++) {
-        const uint64_t in_table = lookups->start / 64 + word;
-        const uint64_t sure =
-            short_winners(lookups, word, ~with_residues(SURE_LOSERS, in_table - 1),
-                          ~with_residues(SURE_LOSERS, in_table));
+    uint64_t pattern[4];
+    for (uint32_t i = 0; i < NG_LENGTH(pattern); i++) pattern[i] = ~with_residues(SURE_LOSERS, i + 2);
+    const ng_fs_lookups own = *lookups;
+    for (uint32_t word = 0, phase = (uint32_t)(own.start / 64 % 3); word < own.words; word++) {
+        const uint64_t sure = short_winners(&own, word, pattern + 1 + phase);
         uint64_t likely = 0;
 #pragma GCC unroll 8
-        for (uint32_t h = 3; h < NG_FS_SHORT; h += 6)
-            likely |= lookups->masks[h / 8][word].rows[h % 8];
-        lookups->sure_winners[word] = sure;
-        lookups->likely_winners[word] = sure | (likely & with_residues(1 << 0, in_table));
+        for (uint32_t h = 3; h < NG_FS_SHORT; h += 6) likely |= *mask_of(&own, word, h);
+        own.sure_winners[word] = sure;
+        own.likely_winners[word] = sure | (likely & every_nth_bit(6) << 2 * phase);
+        phase = phase == 2 ? 0 : phase + 1;
     }
 }
 
@@ -41,7 +41,7 @@ static inline void try_words(const ng_fs_block *block, const uint32_t *words, si
     for (size_t i = 0; i < count; i++) {
         const uint64_t *const at = outcomes + words[i];
         flips[i] = at[0] ^ (long_winners(block, words[i]) |
-                            short_winners(&block->lookups, words[i], at[-1], at[0]));
+                            short_winners(&block->lookups, words[i], at));
     }
     for (size_t i = 0; i < count; i++) outcomes[words[i]] ^= flips[i];
 }

@@ -33,9 +33,18 @@ static inline uint64_t nonzero_bytes(const uint8_t *bytes);
 static void mask_row_group(const ng_fs_context *context, const ng_fs_lookups *lookups,
                            uint32_t group);
 
-/* The numbers in a word of the block that win by a short pair, if the outcomes are these. */
-static inline uint64_t short_winners(const ng_fs_lookups *lookups, uint32_t word, uint64_t before,
-                                     uint64_t outcomes);
+/* Where a short row's mask lies among a word's. */
+static inline uint32_t slot_of_row(uint32_t h);
+
+/* The numbers in a word of the block that win by a short pair, if `outcomes` points to that word's,
+ * and has the word before's before it. */
+static inline uint64_t short_winners(const ng_fs_lookups *lookups, uint32_t word,
+                                     const uint64_t *outcomes);
+
+static inline const uint64_t *mask_of(const ng_fs_lookups *lookups, uint32_t word, uint32_t h) {
+    const uint32_t slot = slot_of_row(h);
+    return &lookups->masks[slot / NG_FS_ROWS_IN_LINE][word].rows[slot % NG_FS_ROWS_IN_LINE];
+}
 
 /* Bits 0, stride, 2 * stride and so on. */
 NG_INLINE uint64_t every_nth_bit(uint32_t stride) {

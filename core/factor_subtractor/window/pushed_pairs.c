@@ -1,11 +1,11 @@
 #include "core/factor_subtractor/window/pushed_pairs.h"
 
-enum { MOST_SPARE_ROOM = 1 << 12 };
+enum { MOST_SPARE_ROOM = 256, DAY = 1 << 13 /* numbers that share a list at the end */ };
 
 /* Later numbers get later lists. */
 static uint32_t list_for(uint64_t now, uint64_t n) {
-    const uint32_t place = (63 - (uint32_t)__builtin_clzll((now ^ n) | 1)) / 4;
-    return 16 * place + (n >> 4 * place & 15);
+    const uint32_t place = (63 - (uint32_t)__builtin_clzll((now ^ n) / DAY | 1)) / 8;
+    return 256 * place + (n / DAY >> 8 * place & 255);
 }
 
 void ng_fs_calendar_add(ng_fs_calendar *calendar, const ng_list *pairs, ng_list *due) {

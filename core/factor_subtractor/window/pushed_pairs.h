@@ -5,11 +5,11 @@
 
 #include "core/factor_subtractor/window/layout.h"
 
-/* A radix heap: a pair's list is for the first hex digit in which its n differs from `now`, so
+/* A radix heap: a pair's list is for the first byte in which its day differs from `now`'s, so
  * moving on touches few pairs that are not yet due. All zero is an empty one. */
 typedef struct {
     uint64_t now; /* no pair in it is earlier */
-    ng_list lists[12 * 16];
+    ng_list lists[5 * 256];
     bool out_of_memory;
 } ng_fs_calendar;
 
