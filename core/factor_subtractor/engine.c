@@ -9,7 +9,7 @@ ng_status ng_fs_engine_init(ng_fs_engine *engine, const ng_runner *runner, ng_fs
     *engine = (ng_fs_engine){
         .runner = runner, .plan = plan, .sample_seed = (uint64_t)(ng_seconds() * 1e9)};
     ng_fs_store *const store = &engine->store;
-    NG_TRY(ng_fs_store_init(store, plan.last, saved, plan.slots, plan.sharing.workers, error));
+    NG_TRY(ng_fs_store_init(store, plan.last, saved, plan.slots, ng_fs_plan_threads(&plan), error));
     store->stripe = plan.stripe;
     if (compresses) NG_TRY(ng_fs_store_add_codecs(store, error));
     return ng_primes_init(&engine->primes, (uint32_t)ng_isqrt(plan.last) + 64)
@@ -60,27 +60,53 @@ static ng_status prepare_step(ng_fs_engine *engine, uint64_t end, ng_error *erro
     return NG_OK;
 }
 
-static ng_status check_own_share(ng_fs_engine *engine, ng_fs_layout layout, ng_error *error) {
+static ng_status check_samples(ng_fs_engine *engine, uint64_t start, uint64_t end,
+                               ng_error *error) {
     if (ng_fs_window_ran_out_of_memory(&engine->window)) return NG_OUT_OF_MEMORY(error);
-    const ng_fs_sharing sharing = engine->plan.sharing;
-    return ng_fs_check_samples(&engine->store, &engine->primes, engine->sample_seed,
-                               ng_fs_share_start(layout, sharing, sharing.share),
-                               ng_fs_share_start(layout, sharing, sharing.share + 1), error);
+    return ng_fs_check_samples(&engine->store, &engine->primes, engine->sample_seed, start, end,
+                               error);
 }
 
 static ng_fs_layout next_window(const ng_fs_engine *engine, uint64_t start) {
     return ng_fs_lay_out(engine->plan.sharing, start, engine->plan.last);
 }
 
+typedef struct {
+    ng_fs_store *store;
+    uint64_t bytes;
+    ng_status status;
+    ng_error *error;
+} piece_to_write;
+
+static void write_piece(void *context) {
+    piece_to_write *const piece = context;
+    piece->status = ng_fs_store_write(piece->store, piece->bytes, piece->error);
+}
+
+/* Writes to one file take turns in the kernel, so threads cannot share them out. One writes the
+ * last step's segments beside this step's windows, a little faster than those make new ones. */
+static ng_status decide_and_write(ng_fs_engine *engine, ng_fs_layout layout, ng_error *error) {
+    piece_to_write piece = {.store = &engine->store,
+                            .bytes = (layout.end - layout.start) / NG_FS_NUMBERS_IN_A_BYTE,
+                            .error = error};
+    const ng_fs_chore chore = {write_piece, &piece};
+    ng_fs_window_decide(&engine->window, layout, NULL, engine->plan.has_writer ? &chore : NULL);
+    return piece.status;
+}
+
+/* A window has too few samples for all threads, so they wait for the step's end if they can. */
 static ng_status decide_alone(ng_fs_engine *engine, uint64_t end, ng_error *error) {
-    for (bool stop = false; !stop && engine->decided < end;) {
+    uint64_t sampled = engine->decided;
+    for (bool stop = engine->decided >= end; !stop;) {
         const ng_fs_layout layout = next_window(engine, engine->decided);
-        const ng_fs_span readers = {layout.start, next_window(engine, layout.end).end};
+        const ng_fs_span readers = {layout.start, layout.end};
         NG_TRY(ng_fs_store_focus(&engine->store, NG_FS_THIS_WINDOW, readers, error));
-        stop = ng_runner_should_stop(engine->runner);
-        ng_fs_window_decide(&engine->window, layout, NULL);
+        stop = ng_runner_should_stop(engine->runner) || layout.end >= end;
+        NG_TRY(decide_and_write(engine, layout, error));
         engine->decided = layout.end;
-        NG_TRY(check_own_share(engine, layout, error));
+        if (!stop && ng_fs_plan_keeps_all_read(&engine->plan)) continue;
+        NG_TRY(check_samples(engine, sampled, layout.end, error));
+        sampled = layout.end;
     }
     engine->store.focus[NG_FS_THIS_WINDOW] = (ng_fs_span){0};
     return NG_OK;
@@ -89,13 +115,16 @@ static ng_status decide_alone(ng_fs_engine *engine, uint64_t end, ng_error *erro
 /* One that fails goes on to the end, since the others are waiting for it. */
 static ng_status decide_together(ng_fs_engine *engine, uint64_t end, ng_error *error) {
     const ng_fs_partners *const partners = engine->partners;
+    const ng_fs_sharing sharing = engine->plan.sharing;
     ng_status status = NG_OK;
     for (bool stop = false; !stop && engine->decided < end;) {
         const ng_fs_layout layout = next_window(engine, engine->decided);
         stop = partners->decide_window(partners->context, &engine->window, layout,
                                        ng_runner_should_stop(engine->runner));
         engine->decided = layout.end;
-        if (status == NG_OK) status = check_own_share(engine, layout, error);
+        if (status == NG_OK)
+            status = check_samples(engine, ng_fs_share_start(layout, sharing, sharing.share),
+                                   ng_fs_share_start(layout, sharing, sharing.share + 1), error);
     }
     partners->end_windows(partners->context);
     return partners->agree(partners->context, status, error);
@@ -107,15 +136,14 @@ static ng_status finish_segments(ng_fs_engine *engine, ng_error *error) {
                                                         : engine->decided / NG_FS_SEGMENT;
     assert(store->count <= end && end <= store->placed);
     if (engine->partners)
-        NG_TRY(engine->partners->finish_segments(engine->partners->context, end, error));
+        return engine->partners->finish_segments(engine->partners->context, end, error);
     while (store->count < end) {
+        NG_TRY(ng_fs_store_write(store, UINT64_MAX, error));
         const uint64_t count = ng_fs_store_summarize(store, store->count, end, 1);
         for (uint64_t i = 0; i < count; i++)
-            NG_TRY(ng_fs_store_finish(store, &store->summaries[i], ng_fs_store_packed(store, i),
-                                      error));
+            NG_TRY(ng_fs_store_finish(store, &store->summaries[i], error));
     }
-    if (store->archive) ng_fs_archive_start_writing(store->archive);
-    return NG_OK;
+    return engine->plan.has_writer ? NG_OK : ng_fs_store_write(store, UINT64_MAX, error);
 }
 
 /* A step decides a segment for each thread, which then counts and compresses it. */

@@ -8,7 +8,11 @@
 
 #include <inttypes.h>
 
-enum { SLOTS_TO_READ = 4, MOST_BORROWED_ROWS = 64 };
+enum {
+    SLOTS_TO_READ = 4,
+    MOST_BORROWED_ROWS = 64,
+    THREADS_WORTH_A_WRITER = 16, /* fewer lose less by waiting for the writes */
+};
 
 static uint64_t window_length(const ng_fs_plan *plan) {
     return ng_fs_longest_window(plan->sharing, plan->last);
@@ -24,14 +28,18 @@ static uint64_t most_slots(const ng_fs_plan *plan) {
                   plan->last / NG_FS_SEGMENT + 1);
 }
 
+bool ng_fs_plan_keeps_all_read(const ng_fs_plan *plan) {
+    return plan->sharing.shares == 1 && plan->slots >= most_slots(plan);
+}
+
 static uint64_t fewest_slots(const ng_fs_plan *plan, const ng_run *run, uint64_t borrowed_rows) {
     const uint64_t shares = plan->sharing.shares;
     if (shares == 1 && !run->checkpoint) return most_slots(plan);
-    uint64_t slots = ng_fs_most_read_by(2 * window_length(plan), plan->last);
+    uint64_t slots = ng_fs_most_read_by(window_length(plan), plan->last);
     if (shares > 1) {
-        /* For a question, and for its share of three windows. */
+        /* For a question, and for its share of two windows. */
         const uint64_t in_share = window_length(plan) / shares / NG_FS_SEGMENT + 2;
-        const uint64_t borrowed = borrowed_rows * (2 + 3 * in_share);
+        const uint64_t borrowed = borrowed_rows * (2 + 2 * in_share);
         slots = ng_max(slots,
                        plan->stripe.newest + ng_fs_most_to_be_read(plan->last) / shares + borrowed);
     }
@@ -54,24 +62,26 @@ static uint64_t bytes_for(ng_fs_plan plan, bool compresses) {
     return NG_BASE_MEMORY + plan.slots * NG_FS_SEGMENT_BYTES +
            plan.last / NG_FS_SEGMENT * per_segment + 2 * ng_isqrt(plan.last) +
            ng_fs_window_bytes(plan.sharing, plan.last) +
-           (compresses ? plan.sharing.workers * (uint64_t)NG_FS_CODEC_BYTES : 0);
+           (compresses ? ng_fs_plan_threads(&plan) * (uint64_t)NG_FS_CODEC_BYTES : 0);
 }
 
 /* Borrowing about two rows for each rank keeps the bytes that a rank receives for a number
  * constant. Borrowing more saves memory. Only whole segments are archived. */
-static ng_fs_plan least_plan(uint64_t limit, const ng_run *run, uint32_t workers, bool compresses) {
+static ng_fs_plan least_plan(uint64_t limit, const ng_run *run, uint32_t threads, bool compresses) {
     const ng_team *const team = run->team;
+    const bool has_writer = compresses && !team && threads >= THREADS_WORTH_A_WRITER;
     const ng_fs_plan plan = {.last = compresses ? limit | (NG_FS_SEGMENT - 1)
                                                 : ng_max(limit | 63, NG_FS_FIRST_WINDOW - 1),
-                             .sharing = {workers, team ? team->size : 1, team ? team->rank : 0}};
+                             .sharing = {threads - has_writer, team ? team->size : 1, team ? team->rank : 0},
+.has_writer = has_writer};
     const uint64_t rows = ng_min(9 * (uint64_t)plan.sharing.shares / 4, MOST_BORROWED_ROWS);
     const ng_fs_plan fast = with_borrowed_rows(plan, run, rows);
     const ng_fs_plan small = with_borrowed_rows(plan, run, MOST_BORROWED_ROWS);
     return bytes_for(fast, compresses) > run->memory && small.slots < fast.slots ? small : fast;
 }
 
-static uint64_t least_bytes(uint64_t limit, const ng_run *run, uint32_t workers, bool compresses) {
-    return bytes_for(least_plan(limit, run, workers, compresses), compresses);
+static uint64_t least_bytes(uint64_t limit, const ng_run *run, uint32_t threads, bool compresses) {
+    return bytes_for(least_plan(limit, run, threads, compresses), compresses);
 }
 
 static ng_status refuse(uint64_t limit, const ng_run *run, bool compresses, ng_error *error) {
@@ -100,9 +110,9 @@ static ng_status refuse(uint64_t limit, const ng_run *run, bool compresses, ng_e
 
 ng_status ng_fs_make_plan(ng_fs_plan *plan, uint64_t limit, const ng_run *run, bool compresses,
                           ng_error *error) {
-    uint32_t workers = run->threads;
-    while (workers > 1 && least_bytes(limit, run, workers, compresses) > run->memory) workers--;
-    *plan = least_plan(limit, run, workers, compresses);
+    uint32_t threads = run->threads;
+    while (threads > 1 && least_bytes(limit, run, threads, compresses) > run->memory) threads--;
+    *plan = least_plan(limit, run, threads, compresses);
     const uint64_t least = bytes_for(*plan, compresses);
     if (least > run->memory) {
         plan->slots = SLOTS_TO_READ;

@@ -103,20 +103,17 @@ static void prepare_with_repeats(ng_fs_block *block, const ng_list *pushed) {
     ng_list_free(&pairs);
 }
 
-static void send_nothing(void *rounds, const ng_fs_window *window, uint32_t round, bool changed) {
-    (void)rounds, (void)window, (void)round, (void)changed;
-}
-
-/* Turns all that the blocks after the first have guessed into its opposite, for round 2 to read. */
+/* Turns all that the blocks after the first have guessed into its opposite, for the next round. */
 static bool spoil_guesses(void *rounds, ng_fs_window *window, uint32_t round, bool changed) {
     const ng_fs_layout layout = window->layout;
     const uint64_t words = (layout.end - layout.start) / 64;
     *(uint32_t *)rounds = (uint32_t)ng_max(*(uint32_t *)rounds, round);
     for (uint64_t word = layout.block_words; word < words; word++) {
-        if (round == 1) window->guesses[1][word] ^= UINT64_MAX;
-        if (round == 2) window->changed[0][word / 64] |= UINT64_C(1) << word % 64;
+        if (round == NG_FS_FORECAST || round == NG_FS_GUESS)
+            window->guesses[round % 2][word] ^= UINT64_MAX;
+        if (round == NG_FS_CORRECT) window->changed[round % 2][word / 64] |= UINT64_C(1) << word % 64;
     }
-    return changed || round == 2;
+    return changed || round == NG_FS_CORRECT;
 }
 
 /* Returns the most rounds that a window took, if it was misled. */
@@ -129,15 +126,15 @@ static uint32_t decide_and_compare(const history *past, ng_kernel kernel, uint32
     assert_ok(ng_fs_window_init(window, kernel, sharing, past->segments, &primes, past->end - 1,
                                 &last_error));
     honest_kernel = window->kernel;
-    const ng_fs_kernel misleading = {fill_misleading_lookups, prepare_with_repeats,
+    const ng_fs_kernel misleading = {fill_misleading_lookups, honest_kernel->forecast, prepare_with_repeats,
                                      honest_kernel->decide};
     if (mislead) window->kernel = &misleading;
     ng_fs_window_restart(window, past->start);
     uint32_t rounds = 0;
-    const ng_fs_exchange spoiler = {send_nothing, spoil_guesses, &rounds};
+    const ng_fs_exchange spoiler = {spoil_guesses, &rounds};
     for (uint64_t start = past->start; start < past->end; start = window->layout.end)
         ng_fs_window_decide(window, ng_fs_lay_out(sharing, start, past->end - 1),
-                            mislead ? &spoiler : NULL);
+                            mislead ? &spoiler : NULL, NULL);
     for (uint64_t n = past->start; n < past->end; n++)
         require(wins(past, n) == ng_fs_wins(past->segments, n),
                 "%" PRIu64 " after %" PRIu64 ", with %" PRIu32 " blocks", n, past->start, workers);
@@ -183,8 +180,8 @@ END_TEST
 
 START_TEST(a_bad_first_guess_costs_only_rounds) {
     const uint32_t rounds = try_numbers(9000000, 400000, LIFELIKE, 32, true);
-    ck_assert_uint_ge(rounds, 4);
-    ck_assert_uint_le(rounds, 32);
+    ck_assert_uint_ge(rounds, NG_FS_CORRECT + 2);
+    ck_assert_uint_lt(rounds, NG_FS_CORRECT + 32);
     try_numbers(1000000000, 5 * NG_FS_LEAST_BLOCK, MOSTLY_LOSERS, 4, true);
 }
 END_TEST

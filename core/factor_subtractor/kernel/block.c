@@ -155,20 +155,13 @@ void ng_fs_block_free(ng_fs_block *block) {
     *block = (ng_fs_block){0};
 }
 
-void ng_fs_lookups_place(ng_fs_lookups *lookups, uint64_t start, uint64_t end) {
-    lookups->start = start;
-    lookups->words = (uint32_t)((end - start) / 64);
-    lookups->root = root_below(end);
-}
-
-void ng_fs_block_place(ng_fs_block *block) {
-    const ng_fs_lookups *const lookups = &block->lookups;
+void ng_fs_block_place(ng_fs_block *block, uint64_t start, uint64_t end) {
+    ng_fs_lookups *const lookups = &block->lookups;
     const ng_fs_context *const context = block->context;
-    block->start = lookups->start;
-    block->words = lookups->words;
-    block->root = lookups->root;
+    block->start = lookups->start = start;
+    block->words = lookups->words = (uint32_t)((end - start) / 64);
+    block->root = lookups->root = root_below(end);
     block->first_multiple_of_six = (uint32_t)(6 - lookups->start % 6) % 6;
-    block->guesses = block->changed_guesses = NULL;
     block->margin = margin_for(lookups->root);
     clear_watches(&block->far_inside);
     clear_watches(&block->far_before);

@@ -38,7 +38,7 @@ enum {
 
 /* What all the blocks of a window have in common. */
 typedef struct {
-    uint64_t start;            /* of the window */
+    uint64_t start, end;       /* of the window */
     uint64_t *const *segments; /* of the table; they hold all that is read before the window */
     uint64_t pushed_from;      /* losers before this have pushed nothing, since a run began there */
     uint64_t limit;            /* no pair past it is wanted */
@@ -59,7 +59,7 @@ typedef struct {
     uint64_t rows[NG_FS_ROWS_IN_LINE];
 } ng_fs_masks;
 
-/* A block's look-up tables. They can be filled before the window before it is decided. */
+/* A block's look-up tables. */
 typedef struct {
     uint64_t start; /* a multiple of 64 */
     uint32_t words;
@@ -93,13 +93,12 @@ typedef enum {
 
 typedef struct {
     const ng_fs_context *context;
-    ng_fs_lookups lookups; /* once the block is final, these may go on to the next */
+    ng_fs_lookups lookups;
     uint64_t start;
     uint32_t words, root;
     uint32_t first_multiple_of_six; /* its offset */
     ng_fs_phase phase;
-    /* The window's outcomes after the last round, or NULL while it guesses; and a bit for each word
-     * of them that it changed. */
+    /* The window's outcomes after the last round, and a bit for each word that it changed. */
     const uint64_t *guesses, *changed_guesses;
     uint32_t residues[NG_FS_MODULI]; /* the start modulo each of the moduli, times its inverse */
 
@@ -121,6 +120,7 @@ typedef struct {
     uint64_t *dirty, *tried, *pending_words, *changed;
 
     ng_fs_watches far_inside, far_before; /* in this block, and in earlier ones */
+    size_t unwatched_flips;               /* words that far_inside has yet to follow */
     ng_list pushed;                       /* packed pairs for later blocks; the window takes them */
 
     /* Working lists. */
@@ -133,6 +133,9 @@ typedef struct {
 typedef struct {
     /* The far numbers of its short pairs must lie before the window. */
     void (*fill_lookups)(const ng_fs_context *context, ng_fs_lookups *lookups);
+    /* Forecasts the outcomes, for later blocks, from the look-ups and the pairs pushed from before
+     * the window. */
+    void (*forecast)(ng_fs_block *block, const ng_list *pushed);
     /* Makes a first guess, from what is known before the window and the pairs pushed from there. */
     void (*prepare)(ng_fs_block *block, const ng_list *pushed);
     /* Makes every outcome follow the rule from the guesses and some more pushed pairs. */
@@ -152,11 +155,8 @@ uint64_t ng_fs_block_bytes(uint64_t limit, uint32_t words);
 bool ng_fs_block_init(ng_fs_block *block, const ng_fs_context *context, uint32_t words);
 void ng_fs_block_free(ng_fs_block *block);
 
-/* Says which numbers the look-ups are to be for. */
-void ng_fs_lookups_place(ng_fs_lookups *lookups, uint64_t start, uint64_t end);
-
-/* Moves the block to its look-ups, and forgets all about the last one. */
-void ng_fs_block_place(ng_fs_block *block);
+/* Moves the block and its look-ups to those numbers, and forgets all about the last ones. */
+void ng_fs_block_place(ng_fs_block *block, uint64_t start, uint64_t end);
 
 /* Makes sure of slots for so many more pairs, or returns false. */
 bool ng_fs_block_make_room(ng_fs_block *block, size_t pairs);

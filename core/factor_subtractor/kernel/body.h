@@ -8,9 +8,10 @@
 #include "core/factor_subtractor/kernel/rows.h"
 #include "core/factor_subtractor/kernel/short_pairs.h"
 
-static inline uint64_t outcomes_before_block(const ng_fs_context *context, uint64_t word) {
-    if (word < context->start / 64) return *ng_fs_word(context->segments, word);
-    return ~with_residues(USUAL_LOSERS, word);
+static inline uint64_t outcomes_before_block(const ng_fs_block *block, uint64_t word) {
+    const uint64_t first_guessed = block->context->start / 64;
+    return word < first_guessed ? *ng_fs_word(block->context->segments, word)
+                                : block->guesses[word - first_guessed];
 }
 
 /* Takes in what the last round changed of the numbers just before the block. */
@@ -18,16 +19,17 @@ static void update_margin(ng_fs_block *block) {
     const ng_fs_context *const context = block->context;
     const uint32_t words = block->margin / 64;
     const uint32_t in_window = (uint32_t)(block->start - context->start) / 64;
+    const uint32_t first = in_window - (uint32_t)ng_min(in_window, words);
     size_t count = 0;
-    for (uint32_t word = words - (uint32_t)ng_min(in_window, words); word < words; word++) {
-        block->listed_words[count] = word;
-        count += ng_bit(block->changed_guesses, in_window + word - words);
-    }
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t word = block->listed_words[i];
-        block->flipped[word] = block->outcomes[word] ^ block->guesses[in_window + word - words];
-        block->outcomes[word] ^= block->flipped[word];
-    }
+    uint64_t in_margin = UINT64_MAX << first % 64;
+    for (uint32_t group = first / 64; 64 * group < in_window; group++, in_margin = UINT64_MAX)
+        for (uint64_t left = block->changed_guesses[group] & in_margin; left;) {
+            const uint32_t from = ng_take_lowest(&left, group);
+            const uint32_t word = from + words - in_window;
+            block->flipped[word] = block->outcomes[word] ^ block->guesses[from];
+            block->outcomes[word] = block->guesses[from];
+            block->listed_words[count++] = word;
+        }
     block->dirty[0] |= block->flipped[words - 1] != 0;
     propagate_flips(block, block->listed_words, count);
 }
@@ -72,6 +74,16 @@ static bool file_for_pending_losers(ng_fs_block *block) {
     return count;
 }
 
+/* This goes through all the watches, so a few flips wait until there is nothing else to do. */
+enum { WORDS_FOR_A_FLIP = 8 };
+
+static bool update_far_inside(ng_fs_block *block) {
+    if (!block->unwatched_flips) return false;
+    block->unwatched_flips = 0;
+    update_far_numbers(block, &block->far_inside, ng_fs_block_outcomes(block), NULL);
+    return true;
+}
+
 /* Settles the dirty words and propagates their flips, which may dirty others. False if none. */
 static bool decide_dirty_words(ng_fs_block *block) {
     if (NG_UNLIKELY(block->must_recount)) recount_winning_pairs(block);
@@ -90,7 +102,8 @@ static bool decide_dirty_words(ng_fs_block *block) {
         block->tried[group] = 0;
     }
     propagate_flips(block, words, count);
-    update_far_numbers(block, &block->far_inside, ng_fs_block_outcomes(block), NULL);
+    block->unwatched_flips += count;
+    if (block->unwatched_flips > block->words / WORDS_FOR_A_FLIP) update_far_inside(block);
     return true;
 }
 
@@ -109,11 +122,26 @@ static void file_pushed_pairs(ng_fs_block *block, const ng_list *pushed) {
     file_batch(block);
 }
 
+/* A pushed pair has a far number that loses, so it is as sure to win as a short one would be. What
+ * is most wanted of the forecast is the winners that are 3 modulo 6, and most come from those. */
+static void forecast(ng_fs_block *block, const ng_list *pushed) {
+    uint64_t *const restrict likely = block->lookups.likely_winners;
+    for (size_t i = 0; i < pushed->count; i++) {
+        const uint64_t n = ng_fs_packed_n(pushed->items[i]);
+        const uint64_t is_sure = SURE_LOSERS >> (n - ng_fs_packed_h(pushed->items[i])) % 6 & 1;
+        likely[(n - block->start) / 64] |= is_sure << n % 64;
+    }
+    if (block->start + 64 * (uint64_t)block->words == block->context->end) return;
+    uint64_t *const restrict outcomes = ng_fs_block_outcomes(block);
+    for (uint32_t word = 0; word < block->words; word++)
+        outcomes[word] = likely[word] | ~with_residues(USUAL_LOSERS, block->start / 64 + word);
+    choose_all_words(block, block->changed);
+}
+
 static void prepare(ng_fs_block *block, const ng_list *pushed) {
     const uint64_t first_word = block->start / 64;
     for (uint32_t word = 0; word < block->margin / 64; word++)
-        block->outcomes[word] =
-            outcomes_before_block(block->context, first_word - block->margin / 64 + word);
+        block->outcomes[word] = outcomes_before_block(block, first_word - block->margin / 64 + word);
     uint64_t *const outcomes = ng_fs_block_outcomes(block);
     for (uint32_t word = 0; word < block->words; word++) {
         block->pending[word] = with_residues(RARE_LOSERS, first_word + word);
@@ -136,8 +164,7 @@ static void prepare(ng_fs_block *block, const ng_list *pushed) {
     scan_for_rare_far_losers(block);
     file_pairs_across_start_of_run(block);
     block->phase = NG_FS_DECIDING;
-    /* A better guess spares later blocks some corrections. The first block is decided anyway. */
-    if (block->start > block->context->start) decide_dirty_words(block);
+    decide_dirty_words(block); /* a better guess spares later blocks some corrections */
 }
 
 static void decide(ng_fs_block *block, const ng_list *pushed) {
@@ -147,6 +174,7 @@ static void decide(ng_fs_block *block, const ng_list *pushed) {
     for (bool busy = true; busy && !ng_fs_block_ran_out_of_memory(block);) {
         busy = decide_dirty_words(block);
         busy |= file_for_pending_losers(block);
+        busy = busy || update_far_inside(block);
     }
 }
 

@@ -5,6 +5,15 @@
 
 #include "core/factor_subtractor/kernel/buckets.h"
 
+/* The first vector of watches from `i` on with a far number in a word that has changed. */
+static inline size_t skip_unchanged(const uint32_t *fars, size_t i, size_t total,
+                                    const uint64_t *changed) {
+#pragma GCC unroll 2
+    for (; i + LANES <= total; i += LANES)
+        if (bits_at(changed, load(fars + i) / 128, lanes_below(LANES))) break;
+    return i;
+}
+
 /* Brings the watched far numbers up to date with `outcomes`. Only words with a bit in `changed` can
  * differ, unless that is NULL. */
 static void update_far_numbers(ng_fs_block *block, const ng_fs_watches *watches,
@@ -16,10 +25,9 @@ static void update_far_numbers(ng_fs_block *block, const ng_fs_watches *watches,
     for (size_t i = 0; i < total;) {
         size_t count = 0;
         for (; i < total && count < NG_FS_BATCH; i += LANES) {
+            if (changed) i = skip_unchanged(fars, i, total, changed);
             const vector far = load(fars + i);
             uint32_t lanes = lanes_below(total - i);
-            if (changed) lanes &= bits_at(changed, far / 128, lanes);
-            if (!lanes) continue;
             lanes &= bits_at(outcomes, far / 2, lanes) ^ lanes_less(all(0), far % 2);
             count += append_lanes(flipped + count, lanes, (uint32_t)i + lane_numbers());
         }
@@ -40,13 +48,8 @@ static void update_far_numbers(ng_fs_block *block, const ng_fs_watches *watches,
     }
 }
 
-static inline uint32_t usually_win(vector numbers) {
-    const vector residues = numbers % 6;
-    return lanes_less(residues, all(2)) | lanes_less(residues ^ 4, all(1));
-}
-
 /* Files pairs whose far numbers lie in the window. Their places are `base` past their offsets in
- * the block, among `outcomes`; or if there are none yet, they are taken to follow the pattern. */
+ * the block, among `outcomes`. */
 static void file_and_watch(ng_fs_block *block, ng_fs_watches *watches, ng_fs_pairs pairs,
                            const uint64_t *outcomes, uint32_t base) {
     uint32_t *const restrict fars =
@@ -59,12 +62,9 @@ static void file_and_watch(ng_fs_block *block, ng_fs_watches *watches, ng_fs_pai
         fars[i] = base + pairs.offsets[i] -
                   (uint32_t)(int32_t)cofactor(start, pairs.offsets[i], pairs.hs[i]);
     uint32_t slots[NG_FS_BATCH + LANES];
-    const uint32_t phase = (uint32_t)((block->start - base) % 6);
     for (size_t i = 0; i < pairs.count; i += LANES) {
         const vector far = load(fars + i);
-        const uint32_t winning = outcomes ? bits_at(outcomes, far, lanes_below(pairs.count - i))
-                                          : usually_win(far + phase);
-        const vector wins = lanes_as_ones(winning);
+        const vector wins = lanes_as_ones(bits_at(outcomes, far, lanes_below(pairs.count - i)));
         *(vector *)(fars + i) = 2 * far + wins;
         *(vector *)(slots + i) = wins * FAR_WINS;
     }

@@ -47,4 +47,4 @@ static inline uint64_t short_winners(const ng_fs_lookups *lookups, uint32_t word
 
 #include "core/factor_subtractor/kernel/body.h"
 
-const ng_fs_kernel ng_fs_kernel_avx512 = {fill_lookups, prepare, decide};
+const ng_fs_kernel ng_fs_kernel_avx512 = {fill_lookups, forecast, prepare, decide};

@@ -45,10 +45,11 @@ static void send_round(ng_fs_mailbox *mailbox, const ng_fs_window *window, uint3
     message->size = 0;
     ng_bytes_add_word(message, flags);
     add_pairs(mailbox, window, round, to);
-    /* An earlier share has no use for a first guess, so it gets every word a round later. */
-    const uint32_t first_round = to > mailbox->team->rank ? 1 : 2;
-    if (round >= first_round)
-        add_changes(message, window, round, window->changed[round == first_round ? 1 : round % 2]);
+    /* An earlier share has no use for guesses, so it gets every word with the first corrections. */
+    const bool is_later = to > mailbox->team->rank;
+    const uint32_t since = !is_later && round == NG_FS_CORRECT ? NG_FS_GUESS : round;
+    if (round >= (is_later ? NG_FS_FORECAST : NG_FS_CORRECT))
+        add_changes(message, window, round, window->changed[since % 2]);
     ng_team_send(mailbox->team, to, message);
 }
 
@@ -67,17 +68,12 @@ static uint64_t receive_round(ng_fs_mailbox *mailbox, const ng_fs_window *window
     return flags;
 }
 
-static void send_to_all(void *context, const ng_fs_window *window, uint32_t round, bool changed) {
-    ng_fs_mailbox *const mailbox = context;
-    const ng_team *const team = mailbox->team;
-    const uint64_t flags = (changed ? CHANGED : 0) | (mailbox->stop ? STOP : 0);
-    for (uint32_t i = 1; i < team->size; i++)
-        send_round(mailbox, window, round, (team->rank + i) % team->size, flags);
-}
-
-static bool receive_from_all(void *context, ng_fs_window *window, uint32_t round, bool changed) {
+static bool trade(void *context, ng_fs_window *window, uint32_t round, bool changed) {
     ng_fs_mailbox *const mailbox = context;
     ng_team *const team = mailbox->team;
+    const uint64_t own_flags = (changed ? CHANGED : 0) | (mailbox->stop ? STOP : 0);
+    for (uint32_t i = 1; i < team->size; i++)
+        send_round(mailbox, window, round, (team->rank + i) % team->size, own_flags);
     uint64_t flags = 0;
     mailbox->pairs.count = 0;
     for (uint32_t i = 1; i < team->size; i++)
@@ -90,5 +86,5 @@ static bool receive_from_all(void *context, ng_fs_window *window, uint32_t round
 }
 
 ng_fs_exchange ng_fs_exchange_of(ng_fs_mailbox *mailbox) {
-    return (ng_fs_exchange){send_to_all, receive_from_all, mailbox};
+    return (ng_fs_exchange){trade, mailbox};
 }

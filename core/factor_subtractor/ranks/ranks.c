@@ -27,7 +27,7 @@ static bool decide_window(void *context, ng_fs_window *window, ng_fs_layout layo
     ng_fs_stripes_transfer_rows(&ranks->stripes, layout);
     ranks->mailbox.stop = stop;
     const ng_fs_exchange exchange = ng_fs_exchange_of(&ranks->mailbox);
-    ng_fs_window_decide(window, layout, &exchange);
+    ng_fs_window_decide(window, layout, &exchange, NULL);
     return ranks->mailbox.stop;
 }
 

@@ -94,8 +94,7 @@ static void start_transfers(ng_fs_stripes *stripes, ng_fs_layout layout) {
     ng_team *const team = stripes->team;
     ng_fs_store *const store = stripes->store;
     store->focus[NG_FS_THIS_WINDOW] = store->focus[NG_FS_NEXT_WINDOW];
-    store->focus[NG_FS_NEXT_WINDOW] = store->focus[NG_FS_WINDOW_AFTER];
-    store->focus[NG_FS_WINDOW_AFTER] = share_of(stripes, layout, team->rank);
+    store->focus[NG_FS_NEXT_WINDOW] = share_of(stripes, layout, team->rank);
     for (uint32_t rank = 0; rank < team->size; rank++) {
         const ng_fs_span readers = share_of(stripes, layout, rank);
         const ng_fs_span before = share_of(stripes, stripes->sent_for, rank);
@@ -114,18 +113,10 @@ static void start_transfers(ng_fs_stripes *stripes, ng_fs_layout layout) {
     stripes->sent_for = layout;
 }
 
-static void transfer_next(ng_fs_stripes *stripes) {
-    stripes->team->finish_transfers(stripes->team);
-    start_transfers(stripes,
-                    ng_fs_lay_out(stripes->sharing, stripes->sent_for.end, stripes->store->limit));
-}
-
 void ng_fs_stripes_transfer_rows(ng_fs_stripes *stripes, ng_fs_layout layout) {
-    if (!stripes->sent_for.end) {
-        start_transfers(stripes, layout);
-        transfer_next(stripes);
-    }
-    transfer_next(stripes);
+    if (!stripes->sent_for.end) start_transfers(stripes, layout);
+    stripes->team->finish_transfers(stripes->team);
+    start_transfers(stripes, ng_fs_lay_out(stripes->sharing, layout.end, stripes->store->limit));
 }
 
 static void send_summaries(const ng_fs_stripes *stripes, const ng_fs_record *summaries,
@@ -141,16 +132,19 @@ static void send_summaries(const ng_fs_stripes *stripes, const ng_fs_record *sum
 /* After a failure it still takes what the others have sent. */
 static ng_status record_summaries(ng_fs_stripes *stripes, const ng_fs_record *own, uint64_t first,
                                   uint64_t end, ng_status status, ng_error *error) {
+    ng_fs_store *const store = stripes->store;
     for (uint64_t segment = first; segment < end; segment++) {
         const uint32_t keeper = keeper_of(stripes, segment);
         const uint64_t thread = (segment - first) / stripes->team->size;
         ng_fs_record summary = own[thread];
-        const uint8_t *packed = ng_fs_store_packed(stripes->store, thread);
+        const uint8_t *packed = ng_fs_store_packed(store, thread);
         if (keeper) {
             stripes->team->receive(stripes->team, keeper, &summary, sizeof summary);
             packed = ng_team_receive(stripes->team, keeper, &stripes->message).data;
         }
-        if (status == NG_OK) status = ng_fs_store_finish(stripes->store, &summary, packed, error);
+        if (status == NG_OK) status = ng_fs_store_finish(store, &summary, error);
+        if (status == NG_OK && store->archive)
+            status = ng_fs_archive_append(store->archive, store->records, packed, summary.size, error);
     }
     return status;
 }
@@ -169,5 +163,6 @@ ng_status ng_fs_stripes_finish_segments(ng_fs_stripes *stripes, uint64_t end, ng
         else status = record_summaries(stripes, store->summaries, first, stop, status, error);
     }
     if (team->rank) store->count = end;
+    if (store->archive) ng_fs_archive_start_writing(store->archive);
     return status;
 }

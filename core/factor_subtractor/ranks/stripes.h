@@ -34,8 +34,8 @@ ng_status ng_fs_stripes_hand_out(ng_fs_stripes *stripes, uint64_t *next, ng_erro
 void ng_fs_stripes_keep(ng_fs_stripes *stripes, uint64_t segment);
 void ng_fs_stripes_lend(const ng_fs_stripes *stripes, uint64_t segment);
 
-/* All ranks together. Waits for the segments that this window and the next read, and sends for the
- * one after's, which move meanwhile. The team must finish that before the store is used. */
+/* All ranks together. Waits for the segments that this window reads, and sends for the next one's,
+ * which move meanwhile. The team must finish that before the store is used. */
 void ng_fs_stripes_transfer_rows(ng_fs_stripes *stripes, ng_fs_layout layout);
 
 /* All ranks together. Each summarizes its stripe of the segments before `end`, for the leader. */

@@ -6,6 +6,7 @@
 #include <assert.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
 
 ng_status ng_fs_archive_open(ng_fs_archive *archive, const ng_checkpoint *checkpoint,
                              ng_error *error) {
@@ -53,10 +54,14 @@ ng_status ng_fs_archive_read_index(ng_fs_archive *archive, ng_fs_record *records
 
 ng_status ng_fs_archive_read(const ng_fs_archive *archive, const ng_fs_codec *codec,
                              const ng_fs_record *record, uint64_t *words, ng_error *error) {
-    NG_TRY(ng_file_read(&archive->segments, record->offset, codec->packed, record->size, error));
-    if (ng_fs_unpack(codec, record->size, words) &&
-        ng_hash(words, NG_FS_SEGMENT_BYTES) == record->hash)
-        return NG_OK;
+    uint8_t *const packed = malloc(record->size + 1);
+    if (!packed) return NG_OUT_OF_MEMORY(error);
+    const ng_status status =
+        ng_file_read(&archive->segments, record->offset, packed, record->size, error);
+    const bool is_sound = status == NG_OK && ng_fs_unpack(codec, packed, record->size, words) &&
+                          ng_hash(words, NG_FS_SEGMENT_BYTES) == record->hash;
+    free(packed);
+    if (is_sound || status != NG_OK) return status;
     return NG_FAIL(error, NG_DAMAGED, "the segment at byte %" PRIu64 " of %s fails its checksum",
                    record->offset, archive->segments.path);
 }
@@ -67,12 +72,17 @@ void ng_fs_archive_expect(const ng_fs_archive *archive, const ng_fs_record *reco
 }
 
 ng_status ng_fs_archive_append(ng_fs_archive *archive, ng_fs_record *records, const uint8_t *packed,
-                               ng_error *error) {
+                               uint64_t most, ng_error *error) {
     ng_fs_record *const record = &records[archive->count];
     record->offset = end_of(records, archive->count);
     record->checksum = record_checksum(record);
     assert(record_is_sound(records, archive->count)); /* or a resume would call it damaged */
-    NG_TRY(ng_file_write(&archive->segments, record->offset, packed, record->size, error));
+    const uint64_t size = ng_min(record->size - archive->begun, most);
+    NG_TRY(ng_file_write(&archive->segments, record->offset + archive->begun,
+                         packed + archive->begun, size, error));
+    archive->begun += size;
+    if (archive->begun < record->size) return NG_OK;
+    archive->begun = 0;
     NG_TRY(ng_file_write(&archive->index, archive->count * sizeof *record, record, sizeof *record,
                          error));
     archive->count++;
@@ -83,8 +93,9 @@ void ng_fs_archive_start_writing(const ng_fs_archive *archive) {
     sync_file_range(archive->segments.descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
-ng_status ng_fs_archive_sync(const ng_fs_archive *archive, const ng_fs_record *records,
+ng_status ng_fs_archive_sync(ng_fs_archive *archive, const ng_fs_record *records,
                              ng_error *error) {
+    archive->begun = 0;
     NG_TRY(ng_file_cut(&archive->segments, end_of(records, archive->count), error));
     NG_TRY(ng_file_cut(&archive->index, archive->count * sizeof *records, error));
     NG_TRY(ng_file_sync(&archive->segments, error));

@@ -9,6 +9,7 @@
 typedef struct {
     ng_file segments, index;
     uint64_t count; /* segments written, whether committed or not */
+    uint64_t begun; /* bytes of the next one */
 } ng_fs_archive;
 
 /* Close it even if this fails. */
@@ -27,15 +28,16 @@ ng_status ng_fs_archive_read(const ng_fs_archive *archive, const ng_fs_codec *co
 /* Says that a segment will be read soon. */
 void ng_fs_archive_expect(const ng_fs_archive *archive, const ng_fs_record *record);
 
-/* Writes the next segment, whose record has its size, and completes the record. */
+/* Writes up to `most` more bytes of the next segment, whose record has its size, and at its end the
+ * completed record. */
 ng_status ng_fs_archive_append(ng_fs_archive *archive, ng_fs_record *records, const uint8_t *packed,
-                               ng_error *error);
+                               uint64_t most, ng_error *error);
 
 /* Sends what has been appended on its way to the disk, so that a stop has little to wait for. */
 void ng_fs_archive_start_writing(const ng_fs_archive *archive);
 
 /* Makes the files durable, and drops whatever lies after the last segment. */
-ng_status ng_fs_archive_sync(const ng_fs_archive *archive, const ng_fs_record *records,
+ng_status ng_fs_archive_sync(ng_fs_archive *archive, const ng_fs_record *records,
                              ng_error *error);
 
 #endif

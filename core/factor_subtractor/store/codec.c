@@ -47,8 +47,7 @@ size_t ng_fs_pack(const ng_fs_codec *codec, const uint64_t *words) {
     return size;
 }
 
-bool ng_fs_unpack(const ng_fs_codec *codec, size_t size, uint64_t *words) {
-    const uint8_t *packed = codec->packed;
+bool ng_fs_unpack(const ng_fs_codec *codec, const uint8_t *packed, size_t size, uint64_t *words) {
     for (size_t j = 0; j < 3; j++) {
         const size_t frame = ZSTD_findFrameCompressedSize(packed, size);
         if (ZSTD_isError(frame) || ZSTD_decompressDCtx(codec->decompressor, codec->plane,

@@ -27,6 +27,6 @@ void ng_fs_codec_free(ng_fs_codec *codec);
 size_t ng_fs_pack(const ng_fs_codec *codec, const uint64_t *words);
 
 /* The reverse. Returns false if the bytes are not a packed segment. */
-bool ng_fs_unpack(const ng_fs_codec *codec, size_t size, uint64_t *words);
+bool ng_fs_unpack(const ng_fs_codec *codec, const uint8_t *packed, size_t size, uint64_t *words);
 
 #endif

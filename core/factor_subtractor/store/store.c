@@ -6,6 +6,7 @@
 #include "core/table/table.h"
 #include "sieve/primes.h"
 
+#include <assert.h>
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,6 +77,7 @@ void ng_fs_store_cut(ng_fs_store *store, uint64_t count) {
     if (store->archive) {
         count = ng_min(count, store->archive->count);
         store->archive->count = count;
+        store->archive->begun = 0;
     }
     store->count = store->placed = store->recent = count;
     memset(store->words, 0, all_segments(store) * sizeof *store->words);
@@ -172,11 +174,17 @@ static ng_status load(ng_fs_store *store, const uint64_t *segments, size_t count
     return status;
 }
 
+static ng_status prepare_to_load(ng_fs_store *store, uint64_t segment, ng_error *error) {
+    if (store->archive && segment >= store->archive->count)
+        NG_TRY(ng_fs_store_write(store, UINT64_MAX, error));
+    return ng_fs_store_make_place(store, segment, error);
+}
+
 ng_status ng_fs_store_fetch(ng_fs_store *store, uint64_t segment, ng_error *error) {
     if (store->words[segment]) return NG_OK;
     if (!ng_fs_store_can_reload(store)) return ng_table_forgotten(error);
     store->focus[NG_FS_QUESTION] = (ng_fs_span){0};
-    NG_TRY(ng_fs_store_make_place(store, segment, error));
+    NG_TRY(prepare_to_load(store, segment, error));
     return load(store, &segment, 1, error);
 }
 
@@ -197,7 +205,7 @@ ng_status ng_fs_store_bring(ng_fs_store *store, ng_fs_focus focus, ng_fs_span re
         for (; status == NG_OK && segment < end && count < LOADS_AT_ONCE;
              segment = ng_fs_next_read(readers, segment + 1)) {
             if (store->words[segment]) continue;
-            status = ng_fs_store_make_place(store, segment, error);
+            status = prepare_to_load(store, segment, error);
             if (status == NG_OK) missing[count++] = segment;
         }
         NG_TRY(load(store, missing, count, error));
@@ -206,8 +214,9 @@ ng_status ng_fs_store_bring(ng_fs_store *store, ng_fs_focus focus, ng_fs_span re
     return status;
 }
 
-uint64_t ng_fs_store_summarize(const ng_fs_store *store, uint64_t first, uint64_t end,
-                               uint64_t step) {
+uint64_t ng_fs_store_summarize(ng_fs_store *store, uint64_t first, uint64_t end, uint64_t step) {
+    assert(!store->archive || store->archive->count == store->count); /* the codecs are free */
+    store->first_packed = first;
     const uint64_t count =
         first < end ? ng_min((end - first + step - 1) / step, store->threads) : 0;
 #pragma omp parallel for schedule(dynamic) num_threads(store->threads) if (count > 1)
@@ -229,17 +238,26 @@ uint64_t ng_fs_store_summarize(const ng_fs_store *store, uint64_t first, uint64_
     return count;
 }
 
-ng_status ng_fs_store_finish(ng_fs_store *store, const ng_fs_record *summary, const uint8_t *packed,
-                             ng_error *error) {
+ng_status ng_fs_store_finish(ng_fs_store *store, const ng_fs_record *summary, ng_error *error) {
+    if (store->archive && !summary->size) return NG_OUT_OF_MEMORY(error);
     ng_fs_record *const record = &store->records[store->count];
     const ng_fs_record before = store->count ? record[-1] : (ng_fs_record){0};
     *record = *summary;
     record->digest = ng_digest_append(before.digest, record->hash);
     for (size_t i = 0; i < 6; i++) record->winners[i] += before.winners[i];
-    if (store->archive) {
-        if (!record->size) return NG_OUT_OF_MEMORY(error);
-        NG_TRY(ng_fs_archive_append(store->archive, store->records, packed, error));
-    }
     store->count++;
+    return NG_OK;
+}
+
+ng_status ng_fs_store_write(ng_fs_store *store, uint64_t most, ng_error *error) {
+    ng_fs_archive *const archive = store->archive;
+    if (!archive || archive->count >= store->count) return NG_OK;
+    while (most && archive->count < store->count) {
+        const uint64_t size = ng_min(store->records[archive->count].size - archive->begun, most);
+        const uint8_t *const packed = ng_fs_store_packed(store, archive->count - store->first_packed);
+        NG_TRY(ng_fs_archive_append(archive, store->records, packed, size, error));
+        most -= size;
+    }
+    ng_fs_archive_start_writing(archive);
     return NG_OK;
 }

@@ -27,13 +27,7 @@ typedef struct {
 /* Fills a segment's place from somewhere other than the archive. */
 typedef ng_status ng_fs_source(void *context, uint64_t segment, uint64_t *words, ng_error *error);
 
-typedef enum {
-    NG_FS_QUESTION,
-    NG_FS_THIS_WINDOW,
-    NG_FS_NEXT_WINDOW,
-    NG_FS_WINDOW_AFTER,
-    NG_FS_FOCUSES
-} ng_fs_focus;
+typedef enum { NG_FS_QUESTION, NG_FS_THIS_WINDOW, NG_FS_NEXT_WINDOW, NG_FS_FOCUSES } ng_fs_focus;
 
 typedef struct {
     uint64_t limit;  /* no number after it is ever decided */
@@ -53,6 +47,7 @@ typedef struct {
     uint32_t threads;
     ng_fs_record *summaries; /* one for each thread */
     ng_fs_codec *codecs;     /* one for each thread, or NULL if nothing is compressed */
+    uint64_t first_packed;   /* the segment in the first codec */
     uint64_t *pool, **free_slots, slots, free_count;
 } ng_fs_store;
 
@@ -102,15 +97,18 @@ ng_status ng_fs_store_fetch(ng_fs_store *store, uint64_t segment, ng_error *erro
 /* Counts, hashes and perhaps compresses up to store->threads decided segments at once: `first`, and
  * each `step` after it before `end`. The ith goes to
  * codec i and summary i, which is a record for that segment alone. Returns how many. */
-uint64_t ng_fs_store_summarize(const ng_fs_store *store, uint64_t first, uint64_t end,
+uint64_t ng_fs_store_summarize(ng_fs_store *store, uint64_t first, uint64_t end,
                                uint64_t step);
 
 static inline const uint8_t *ng_fs_store_packed(const ng_fs_store *store, uint64_t i) {
     return store->codecs ? store->codecs[i].packed : NULL;
 }
 
-/* Finishes the next segment, given its summary and, for the archive, its packed bytes. */
-ng_status ng_fs_store_finish(ng_fs_store *store, const ng_fs_record *summary, const uint8_t *packed,
-                             ng_error *error);
+/* Finishes the next segment, given its summary. It is yet to be written. */
+ng_status ng_fs_store_finish(ng_fs_store *store, const ng_fs_record *summary, ng_error *error);
+
+/* Writes up to `most` bytes of the finished segments that wait in the codecs. All must be written
+ * before more are summarized. Windows may be decided meanwhile. */
+ng_status ng_fs_store_write(ng_fs_store *store, uint64_t most, ng_error *error);
 
 #endif

@@ -27,17 +27,16 @@ static inline uint64_t ng_fs_all_blocks(ng_fs_sharing sharing) {
     return (uint64_t)sharing.workers * sharing.shares;
 }
 
-/* The far numbers of the short pairs in a window and the next must lie before both, and a place in
- * a window must fit 31 bits. */
+/* The far numbers of a window's short pairs must lie before it, and a place in it fit 31 bits. */
 static inline uint64_t ng_fs_most_numbers(uint64_t start) {
-    return ng_min(start / (2 * NG_FS_SHORT), INT32_MAX) / 64 * 64;
+    return ng_min(start / NG_FS_SHORT, INT32_MAX) / 64 * 64;
 }
 
 /* A block visits a row for every two numbers below its root, so it should not be much shorter than
  * that. A longer one only falls out of the caches. */
 static inline uint32_t ng_fs_block_words(ng_fs_sharing sharing, uint64_t start) {
     /* A block alone waits for no other, and ranks wait longest. */
-    const uint64_t least = sharing.shares > 1    ? 2 * NG_FS_LEAST_BLOCK
+    const uint64_t least = sharing.shares > 1    ? NG_FS_LEAST_BLOCK
                            : sharing.workers > 1 ? NG_FS_LEAST_BLOCK
                                                  : NG_FS_LEAST_BLOCK * 5 / 8;
     const uint64_t wanted = ng_max(least, ng_isqrt(start));

@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "core/factor_subtractor/store/segment.h"
 
+#include <omp.h>
+
 uint64_t ng_fs_window_bytes(ng_fs_sharing sharing, uint64_t limit) {
     /* About one pair waits for every 12,000 numbers so far. While their lists are short, malloc
      * holds on to what they outgrow. */
@@ -57,6 +59,7 @@ void ng_fs_window_free(ng_fs_window *window) {
         ng_fs_block_free(&worker->block);
         ng_fs_calendar_free(&worker->calendar);
         ng_list_free(&worker->unsorted);
+        ng_list_free(&worker->received);
         for (size_t j = 0; j < 2; j++) ng_fs_outbox_free(&worker->outboxes[j]);
     }
     ng_pages_free(window->workers);
@@ -68,28 +71,33 @@ void ng_fs_window_free(ng_fs_window *window) {
     *window = (ng_fs_window){0};
 }
 
-void ng_fs_window_restart(ng_fs_window *window, uint64_t start) {
-    window->context.pushed_from = start;
-    for (uint32_t i = 0; i < window->sharing.workers; i++) {
-        ng_fs_calendar_free(&window->workers[i].calendar);
-        window->workers[i].block.lookups.words = 0;
-    }
+static ng_fs_layout window_at(const ng_fs_window *window, uint64_t start) {
+    return ng_fs_lay_out(window->sharing, start, window->context.limit);
 }
 
-/* Round 0 sends those of earlier windows. Returns whether any pair goes to this window. */
-static bool send_pushed_pairs(const ng_fs_window *window, ng_fs_worker *worker, uint32_t round) {
+/* Returns whether any pair goes to the window. */
+static bool send_pushed_pairs(ng_fs_worker *worker, ng_fs_layout layout, uint32_t round) {
     ng_list *const pushed = &worker->block.pushed;
     ng_list *const due = &worker->unsorted;
     due->count = 0;
-    if (round == 0) ng_fs_calendar_advance(&worker->calendar, window->layout.end, due);
+    if (round == NG_FS_DELIVER) ng_fs_calendar_advance(&worker->calendar, layout.end, due);
     ng_fs_calendar_add(&worker->calendar, pushed, due);
     pushed->count = 0;
-    ng_fs_outbox_fill(&worker->outboxes[round % 2], window->layout, due);
+    ng_fs_outbox_fill(&worker->outboxes[round % 2], layout, due);
     return due->count;
 }
 
-/* This round's guesses are two rounds old, so they need the last round's changes too. Round 1
- * changes every word. Returns whether any has changed. */
+void ng_fs_window_restart(ng_fs_window *window, uint64_t start) {
+    window->context.pushed_from = start;
+    for (uint32_t i = 0; i < window->sharing.workers; i++) {
+        ng_fs_worker *const worker = &window->workers[i];
+        ng_fs_calendar_free(&worker->calendar);
+        send_pushed_pairs(worker, window_at(window, start), NG_FS_DELIVER);
+    }
+}
+
+/* This round's guesses are two rounds old, so they need the last round's changes too. Returns
+ * whether any word has changed. */
 static bool publish_outcomes(const ng_fs_window *window, const ng_fs_block *block, uint32_t round) {
     const uint64_t first_word = (block->start - window->layout.start) / 64;
     const uint64_t *const outcomes = ng_fs_block_outcomes(block);
@@ -101,13 +109,24 @@ static bool publish_outcomes(const ng_fs_window *window, const ng_fs_block *bloc
         changed[group] = block->changed[group];
         any |= changed[group];
         block->changed[group] = 0;
-        for (uint64_t left = changed[group] | (round > 1 ? changed_before[group] : 0); left;) {
-            const uint32_t word = ng_take_lowest(&left, group);
-            guesses[word] = outcomes[word];
-            *ng_fs_word(window->context.segments, block->start / 64 + word) = outcomes[word];
-        }
+        uint64_t left = changed[group] | (round > NG_FS_GUESS ? changed_before[group] : 0);
+        if (left == UINT64_MAX) memcpy(guesses + 64 * group, outcomes + 64 * group, NG_FS_GROUP / 8);
+        else
+            while (left) {
+                const uint32_t word = ng_take_lowest(&left, group);
+                guesses[word] = outcomes[word];
+            }
     }
     return any;
+}
+
+static void put_in_table(const ng_fs_window *window, const ng_fs_block *block) {
+    for (uint64_t done = 0, count = 0; done < block->words; done += count) {
+        const uint64_t word = block->start / 64 + done;
+        count = ng_min(block->words - done, NG_FS_SEGMENT_WORDS - word % NG_FS_SEGMENT_WORDS);
+        memcpy(ng_fs_word(window->context.segments, word), ng_fs_block_outcomes(block) + done,
+               count * sizeof(uint64_t));
+    }
 }
 
 static uint64_t index_of(const ng_fs_window *window, uint32_t worker) {
@@ -115,7 +134,7 @@ static uint64_t index_of(const ng_fs_window *window, uint32_t worker) {
 }
 
 static const ng_list *collect_pairs(const ng_fs_window *window, uint32_t worker, uint32_t round) {
-    ng_list *const pairs = &window->workers[worker].unsorted;
+    ng_list *const pairs = &window->workers[worker].received;
     pairs->count = 0;
     const uint64_t index = index_of(window, worker);
     for (uint32_t i = 0; i < window->sharing.workers; i++)
@@ -125,74 +144,42 @@ static const ng_list *collect_pairs(const ng_fs_window *window, uint32_t worker,
     return pairs;
 }
 
-/* Does nothing if that has been done. */
-static void fill_block_lookups(const ng_fs_window *window, uint32_t worker, ng_fs_layout layout) {
-    ng_fs_lookups *const lookups = &window->workers[worker].block.lookups;
-    const uint64_t start = ng_fs_block_start(layout, index_of(window, worker));
-    if (lookups->start == start && lookups->words) return;
-    ng_fs_lookups_place(lookups, start, ng_fs_block_start(layout, index_of(window, worker) + 1));
-    if (lookups->words) window->kernel->fill_lookups(&window->context, lookups);
-}
-
-static void guess_block(const ng_fs_window *window, uint32_t worker) {
-    ng_fs_block *const block = &window->workers[worker].block;
-    fill_block_lookups(window, worker, window->layout);
-    ng_fs_block_place(block);
-    if (!block->words) return;
-    window->kernel->prepare(block, collect_pairs(window, worker, 1));
-    if (index_of(window, worker) == 0) window->kernel->decide(block, &(ng_list){0});
-}
-
-static void correct_block(const ng_fs_window *window, uint32_t worker, uint32_t round) {
-    ng_fs_block *const block = &window->workers[worker].block;
+static void work_on_block(const ng_fs_window *window, uint32_t i, uint32_t round) {
+    ng_fs_block *const block = &window->workers[i].block;
+    const ng_fs_kernel *const kernel = window->kernel;
     block->guesses = window->guesses[(round + 1) % 2];
     block->changed_guesses = window->changed[(round + 1) % 2];
-    if (block->words) window->kernel->decide(block, collect_pairs(window, worker, round));
-}
-
-/* The first block reads no guesses, so it is decided in round 1. Its thread spends round 2 on the
- * next window's look-ups, and so has no more to do in round 1 than the others have. */
-static void fill_next_lookups(const ng_fs_window *window) {
-    const ng_fs_layout next =
-        ng_fs_lay_out(window->sharing, window->layout.end, window->context.limit);
-    fill_block_lookups(window, 0, next);
+    if (round == NG_FS_FORECAST) {
+        kernel->fill_lookups(&window->context, &block->lookups);
+        kernel->forecast(block, collect_pairs(window, i, round));
+    } else if (round == NG_FS_GUESS) kernel->prepare(block, &window->workers[i].received);
+    else kernel->decide(block, collect_pairs(window, i, round));
 }
 
 /* Returns whether the worker has changes for others. */
 static bool take_turn(const ng_fs_window *window, uint32_t i, uint32_t round) {
     ng_fs_worker *const worker = &window->workers[i];
     const uint64_t index = index_of(window, i);
-    if (round == 0) {
-        send_pushed_pairs(window, worker, round);
-        return true;
-    }
-    const bool is_final = round > index + 1;
-    if (round == 1) guess_block(window, i);
-    else if (!is_final) correct_block(window, i, round);
-    else if (index == 0 && round == 2) fill_next_lookups(window);
-    const bool pushed = send_pushed_pairs(window, worker, round);
-    return publish_outcomes(window, &worker->block, round) || pushed;
+    if (round == NG_FS_FORECAST)
+        ng_fs_block_place(&worker->block, ng_fs_block_start(window->layout, index),
+                          ng_fs_block_start(window->layout, index + 1));
+    if (worker->block.words && round <= NG_FS_CORRECT + index) work_on_block(window, i, round);
+    const bool pushed = send_pushed_pairs(worker, window->layout, round);
+    return publish_outcomes(window, &worker->block, round) || pushed || round < NG_FS_CORRECT;
 }
 
 typedef struct {
     ng_fs_window *window;
     const ng_fs_exchange *exchange;
+    const ng_fs_chore *chore;
     uint32_t changed[3]; /* by round, so that one can be cleared while another is read */
 } window_rounds;
 
-/* All threads call this. Look-ups need nothing from other shares, so they fill the first wait. */
+/* All threads call this. */
 static void exchange_changes(const window_rounds *state, uint32_t round, uint32_t *changed) {
-    ng_fs_window *const window = state->window;
     const ng_fs_exchange *const exchange = state->exchange;
 #pragma omp master
-    exchange->send(exchange->context, window, round, *changed);
-    if (round == 0) {
-#pragma omp for schedule(static) nowait
-        for (uint32_t i = 0; i < window->sharing.workers; i++)
-            fill_block_lookups(window, i, window->layout);
-    }
-#pragma omp master
-    *changed = exchange->receive(exchange->context, window, round, *changed);
+    *changed = exchange->trade(exchange->context, state->window, round, *changed);
 #pragma omp barrier
 }
 
@@ -200,26 +187,47 @@ static void exchange_changes(const window_rounds *state, uint32_t round, uint32_
 static bool play_round(window_rounds *state, uint32_t round) {
     uint32_t *const changed = &state->changed[round % 3];
     /* A static schedule keeps each block in one core's caches. */
-#pragma omp for schedule(static)
+#pragma omp for schedule(static) nowait
     for (uint32_t i = 0; i < state->window->sharing.workers; i++) {
         if (i == 0) state->changed[(round + 1) % 3] = 0;
         if (!take_turn(state->window, i, round)) continue;
 #pragma omp atomic write
         *changed = 1;
     }
+    if (state->chore && round == NG_FS_GUESS && omp_get_thread_num() == omp_get_num_threads() - 1)
+        state->chore->run(state->chore->context);
+    /* Even a team of one makes a system call at a barrier. */
+    if (omp_get_num_threads() > 1) {
+#pragma omp barrier
+    }
     if (state->exchange) exchange_changes(state, round, changed);
     return *changed;
 }
 
+/* All threads call this. The next window's pairs are delivered here, which spares a barrier. */
+static void play_rounds(window_rounds *state) {
+    const ng_fs_window *const window = state->window;
+    const ng_fs_layout layout = window->layout;
+    if (state->exchange) exchange_changes(state, NG_FS_DELIVER, &state->changed[0]);
+    const uint64_t blocks = ((layout.end - layout.start) / 64 - 1) / layout.block_words + 1;
+    for (uint32_t round = NG_FS_FORECAST; round < NG_FS_CORRECT + blocks; round++)
+        if (!play_round(state, round)) break;
+#pragma omp for schedule(static) nowait
+    for (uint32_t i = 0; i < window->sharing.workers; i++) {
+        put_in_table(window, &window->workers[i].block);
+        send_pushed_pairs(&window->workers[i], window_at(window, layout.end), NG_FS_DELIVER);
+    }
+}
+
 void ng_fs_window_decide(ng_fs_window *window, ng_fs_layout layout,
-                         const ng_fs_exchange *exchange) {
-    assert(layout.start % 64 == 0 && layout.end - layout.start <= ng_fs_most_numbers(layout.start));
-    window_rounds state = {.window = window, .exchange = exchange};
+                         const ng_fs_exchange *exchange, const ng_fs_chore *chore) {
+    assert(layout.start % 64 == 0 && layout.end == window_at(window, layout.start).end);
+    window_rounds state = {.window = window, .exchange = exchange, .chore = chore};
     window->layout = layout;
     window->context.start = layout.start;
-#pragma omp parallel num_threads(window->sharing.workers)
-    for (uint32_t round = 0; play_round(&state, round); round++)
-        if (ng_fs_block_start(layout, round) == layout.end) break;
+    window->context.end = layout.end;
+#pragma omp parallel num_threads(window->sharing.workers + (chore != NULL))
+    play_rounds(&state);
 }
 
 void ng_fs_window_take_changes(const ng_fs_window *window, uint32_t round, uint32_t group,
@@ -237,7 +245,7 @@ bool ng_fs_window_ran_out_of_memory(const ng_fs_window *window) {
     for (uint32_t i = 0; i < window->sharing.workers; i++) {
         const ng_fs_worker *const worker = &window->workers[i];
         failed |= ng_fs_block_ran_out_of_memory(&worker->block) || worker->calendar.out_of_memory ||
-                  worker->unsorted.out_of_memory || worker->outboxes[0].pairs.out_of_memory ||
+                  worker->unsorted.out_of_memory || worker->received.out_of_memory || worker->outboxes[0].pairs.out_of_memory ||
                   worker->outboxes[1].pairs.out_of_memory;
     }
     return failed;
