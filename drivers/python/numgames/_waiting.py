@@ -8,7 +8,7 @@ import os
 
 _is_set = any(name in os.environ for name in ("OMP_WAIT_POLICY", "GOMP_SPINCOUNT"))
 if not _is_set:
-    os.environ["GOMP_SPINCOUNT"] = "1000"
+    os.environ["GOMP_SPINCOUNT"] = "3000"
 try:
     importlib.import_module("numgames._core")
 finally:
