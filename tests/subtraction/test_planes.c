@@ -10,22 +10,26 @@ static bool changed[2][2]; /* from a list or a bitmap, to either */
 
 static void add_row(ng_sub_planes *planes, bool *cold, const uint64_t *gaps) {
     static uint64_t hot[NG_SUB_MOST_PLANES * NG_SUB_TILE_WORDS];
-    uint32_t counts[NG_SUB_MOST_PLANES] = {0};
+    uint16_t counts[NG_SUB_MOST_PLANES];
+    uint16_t expected[NG_SUB_MOST_PLANES] = {0};
+    bool was_bitmap[NG_SUB_MOST_PLANES];
     memset(hot, 0xff, sizeof hot);
     require(ng_sub_planes_make_room(planes, 1), "no room");
+    const ng_sub_part *const parts = planes->pages[planes->page_count - 1]->parts;
     for (uint64_t plane = 0; plane < planes->count; plane++) {
-        const ng_sub_part *const part = &planes->pages[planes->page_count - 1]->parts[plane];
-        const bool was_bitmap = part->bits;
-        require(ng_sub_planes_prepare(planes, plane, 1), "no memory");
-        changed[was_bitmap][part->bits != NULL] = true;
+        was_bitmap[plane] = parts[plane].bits;
         for (uint64_t place = 0; place < NG_SUB_TILE; place++) {
             if (random_below(gaps[plane])) continue;
             cold[(planes->rows * NG_SUB_TILE + place) * planes->count + plane] = true;
             ng_clear_bit(hot, plane * NG_SUB_TILE + place);
-            counts[plane]++;
+            expected[plane]++;
         }
     }
-    ng_sub_planes_add(planes, hot, counts);
+    ng_sub_planes_add(planes, hot, 1, counts, 1);
+    for (uint64_t plane = 0; plane < planes->count; plane++) {
+        require(counts[plane] == expected[plane], "plane %" PRIu64, plane);
+        changed[was_bitmap[plane]][parts[plane].bits != NULL] = true;
+    }
 }
 
 static void compare_next_rows(const ng_sub_planes *planes, const ng_list *members, const bool *cold,

@@ -2,13 +2,15 @@
 
 #include "base/bits.h"
 #include "base/compiler.h"
+#include "base/parallel.h"
 #include "core/subtraction/cold/mark_hot.h"
 
 enum {
     PARTS_OF_A_BLOCK = 4,
     STRIPS_FOR_A_THREAD = 8,     /* most of which fill at once, in a set with many planes */
     WORTH_THREADS = 24000,       /* moves times tiles */
-    TILES_WORTH_THREADS = 1024,  /* to prepare */
+    CANDIDATES_FOR_A_COLD_HEAP = 2,
+    ROWS_AFTER_FAILURE = 32,
     LISTING_WORTH_THREADS = 128, /* tiles */
     LISTED_AT_ONCE = 32,         /* tiles */
 };
@@ -17,29 +19,20 @@ static uint64_t *row_at(const ng_sub_blocks *blocks, uint64_t row) {
     return blocks->hot + (row - blocks->first_row) * blocks->planes.count * NG_SUB_TILE_WORDS;
 }
 
-uint64_t ng_sub_blocks_make_room(ng_sub_blocks *blocks, uint64_t rows) {
-    ng_sub_planes *const planes = &blocks->planes;
-    rows = ng_sub_planes_make_room(planes, rows);
-    if (!rows) return 0;
-    bool is_ready = true;
-#pragma omp parallel for schedule(dynamic) num_threads(blocks->threads) reduction(&& : is_ready) if (rows * planes->count >= TILES_WORTH_THREADS)
-    for (uint64_t plane = 0; plane < planes->count; plane++)
-        is_ready = ng_sub_planes_prepare(planes, plane, rows) && is_ready;
-    planes->out_of_memory |= !is_ready;
-    return is_ready ? rows : 0;
-}
-
 /* Some rows, cut into `each` strips for each plane. */
 typedef struct {
+    const ng_sub_blocks *blocks;
     ng_sub_sources sources;
     uint64_t first, rows, each;
     bool is_fresh;
 } strips;
 
-static void mark_strip(const ng_sub_blocks *blocks, const strips *all, uint64_t plane,
-                       uint64_t index) {
-    const uint64_t row = all->first + all->rows * index / all->each;
-    const uint64_t end = all->first + all->rows * (index + 1) / all->each;
+static void mark_strip(void *context, uint64_t i) {
+    const strips *const all = context;
+    const ng_sub_blocks *const blocks = all->blocks;
+    const uint64_t plane = i / all->each;
+    const uint64_t row = all->first + all->rows * (i % all->each) / all->each;
+    const uint64_t end = all->first + all->rows * (i % all->each + 1) / all->each;
     uint64_t *const hot = row_at(blocks, row) + plane * NG_SUB_TILE_WORDS;
     const ng_sub_strip strip = {.plane = plane, .first_row = row, .rows = end - row, .hot = hot};
     for (uint64_t tile = 0; all->is_fresh && tile < strip.rows; tile++)
@@ -60,19 +53,13 @@ static void mark_rows(const ng_sub_blocks *blocks, ng_sub_sources sources, uint6
         threads > 1 ? tiles / ((uint64_t)threads * STRIPS_FOR_A_THREAD) : tiles;
     const uint64_t widest = ng_max(ng_min(fitting, NG_SUB_WIDEST_STRIP), 1);
     const uint64_t each = (end - first + widest - 1) / widest;
-    const strips all = {.sources = sources,
-                        .first = first,
-                        .rows = end - first,
-                        .each = each,
-                        .is_fresh = is_fresh};
-    /* Most calls are for a row or so, which is less work than a team of one takes to form. */
-    if (threads == 1) {
-        for (uint64_t plane = 0; plane < planes; plane++)
-            for (uint64_t i = 0; i < each; i++) mark_strip(blocks, &all, plane, i);
-        return;
-    }
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
-    for (uint64_t i = 0; i < each * planes; i++) mark_strip(blocks, &all, i / each, i % each);
+    strips all = {.blocks = blocks,
+                  .sources = sources,
+                  .first = first,
+                  .rows = end - first,
+                  .each = each,
+                  .is_fresh = is_fresh};
+    ng_for_each(each * planes, threads, mark_strip, &all);
 }
 
 /* Each partner has only its share of the full pages. All have the open one, so the last uses it. */
@@ -94,22 +81,35 @@ static void mark_terminal_heaps(const ng_sub_blocks *blocks, uint64_t row) {
             ng_set_bit(hot, n % planes * NG_SUB_TILE + n / planes);
 }
 
-static void decide_row(ng_sub_blocks *blocks, uint64_t row) {
-    uint32_t counts[NG_SUB_MOST_PLANES];
-    mark_terminal_heaps(blocks, row);
-    ng_sub_solve_row(&blocks->solver, &blocks->moves, row_at(blocks, row), counts);
-    ng_sub_planes_add(&blocks->planes, row_at(blocks, row), counts);
-    uint64_t *const end = &blocks->row_ends[row - blocks->first_row];
-    *end = row > blocks->first_row ? end[-1] : 0;
-    for (uint64_t plane = 0; plane < blocks->planes.count; plane++) *end += counts[plane];
+static void keep_rows(ng_sub_blocks *blocks, uint64_t first, uint64_t rows) {
+    ng_sub_planes_add(&blocks->planes, row_at(blocks, first), rows, blocks->counts, blocks->threads);
+    uint64_t *const ends = blocks->row_ends + (first - blocks->first_row);
+    const uint64_t before = first > blocks->first_row ? ends[-1] : 0;
+    for (uint64_t row = 0, total = before; row < rows; ends[row++] = total)
+        for (uint64_t plane = 0; plane < blocks->planes.count; plane++)
+            total += blocks->counts[plane * rows + row];
+    blocks->cold_in_a_row = (ends[rows - 1] - before) / rows;
+}
+
+/* Settling costs more for each candidate that is not cold, so it waits until those are few. */
+static bool settle(ng_sub_blocks *blocks, uint64_t first, uint64_t rows) {
+    const uint64_t most = rows * CANDIDATES_FOR_A_COLD_HEAP * (blocks->cold_in_a_row + 1);
+    uint64_t *const hot = row_at(blocks, first);
+    if (rows <= blocks->settler.most_rows && !blocks->rows_in_order &&
+        ng_sub_settle_rows(&blocks->settler, hot, rows, most, blocks->threads))
+        return true;
+    if (rows > 1) return false;
+    ng_sub_settle_in_order(&blocks->moves, hot);
+    blocks->rows_in_order = blocks->rows_in_order ? blocks->rows_in_order - 1 : ROWS_AFTER_FAILURE;
+    return true;
 }
 
 static void decide_rows(ng_sub_blocks *blocks, uint64_t first, uint64_t end) {
-    if (end - first == 1) {
-        decide_row(blocks, first);
+    if (settle(blocks, first, end - first)) {
+        keep_rows(blocks, first, end - first);
         return;
     }
-    uint64_t width = 1;
+    uint64_t width = end - first > blocks->settler.most_rows ? blocks->settler.most_rows : 1;
     while (width * PARTS_OF_A_BLOCK < end - first) width *= PARTS_OF_A_BLOCK;
     for (uint64_t part = first; part < end && !blocks->planes.out_of_memory; part += width) {
         const uint64_t part_end = ng_min(part + width, end);
@@ -125,7 +125,7 @@ void ng_sub_blocks_decide(ng_sub_blocks *blocks, uint64_t rows) {
     blocks->rows = rows;
     ng_sub_work_in_turn(blocks->partners, blocks->hot, rows, blocks->planes.count * NG_SUB_TILE / 8,
                         mark_piece, blocks);
-    ng_sub_row_solver_unlink(&blocks->solver);
+    for (uint64_t row = first; row < first + rows; row++) mark_terminal_heaps(blocks, row);
     decide_rows(blocks, first, first + rows);
 }
 

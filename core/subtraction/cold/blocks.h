@@ -1,10 +1,10 @@
 /* Decides a block of rows by divide and conquer. A move of length s can be applied s heaps ahead,
  * so all earlier cold positions are applied to the whole block in one parallel step. Then each
- * quarter in turn gets those of the quarters before it, and so on down to single rows. */
+ * quarter in turn gets those of the quarters before it, and so on down to rows that can be settled. */
 #ifndef NG_SUB_COLD_BLOCKS_H
 #define NG_SUB_COLD_BLOCKS_H
 
-#include "core/subtraction/cold/row.h"
+#include "core/subtraction/cold/settle.h"
 #include "core/subtraction/partners.h"
 
 /* The caller sets the first fields, and the first ones of `planes` and `moves`. */
@@ -16,15 +16,15 @@ typedef struct {
     uint64_t *row_ends;              /* and for a number for each row */
     ng_sub_planes planes;
     ng_sub_moves_by_class moves;
+    ng_sub_settler settler;
+    uint16_t *counts; /* room for each tile that it settles at once */
 
     uint64_t first_row, rows; /* of the last block */
-    ng_sub_row_solver solver;
+    uint64_t cold_in_a_row;   /* of the last that were settled */
+    uint32_t rows_in_order;   /* before the settler is tried again */
 } ng_sub_blocks;
 
-/* Gets ready for the next rows, and returns how many can be added now; 0 if memory ran out. */
-uint64_t ng_sub_blocks_make_room(ng_sub_blocks *blocks, uint64_t rows);
-
-/* Decides that many rows, and adds them to the planes. Partners all call it together. */
+/* Decides some rows that the planes have room for, and adds them. Partners all call it together. */
 void ng_sub_blocks_decide(ng_sub_blocks *blocks, uint64_t rows);
 
 /* Adds the last block's cold positions to a list, in order, each times `scale`. */

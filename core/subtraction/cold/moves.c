@@ -1,6 +1,7 @@
 #include "core/subtraction/cold/moves.h"
 
 #include "base/bits.h"
+#include "base/compiler.h"
 #include "base/memory.h"
 
 enum { DENSE_GAP = 128, FEWEST_DENSE = 64 };
@@ -17,6 +18,17 @@ static bool make_bitmap(ng_sub_move_class *class) {
     return class->bits;
 }
 
+static bool list_shortest(ng_sub_moves_by_class *moves, const ng_list *members) {
+    const uint64_t fitting = ng_list_below(members, moves->planes << 32);
+    moves->short_count = ng_max(ng_list_below(members, moves->planes * NG_SUB_TILE),
+                                ng_min(fitting, NG_SUB_MOST_LINKS));
+    moves->shortest = calloc(moves->short_count + 1, sizeof *moves->shortest);
+    for (size_t i = 0; moves->shortest && i < moves->short_count; i++)
+        moves->shortest[i] = (ng_sub_short_move){(uint32_t)(members->items[i] / moves->planes),
+                                                 (uint32_t)(members->items[i] % moves->planes)};
+    return moves->shortest;
+}
+
 bool ng_sub_classify_moves(ng_sub_moves_by_class *moves, const ng_list *members) {
     for (size_t i = 0; i < members->count; i++)
         ng_list_add(&moves->classes[members->items[i] % moves->planes].shifts,
@@ -24,10 +36,11 @@ bool ng_sub_classify_moves(ng_sub_moves_by_class *moves, const ng_list *members)
     for (uint64_t c = 0; c < moves->planes; c++)
         if (moves->classes[c].shifts.out_of_memory || !make_bitmap(&moves->classes[c]))
             return false;
-    return true;
+    return list_shortest(moves, members);
 }
 
 void ng_sub_classes_free(ng_sub_moves_by_class *moves) {
+    free(moves->shortest);
     for (uint64_t c = 0; c < moves->planes; c++) {
         ng_list_free(&moves->classes[c].shifts);
         ng_pages_free(moves->classes[c].bits);

@@ -12,9 +12,18 @@ typedef struct {
 } ng_sub_move_class;
 
 typedef struct {
+    uint32_t shift, class;
+} ng_sub_short_move;
+
+enum { NG_SUB_MOST_LINKS = 1 << 13 };
+
+typedef struct {
     uint64_t planes;
     ng_sub_tile_kernel *kernel;
     ng_sub_move_class classes[NG_SUB_MOST_PLANES];
+    /* In rising order: all within a row, and NG_SUB_MOST_LINKS if there are so many that fit. */
+    ng_sub_short_move *shortest;
+    size_t short_count;
 } ng_sub_moves_by_class;
 
 /* Fills in the classes. Free them even if memory runs out, which gives false. */

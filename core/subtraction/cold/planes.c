@@ -3,6 +3,7 @@
 #include "base/bits.h"
 #include "base/compiler.h"
 #include "base/memory.h"
+#include "base/parallel.h"
 
 enum {
     /* Places from one cold position to the next. Between these a part keeps its form. */
@@ -11,7 +12,7 @@ enum {
     SHORTEST_PAGE = 16,             /* rows */
     LONGEST_PAGE = 1 << 19,         /* so that a place fits in 32 bits */
     PAGE_FOR_SHORT_MOVES = 1 << 14, /* tiles */
-    SMALLEST_SYSTEM_PAGE = 4096,
+    WORTH_THREADS = 256,            /* tiles to add */
 };
 
 static void free_part(ng_sub_part *part) {
@@ -97,9 +98,11 @@ static uint64_t *tile_of(const ng_sub_part *part, uint64_t row) {
     return part->bits + (row + 1) * NG_SUB_TILE_WORDS;
 }
 
-/* `cold` has `count` bits set. */
 NG_CLONED_FOR(NG_X86_V3)
-static bool add_tile(ng_sub_part *part, uint64_t row, const uint64_t *cold, uint32_t count) {
+static bool add_tile(ng_sub_part *part, uint64_t row, const uint64_t *hot) {
+    uint64_t cold[NG_SUB_TILE_WORDS];
+    ng_sub_complement(cold, hot);
+    const uint32_t count = ng_sub_count_bits(cold);
     if (part->bits) {
         if (count) memcpy(tile_of(part, row), cold, NG_SUB_TILE / 8);
         part->count += count;
@@ -121,58 +124,63 @@ static bool add_tile(ng_sub_part *part, uint64_t row, const uint64_t *cold, uint
     return true;
 }
 
-static uint32_t read_tile(const ng_sub_part *part, uint64_t row, uint64_t *cold) {
-    uint32_t count = 0;
+static void read_tile(const ng_sub_part *part, uint64_t row, uint64_t *hot) {
     if (part->bits) {
-        memcpy(cold, tile_of(part, row), NG_SUB_TILE / 8);
-        for (size_t word = 0; word < NG_SUB_TILE_WORDS; word++)
-            count += (uint32_t)__builtin_popcountll(cold[word]);
-        return count;
+        ng_sub_complement(hot, tile_of(part, row));
+        return;
     }
     const uint32_t *const places = (const void *)part->places.data;
     const uint32_t *const below = part->below + row * NG_SUB_TILE_BUCKETS;
-    memset(cold, 0, NG_SUB_TILE / 8);
-    for (; below[0] + count < below[NG_SUB_TILE_BUCKETS]; count++)
-        ng_set_bit(cold, places[below[0] + count] % NG_SUB_TILE);
-    return count;
+    memset(hot, 0xff, NG_SUB_TILE / 8);
+    for (uint32_t i = below[0]; i < below[NG_SUB_TILE_BUCKETS]; i++)
+        ng_clear_bit(hot, places[i] % NG_SUB_TILE);
 }
 
 static bool change_form(const ng_sub_page *page, ng_sub_part *part) {
     ng_sub_part changed = {0};
     bool ok = begin_part(&changed, page->room, !part->bits);
     for (uint64_t row = 0; ok && row < page->end - page->first; row++) {
-        uint64_t cold[NG_SUB_TILE_WORDS];
-        const uint32_t count = read_tile(part, row, cold);
-        ok = add_tile(&changed, row, cold, count);
+        uint64_t hot[NG_SUB_TILE_WORDS];
+        read_tile(part, row, hot);
+        ok = add_tile(&changed, row, hot);
     }
     free_part(ok ? part : &changed);
     if (ok) *part = changed;
     return ok;
 }
 
-bool ng_sub_planes_prepare(const ng_sub_planes *planes, uint64_t plane, uint64_t rows) {
-    ng_sub_page *const page = open_page(planes);
-    ng_sub_part *const part = &page->parts[plane];
+typedef struct {
+    const ng_sub_planes *planes;
+    const uint64_t *hot;
+    uint64_t rows;
+    uint16_t *counts;
+    bool failed[NG_SUB_MOST_PLANES];
+} new_rows;
+
+static void add_to_plane(void *context, uint64_t plane) {
+    new_rows *const added = context;
+    ng_sub_page *const page = open_page(added->planes);
+    ng_sub_part part = page->parts[plane]; /* which shares a cache line with other planes' */
     const uint64_t filled = page->end - page->first;
-    if (filled && suits_bitmap(page, part) != (part->bits != NULL) && !change_form(page, part))
-        return false;
-    /* Rows are added on one thread, which should not also wait for fresh memory. */
-    for (uint64_t row = 0; part->bits && row < rows; row += SMALLEST_SYSTEM_PAGE * 8 / NG_SUB_TILE)
-        *tile_of(part, filled + row) = 0;
-    return true;
+    bool ok = !filled || suits_bitmap(page, &part) == (part.bits != NULL) || change_form(page, &part);
+    for (uint64_t row = 0; ok && row < added->rows; row++) {
+        const uint64_t before = part.count;
+        const uint64_t tile = row * added->planes->count + plane;
+        ok = add_tile(&part, filled + row, added->hot + tile * NG_SUB_TILE_WORDS);
+        if (added->counts) added->counts[plane * added->rows + row] = (uint16_t)(part.count - before);
+    }
+    page->parts[plane] = part;
+    added->failed[plane] = !ok;
 }
 
-void ng_sub_planes_add(ng_sub_planes *planes, const uint64_t *hot, const uint32_t *counts) {
+void ng_sub_planes_add(ng_sub_planes *planes, const uint64_t *hot, uint64_t rows, uint16_t *counts,
+                       uint32_t threads) {
     if (planes->out_of_memory) return;
-    assert(rows_left(planes) > 0);
-    ng_sub_page *const page = open_page(planes);
-    for (uint64_t plane = 0; plane < planes->count; plane++, hot += NG_SUB_TILE_WORDS) {
-        uint64_t cold[NG_SUB_TILE_WORDS];
-        if (counts[plane])
-            for (size_t word = 0; word < NG_SUB_TILE_WORDS; word++) cold[word] = ~hot[word];
-        if (add_tile(&page->parts[plane], page->end - page->first, cold, counts[plane])) continue;
-        planes->out_of_memory = true;
-        return;
-    }
-    page->end = ++planes->rows;
+    assert(rows_left(planes) >= rows);
+    new_rows added = {.planes = planes, .hot = hot, .rows = rows, .counts = counts};
+    ng_for_each(planes->count, rows * planes->count >= WORTH_THREADS ? threads : 1, add_to_plane,
+                &added);
+    for (uint64_t plane = 0; plane < planes->count; plane++)
+        planes->out_of_memory |= added.failed[plane];
+    if (!planes->out_of_memory) open_page(planes)->end = planes->rows += rows;
 }

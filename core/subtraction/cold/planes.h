@@ -45,11 +45,9 @@ void ng_sub_planes_free(ng_sub_planes *planes);
 /* Opens a page if need be, and returns how many of the wanted rows it has room for. */
 uint64_t ng_sub_planes_make_room(ng_sub_planes *planes, uint64_t rows);
 
-/* Then gives a plane's open part the form that suits it, and the memory for those rows. Threads may
- * prepare different planes at once. False if memory ran out. */
-bool ng_sub_planes_prepare(const ng_sub_planes *planes, uint64_t plane, uint64_t rows);
-
-/* Adds the next row. `hot` has its tiles, and `counts` how many of each are not hot. */
-void ng_sub_planes_add(ng_sub_planes *planes, const uint64_t *hot, const uint32_t *counts);
+/* Adds the next rows, and gives each part the form that has suited it so far. Unless `counts` is
+ * NULL, it gets how many heaps of each tile are not hot, plane by plane. */
+void ng_sub_planes_add(ng_sub_planes *planes, const uint64_t *hot, uint64_t rows, uint16_t *counts,
+                       uint32_t threads);
 
 #endif

@@ -16,6 +16,9 @@ enum {
     WORK_FOR_A_THREAD = 1 << 28, /* tiles times moves */
     COLD_FOR_A_THREAD = 1 << 17,
     MOST_THREADS_PLANNED = 32, /* for the tiles and the list, which take memory */
+    SETTLED_BY_A_THREAD = 64,  /* tiles at once */
+    SETTLED_ALONE = 8,
+    MOST_THREADS_SETTLING = 128,
 };
 
 typedef struct {
@@ -23,7 +26,6 @@ typedef struct {
     uint64_t scale, limit; /* all but the heaps that come and go are in units of `scale` */
     uint64_t fixed_rows, most_rows;
     uint64_t cold_so_far, cold_in_a_row; /* lately */
-    uint32_t learnt[NG_SUB_MOST_PLANES]; /* of the row that is being learnt, in `blocks.hot` */
 } sparse;
 
 static uint64_t scale_of(const ng_sub_task *task) { return task->paired ? 2 : 1; }
@@ -31,13 +33,9 @@ static uint64_t row_heaps(const sparse *s) { return s->blocks.planes.count * NG_
 
 static void learn_rows_below(sparse *s, uint64_t end) {
     ng_sub_planes *const planes = &s->blocks.planes;
-    while (planes->rows < ng_min(end, planes->last_row) && ng_sub_blocks_make_room(&s->blocks, 1)) {
-        ng_sub_planes_add(planes, s->blocks.hot, s->learnt);
-        for (uint64_t plane = 0; plane < planes->count; plane++) {
-            if (s->learnt[plane])
-                memset(s->blocks.hot + plane * NG_SUB_TILE_WORDS, 0xff, NG_SUB_TILE / 8);
-            s->learnt[plane] = 0;
-        }
+    while (planes->rows < ng_min(end, planes->last_row) && ng_sub_planes_make_room(planes, 1)) {
+        ng_sub_planes_add(planes, s->blocks.hot, 1, NULL, 1);
+        memset(s->blocks.hot, 0xff, row_heaps(s) / 8);
     }
 }
 
@@ -49,7 +47,6 @@ static void learn(void *state, const ng_list *cold, uint64_t end) {
         const uint64_t heap = cold->items[i] / s->scale;
         learn_rows_below(s, heap / planes / NG_SUB_TILE);
         const uint64_t bit = heap % planes * NG_SUB_TILE + heap / planes % NG_SUB_TILE;
-        s->learnt[heap % planes] += ng_bit(s->blocks.hot, bit);
         ng_clear_bit(s->blocks.hot, bit);
     }
     s->cold_so_far += cold->count;
@@ -84,10 +81,10 @@ static void keep_between(ng_list *list, uint64_t first, uint64_t end) {
 static ng_status step(void *state, uint64_t *done, ng_list *cold, ng_error *error) {
     sparse *const s = state;
     ng_sub_blocks *const blocks = &s->blocks;
-    const uint64_t rows = ng_sub_blocks_make_room(blocks, rows_for_block(s));
+    const uint64_t rows = ng_sub_planes_make_room(&blocks->planes, rows_for_block(s));
     NG_TRY(ng_sub_agree(blocks->partners, rows ? NG_OK : NG_OUT_OF_MEMORY(error), error));
     ng_sub_blocks_decide(blocks, rows);
-    if (blocks->planes.out_of_memory || blocks->solver.out_of_memory)
+    if (blocks->planes.out_of_memory)
         return NG_OUT_OF_MEMORY(error);
     s->cold_so_far += blocks->row_ends[rows - 1];
     s->cold_in_a_row = blocks->row_ends[rows - 1] / ng_max(rows, 1);
@@ -103,7 +100,8 @@ static void close_sparse(void *state) {
     if (!s) return;
     ng_sub_planes_free(&s->blocks.planes);
     ng_sub_classes_free(&s->blocks.moves);
-    ng_sub_row_solver_free(&s->blocks.solver);
+    ng_sub_settler_free(&s->blocks.settler);
+    free(s->blocks.counts);
     ng_pages_free(s->blocks.hot);
     free(s->blocks.row_ends);
     ng_pages_free(s);
@@ -112,6 +110,12 @@ static void close_sparse(void *state) {
 static uint64_t most_tiles(const ng_sub_task *task, uint32_t threads) {
     return ng_min(ng_sub_all_threads(task->partners, threads), MOST_THREADS_PLANNED) *
            TILES_FOR_A_THREAD;
+}
+
+/* More rows at once have more conflicts, but threads meet less often. */
+static uint64_t rows_to_settle(uint64_t planes, uint32_t threads) {
+    const uint64_t tiles = threads > 1 ? SETTLED_BY_A_THREAD : SETTLED_ALONE;
+    return ng_min(threads, MOST_THREADS_SETTLING) * ng_max(tiles / planes, 1);
 }
 
 /* The task has a modulus, and `moves` are in its units. */
@@ -142,7 +146,11 @@ static ng_status open_with_moves(void **state, const ng_sub_task *task, const ng
     blocks->hot = ng_pages_alloc(s->most_rows * row_heaps(s) / 8);
     // NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): there is at least one row.
     blocks->row_ends = calloc(s->most_rows, sizeof *blocks->row_ends);
-    if (!blocks->hot || !blocks->row_ends || !ng_sub_classify_moves(&blocks->moves, moves))
+    const uint64_t settled = ng_min(rows_to_settle(planes, blocks->threads), s->most_rows);
+    blocks->counts = calloc(settled * planes, sizeof *blocks->counts);
+    if (!blocks->hot || !blocks->row_ends || !blocks->counts ||
+        !ng_sub_classify_moves(&blocks->moves, moves) ||
+        !ng_sub_settler_init(&blocks->settler, &blocks->moves, settled))
         return NG_OUT_OF_MEMORY(error);
     memset(blocks->hot, 0xff, row_heaps(s) / 8);
     return NG_OK;
@@ -214,7 +222,8 @@ static uint64_t bytes(const ng_sub_task *task, uint32_t threads) {
     const uint64_t block = ng_min(most_tiles(task, threads) * NG_SUB_TILE, heaps / 2);
     const uint64_t listed =
         ng_min(block, most_tiles(task, threads) / TILES_FOR_A_THREAD * COLD_FOR_A_THREAD);
-    return kept / 8 + block / 8 + BYTES_FOR_A_LISTED * listed +
+    const uint64_t settled = ng_min(rows_to_settle(1, threads) * NG_SUB_TILE, block);
+    return kept / 8 + block / 8 + 2 * settled / 8 + BYTES_FOR_A_LISTED * listed +
            BYTES_FOR_A_MOVE * ng_sub_estimate_members(task->set, task->limit) + SPARE;
 }
 

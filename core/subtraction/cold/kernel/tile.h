@@ -9,6 +9,21 @@
 
 enum { NG_SUB_TILE_WORDS = 64, NG_SUB_TILE = 64 * NG_SUB_TILE_WORDS };
 
+static inline uint32_t ng_sub_count_bits(const uint64_t *tile) {
+    uint64_t any = 0;
+    for (size_t word = 0; word < NG_SUB_TILE_WORDS; word++) any |= tile[word];
+    if (!any) return 0;
+    uint32_t count = 0;
+#pragma GCC unroll 8
+    for (size_t word = 0; word < NG_SUB_TILE_WORDS; word++)
+        count += (uint32_t)__builtin_popcountll(tile[word]);
+    return count;
+}
+
+static inline void ng_sub_complement(uint64_t *restrict to, const uint64_t *restrict tile) {
+    for (size_t word = 0; word < NG_SUB_TILE_WORDS; word++) to[word] = ~tile[word];
+}
+
 /* For each shift, ORs into `tile` the bits from (position - shift) & mask on. Reads a word more. */
 typedef void ng_sub_tile_kernel(uint64_t *tile, const uint64_t *bits, uint64_t position,
                                 uint64_t mask, const uint64_t *shifts, size_t count);
