@@ -57,12 +57,24 @@ static void give_values(lister *list, ng_stretch part) {
     }
 }
 
+NG_CLONED_FOR(NG_X86_V3)
+static uint16_t largest_of(const uint16_t *values, size_t count) {
+    uint16_t largest = 0;
+    for (size_t i = 0; i < count; i++) largest = values[i] > largest ? values[i] : largest;
+    return largest;
+}
+
 static void give_records(lister *list, ng_stretch part) {
-    for (uint64_t n = part.first; n < part.end && list->next_record <= part.largest; n++) {
-        const uint32_t value = part.values[n - part.origin];
-        if (value < list->next_record) continue;
-        list->next_record = value + 1;
-        give_heap(list, n);
+    for (uint64_t first = part.first; first < part.end && list->next_record <= part.largest;
+         first += NG_BATCH) {
+        const uint16_t *const values = part.values + (first - part.origin);
+        const size_t count = ng_min(part.end - first, NG_BATCH);
+        if (largest_of(values, count) < list->next_record) continue;
+        for (size_t i = 0; i < count; i++) {
+            if (values[i] < list->next_record) continue;
+            list->next_record = values[i] + 1U;
+            give_heap(list, first + i);
+        }
     }
 }
 

@@ -69,7 +69,7 @@ static uint8_t made_up_value(uint64_t heap) { return (uint8_t)(heap % 251); }
 /* Checks where each move lands from the next block, and returns how many moves land here. */
 static size_t check_runs(ng_sub_value_store *store, const ng_list *moves, uint64_t first) {
     size_t landed = 0;
-    const size_t count = ng_sub_store_find_runs(store, moves);
+    const size_t count = ng_sub_store_find_runs(store, moves, 0);
     for (const ng_sub_move_run *run = store->runs; run < store->runs + count; run++)
         for (size_t i = 0; i < run->count; i++, landed++)
             require(run->values[run->origin - run->moves[i]] ==
@@ -168,7 +168,7 @@ START_TEST(the_kernel_marks_values_of_every_width) {
         ng_sub_move_run runs[3];
         for (uint32_t i = 0; i < 3; i++)
             runs[i] = random_move_run(&spaces[i], 16 >> i, bands, expected);
-        ng_sub_mark_kernel_for(kernel_under_test)(seen, bands, runs, 3, NG_SUB_GROUP);
+        ng_sub_mark_kernel_for(kernel_under_test)((ng_sub_groups){seen, bands, 1, 1}, runs, 3);
         require(memcmp(seen, expected, sizeof seen) == 0, "the marks differ");
     }
 }

@@ -9,7 +9,7 @@ enum {
     PARTS_OF_A_BLOCK = 4,
     STRIPS_FOR_A_THREAD = 8,     /* most of which fill at once, in a set with many planes */
     WORTH_THREADS = 24000,       /* moves times tiles */
-    CANDIDATES_FOR_A_COLD_HEAP = 2,
+    FEW = 4, /* candidates in a row */
     ROWS_AFTER_FAILURE = 32,
     LISTING_WORTH_THREADS = 128, /* tiles */
     LISTED_AT_ONCE = 32,         /* tiles */
@@ -93,7 +93,7 @@ static void keep_rows(ng_sub_blocks *blocks, uint64_t first, uint64_t rows) {
 
 /* Settling costs more for each candidate that is not cold, so it waits until those are few. */
 static bool settle(ng_sub_blocks *blocks, uint64_t first, uint64_t rows) {
-    const uint64_t most = rows * CANDIDATES_FOR_A_COLD_HEAP * (blocks->cold_in_a_row + 1);
+    const uint64_t most = rows * (blocks->cold_in_a_row * 3 / 2 + FEW);
     uint64_t *const hot = row_at(blocks, first);
     if (rows <= blocks->settler.most_rows && !blocks->rows_in_order &&
         ng_sub_settle_rows(&blocks->settler, hot, rows, most, blocks->threads))

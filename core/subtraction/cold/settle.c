@@ -10,6 +10,7 @@ enum {
     MOST_SWEEPS = 16,
     CONFLICTS_FOR_A_CANDIDATE = 4, /* at most, over a row */
     WORTH_THREADS = 256,           /* tiles to copy */
+    LINKS_WORTH_THREADS = 1 << 13, /* over all live tiles */
 };
 
 bool ng_sub_settler_init(ng_sub_settler *settler, const ng_sub_moves_by_class *moves,
@@ -266,6 +267,9 @@ bool ng_sub_settle_rows(ng_sub_settler *settler, uint64_t *hot, uint64_t rows, u
     for (uint64_t row = 0; row < rows; row++) count += settler->rows[row].candidates;
     if (!count) return true;
     if (count > most || !link_live_planes(&job)) return false;
+    uint64_t links = 0;
+    for (size_t i = 0; i < job.live_count; i++) links += settler->links[job.live[i]].count;
+    if (links * rows < LINKS_WORTH_THREADS) threads = 1;
     const uint64_t suspects = sweep(&job, threads);
     if (suspects > ng_max(count / 4, WORTH_THE_KERNEL * rows * job.live_count)) return false;
     for_each_row(&job, find_conflicts, threads);

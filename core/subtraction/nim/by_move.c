@@ -1,7 +1,8 @@
 /* Heaps go a block at a time. First the threads mark, for each group of heaps, the values that it
- * reaches before the block. Those are nearly all. A long block then goes in parts, and for each the
- * threads mark the values in the parts before. Last, one thread takes the groups in order, marks
- * the values within the part, and finishes heap by heap with the moves shorter than a group. */
+ * reaches before the block. If those are nearly all, they also guess each heap's value, and one
+ * thread corrects the few that a move within the block rules out. If not, a long block goes in
+ * parts, and for each the threads mark the values in the parts before. One thread then takes the
+ * groups in order, marks the values within the part, and finishes heap by heap. */
 #include "base/compiler.h"
 #include "base/memory.h"
 #include "core/subtraction/nim/kernel/mex.h"
@@ -13,12 +14,14 @@
 enum {
     FEWEST_GROUPS = 32, /* in a block */
     MOST_GROUPS = 1024,
-    GROUPS_FOR_A_THREAD = 8, /* neighbours, which share cache lines */
+    NEIGHBOURS = 6, /* groups that a thread takes at once, since they share cache lines */
     PART = 64,               /* groups */
     MOST_BANDS = (UINT16_MAX + 1) / NG_SUB_BAND,
     LONGEST_STEP = 1 << 20,       /* heaps */
     MARKS_FOR_A_THREAD = 1 << 27, /* in a step */
     FEW_MOVES = 1000,
+    THREADS_TO_MARK_AHEAD = 3,
+    MOVES_FOR_A_NEAR_ONE = 4, /* or more, to guess */
     WORTH_THREADS = 256, /* moves times pairs of bands */
 };
 
@@ -32,6 +35,8 @@ typedef struct {
     ng_sub_short_moves shortest;
     /* For each group, how many moves can land in the block; the last is all below a block. */
     size_t within[MOST_GROUPS];
+    uint32_t *near_moves; /* those */
+    bool guesses;         /* in this block */
 
     uint64_t done; /* heaps, in whole blocks */
     uint32_t largest;
@@ -40,7 +45,10 @@ typedef struct {
     uint16_t *first_block;           /* the first block */
     uint16_t *values;                /* of a step, after the block before it */
     uint64_t filled;                 /* of those */
-    ng_sub_band *seen;               /* the bands of each group in turn */
+    size_t first_new;                /* the first move that the block's first heap lacks */
+    ng_sub_band *all_bands;          /* room for any one group's, and then for the next two */
+    ng_sub_band *seen, *next_seen;   /* the bands of each group in turn */
+    bool has_marks;                  /* in `seen`, for the moves of two blocks or more */
     size_t bands;                    /* that the threads mark */
     uint32_t bits[2 * NG_SUB_GROUP]; /* of the last two groups' values, while they are few */
 } by_move;
@@ -59,14 +67,18 @@ static ng_sub_move_run recent_run(const by_move *method, size_t first, size_t en
                              .count = end - first};
 }
 
+static ng_sub_groups groups_at(const by_move *method, uint64_t first, uint64_t count) {
+    return (ng_sub_groups){method->seen + first * method->bands, method->bands, first, count};
+}
+
 /* The moves that land in the block before, and those that only some of this block's heaps have. */
-static void mark_near_ends(const by_move *method, uint64_t group, size_t first_new) {
+static void mark_near_ends(const by_move *method, uint64_t group) {
     ng_sub_band *const seen = method->seen + group * method->bands;
     const uint64_t first = method->done + group * NG_SUB_GROUP;
     const ng_sub_move_run recent =
         recent_run(method, method->within[group], method->within[method->groups - 1]);
-    if (recent.count) method->mark(seen, method->bands, &recent, 1, group * NG_SUB_GROUP);
-    for (size_t i = first_new;
+    if (recent.count) method->mark(groups_at(method, group, 1), &recent, 1);
+    for (size_t i = method->first_new;
          i < method->moves.count && method->moves.items[i] < first + NG_SUB_GROUP; i++) {
         const uint64_t move = method->moves.items[i];
         for (uint64_t n = ng_max(first, move); n < first + NG_SUB_GROUP; n++)
@@ -78,27 +90,43 @@ static uint32_t threads_for(const by_move *method, uint64_t marks) {
     return marks >= WORTH_THREADS ? method->threads : 1;
 }
 
+static uint16_t *values_of(const by_move *method, uint64_t group) {
+    return method->values + method->filled + group * NG_SUB_GROUP;
+}
+
+/* Adds the moves of the store's runs to the marks. */
+static void mark_neighbours(const by_move *method, ng_sub_groups groups, bool is_first_turn) {
+    static const ng_sub_short_moves no_moves;
+    if (is_first_turn && !method->has_marks)
+        memset(groups.seen, 0, groups.count * groups.bands * sizeof *groups.seen);
+    for (uint64_t i = 0; is_first_turn && i < groups.count; i++)
+        mark_near_ends(method, groups.first + i);
+    method->mark(groups, method->store.runs, method->run_count);
+    for (uint64_t i = 0; method->guesses && i < groups.count; i++)
+        ng_sub_mex_of_many(groups.seen + i * groups.bands, groups.bands,
+                           values_of(method, groups.first + i), &no_moves);
+}
+
 static void mark_groups(void *context, uint64_t first, uint64_t end, uint32_t turn) {
     const by_move *const method = context;
-    const size_t first_new = ng_list_below(&method->moves, method->done + 1);
-    const uint32_t threads = threads_for(method, first_new * method->bands / 2);
-    // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): it overlooks the pragma.
-    const uint64_t chunk = threads > 1 ? GROUPS_FOR_A_THREAD / 2 : end;
-#pragma omp parallel for schedule(dynamic, chunk) num_threads(threads)
-    for (uint64_t group = first; group < end; group++) {
-        ng_sub_band *const seen = method->seen + group * method->bands;
-        if (turn == 0) {
-            memset(seen, 0, method->bands * sizeof *seen);
-            mark_near_ends(method, group, first_new);
-        }
-        method->mark(seen, method->bands, method->store.runs, method->run_count,
-                     group * NG_SUB_GROUP);
-    }
+    const uint32_t threads = threads_for(method, method->first_new * method->bands / 2);
+    const uint64_t at_once = ng_min(ng_max(NEIGHBOURS, (end - first) / threads / 2), NG_SUB_MOST_NEIGHBOURS);
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+    for (uint64_t group = first; group < end; group += at_once)
+        mark_neighbours(method, groups_at(method, group, ng_min(end - group, at_once)), !turn);
 }
 
 static void mark_block(by_move *method) {
+    const ng_list *const moves = &method->moves;
+    const size_t near = method->within[method->groups - 1];
+    method->first_new = ng_list_below(moves, method->done + 1);
+    method->guesses = !method->partners && method->largest >= NG_SUB_FEW_VALUES &&
+                      MOVES_FOR_A_NEAR_ONE * near <= method->first_new;
+    method->has_marks &= method->bands == bands_for(method->largest);
     method->bands = bands_for(method->largest);
-    method->run_count = ng_sub_store_find_runs(&method->store, &method->moves);
+    const size_t end = method->has_marks ? ng_list_below(moves, 2 * method->block) : moves->count;
+    method->run_count =
+        ng_sub_store_find_runs(&method->store, &(ng_list){.items = moves->items, .count = end}, 0);
     ng_sub_work_in_turn(method->partners, method->seen, method->groups,
                         method->bands * sizeof *method->seen, mark_groups, method);
 }
@@ -116,11 +144,11 @@ static bool finish_few(by_move *method, const ng_sub_band *seen, uint16_t *value
     return true;
 }
 
-/* A new largest value may need more bands. There is room for those before `seen`. */
+/* A new largest value may need more bands. */
 static ng_sub_band *marks_of(const by_move *method, uint64_t group, size_t bands) {
     ng_sub_band *const own = method->seen + group * method->bands;
     if (bands == method->bands) return own;
-    ng_sub_band *const wider = method->seen - MOST_BANDS;
+    ng_sub_band *const wider = method->all_bands;
     memcpy(wider, own, method->bands * sizeof *own);
     memset(wider + method->bands, 0, (bands - method->bands) * sizeof *own);
     return wider;
@@ -131,8 +159,7 @@ static void mark_from_earlier_parts(const by_move *method, uint64_t first, uint6
     for (uint64_t group = first; group < end; group++) {
         const ng_sub_move_run run =
             recent_run(method, method->within[group - first], method->within[group]);
-        method->mark(method->seen + group * method->bands, method->bands, &run, 1,
-                     group * NG_SUB_GROUP);
+        method->mark(groups_at(method, group, 1), &run, 1);
     }
 }
 
@@ -141,24 +168,54 @@ static void finish_block(by_move *method) {
     uint64_t part = 0; /* its first group */
     for (uint64_t group = 0; group < method->groups && method->largest <= NG_LARGEST_NIM_VALUE;
          group++) {
+        uint16_t *const values = values_of(method, group);
+        if (method->guesses &&
+            ng_sub_correct_guesses(method->seen + group * method->bands, method->bands, values,
+                                   method->near_moves, method->shortest.count,
+                                   method->within[group], &method->largest))
+            continue;
         const size_t bands = bands_for(method->largest);
         /* If the values have outgrown the threads' bands, the last part takes the rest. */
-        if (group == part + PART && bands == method->bands) {
+        if (group == part + PART && bands == method->bands && !method->guesses) {
             part = group;
             mark_from_earlier_parts(method, part, ng_min(part + PART, method->groups));
         }
         ng_sub_band *const seen = marks_of(method, group, bands);
-        uint16_t *const values = method->values + method->filled + group * NG_SUB_GROUP;
         const uint64_t unmarked = group < part + PART ? group - part : group;
         const ng_sub_move_run run =
             recent_run(method, method->shortest.count, method->within[unmarked]);
-        if (run.count) method->mark(seen, bands, &run, 1, group * NG_SUB_GROUP);
+        if (run.count) method->mark((ng_sub_groups){seen, bands, group, 1}, &run, 1);
         has_bits =
             method->largest < NG_SUB_FEW_VALUES && finish_few(method, seen, values, has_bits);
         if (!has_bits)
             method->largest = (uint32_t)ng_max(
                 method->largest, ng_sub_mex_of_many(seen, bands, values, &method->shortest));
     }
+}
+
+/* One thread finishes the block, and the others apply the longer moves to the next. */
+static void finish_and_mark_ahead(by_move *method) {
+    method->has_marks = method->guesses && method->threads >= THREADS_TO_MARK_AHEAD &&
+                        method->done + method->block <= method->limit;
+    if (!method->has_marks) {
+        finish_block(method);
+        return;
+    }
+    const size_t run_count = ng_sub_store_find_runs(&method->store, &method->moves, 1);
+    ng_sub_band *const next = method->next_seen;
+#pragma omp parallel for schedule(dynamic) num_threads(method->threads)
+    for (uint64_t task = 0; task <= (method->groups + NEIGHBOURS - 1) / NEIGHBOURS; task++) {
+        if (!task) {
+            finish_block(method);
+            continue;
+        }
+        const uint64_t first = (task - 1) * NEIGHBOURS;
+        const ng_sub_groups groups = {next + first * method->bands, method->bands, first, ng_min(method->groups - first, NEIGHBOURS)};
+        memset(groups.seen, 0, groups.count * groups.bands * sizeof *next);
+        method->mark(groups, method->store.runs, run_count);
+    }
+    method->next_seen = method->seen;
+    method->seen = next;
 }
 
 /* Here even the short moves may not fit, so it follows the rule as it stands. */
@@ -197,6 +254,7 @@ static void start_again(by_move *method) {
 
 static ng_status learn(void *state, const uint16_t *values, size_t count, ng_error *error) {
     by_move *const method = state;
+    method->has_marks = false;
     for (size_t i = 0; i < count; i++) {
         method->values[method->filled++] = values[i];
         if (values[i] > method->moves.count)
@@ -223,7 +281,7 @@ static ng_status step(void *state, ng_sub_values *found, ng_error *error) {
     do {
         if (method->done) {
             mark_block(method);
-            finish_block(method);
+            finish_and_mark_ahead(method);
         } else find_first_block(method);
         status = keep_block(method, method->values + method->filled, error);
         status = ng_sub_agree(method->partners, status, error);
@@ -269,13 +327,20 @@ static void sort_moves(by_move *method) {
 static ng_status allocate(by_move *method, ng_error *error) {
     /* A value is at most the count of moves. */
     const size_t bands = bands_for((uint32_t)ng_min(method->moves.count, UINT16_MAX));
-    ng_sub_band *const seen = ng_pages_alloc((MOST_BANDS + method->groups * bands) * sizeof *seen);
+    ng_sub_band *const seen =
+        ng_pages_alloc((MOST_BANDS + 2 * method->groups * bands) * sizeof *seen);
     uint16_t *const values =
         calloc(3 * method->block + ng_min(method->limit, LONGEST_STEP), sizeof *values);
+    method->all_bands = seen;
     method->seen = seen ? seen + MOST_BANDS : NULL;
+    method->next_seen = seen ? method->seen + method->groups * bands : NULL;
     method->values = values ? values + method->block : NULL;
     method->first_block = calloc(method->block, sizeof *method->first_block);
-    return seen && values && method->first_block ? NG_OK : NG_OUT_OF_MEMORY(error);
+    const size_t near = method->within[method->groups - 1];
+    method->near_moves = calloc(near + 1, sizeof *method->near_moves);
+    for (size_t i = 0; method->near_moves && i < near; i++)
+        method->near_moves[i] = (uint32_t)method->moves.items[i];
+    return seen && values && method->first_block && method->near_moves ? NG_OK : NG_OUT_OF_MEMORY(error);
 }
 
 static void lay_out(by_move *method, const ng_sub_nim_task *task, const ng_runner *runner) {
@@ -283,13 +348,14 @@ static void lay_out(by_move *method, const ng_sub_nim_task *task, const ng_runne
     method->threads = runner->run.threads;
     method->limit = task->limit;
     method->mark = ng_sub_mark_kernel_for(ng_runner_kernel_without_vbmi2(runner));
-    const uint64_t threads = ng_sub_all_threads(task->partners, method->threads);
+    const bool marks_ahead = !task->partners && method->threads >= THREADS_TO_MARK_AHEAD;
+    const uint64_t threads = ng_sub_all_threads(task->partners, method->threads) - marks_ahead;
     const uint64_t fewest = FEWEST_GROUPS * ng_min(ng_sub_shares(task->partners), 2);
-    method->groups = ng_min(ng_max(threads * GROUPS_FOR_A_THREAD, fewest), MOST_GROUPS);
+    method->groups = ng_min(ng_max(threads * NEIGHBOURS, fewest), MOST_GROUPS);
     method->block = method->groups * NG_SUB_GROUP;
     const uint64_t moves = ng_sub_estimate_members(task->set, task->limit);
     const uint64_t own_bytes =
-        8 * moves + 4 * (uint64_t)LONGEST_STEP + method->block * ng_min(moves, UINT16_MAX) / 8;
+        8 * moves + 4 * (uint64_t)LONGEST_STEP + method->block * ng_min(moves, UINT16_MAX) / 4;
     method->store = (ng_sub_value_store){.runner = runner,
                                          .other_bytes = task->other_bytes + own_bytes,
                                          .block = method->block,
@@ -327,9 +393,10 @@ static void close_by_move(void *state) {
     if (!method) return;
     ng_list_free(&method->moves);
     ng_sub_store_free(&method->store);
-    if (method->seen) ng_pages_free(method->seen - MOST_BANDS);
+    ng_pages_free(method->all_bands);
     if (method->values) free(method->values - method->block);
     free(method->first_block);
+    free(method->near_moves);
     free(method);
 }
 

@@ -128,13 +128,13 @@ static const ng_sub_value_page *page_of(const ng_sub_value_store *store,
     return latest;
 }
 
-size_t ng_sub_store_find_runs(ng_sub_value_store *store, const ng_list *moves) {
-    const uint64_t first = heaps_stored(store);
+size_t ng_sub_store_find_runs(ng_sub_value_store *store, const ng_list *moves, uint32_t skipped) {
+    const uint64_t first = heaps_stored(store) + skipped * store->block;
     const uint64_t last = first + store->block - 1;
     const size_t past = ng_list_below(moves, first + 1);
     size_t count = 0;
     const ng_sub_value_page *page = &store->pages[store->page_count - 1];
-    for (size_t next = ng_list_below(moves, store->block), length = 0; next < past;
+    for (size_t next = ng_list_below(moves, (skipped + 1) * store->block), length = 0; next < past;
          next += length) {
         page = page_of(store, page, last - moves->items[next]);
         length = ng_count_below(moves->items + next, past - next, last - page->first + 1);

@@ -45,8 +45,8 @@ ng_status ng_sub_store_check_memory(const ng_sub_value_store *store, uint32_t la
 ng_status ng_sub_store_add(ng_sub_value_store *store, const uint16_t *values, uint32_t largest,
                            ng_error *error);
 
-/* Sets `runs` to the moves that take the whole of the next block into pages that are kept here.
- * Returns how many runs there are. */
-size_t ng_sub_store_find_runs(ng_sub_value_store *store, const ng_list *moves);
+/* Sets `runs` to the moves that take the whole of the next block, or of one some blocks later, into
+ * pages that are kept here. Returns how many runs there are. */
+size_t ng_sub_store_find_runs(ng_sub_value_store *store, const ng_list *moves, uint32_t skipped);
 
 #endif

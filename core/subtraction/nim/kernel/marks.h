@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { NG_SUB_GROUP = 32 /* heaps */, NG_SUB_BAND = 16 /* values */ };
+enum { NG_SUB_GROUP = 32 /* heaps */, NG_SUB_BAND = 16 /* values */, NG_SUB_MOST_NEIGHBOURS = 16 /* groups */ };
 
 /* Value v, reached from the group's heap i, is bit v % 16 of heap i in band v / 16. */
 typedef struct {
@@ -23,10 +23,16 @@ typedef struct {
     size_t count;
 } ng_sub_move_run;
 
-/* Adds to the marks of the group that is `offset` heaps past each run's origin. The bands are an
- * even number, and cover every value. */
-typedef void ng_sub_mark_kernel(ng_sub_band *seen, size_t bands, const ng_sub_move_run *runs,
-                                size_t run_count, uint64_t offset);
+/* Neighbouring groups, counted from each run's origin. Their bands are an even number, and cover
+ * every value. */
+typedef struct {
+    ng_sub_band *seen; /* the bands of each in turn */
+    size_t bands;
+    uint64_t first, count;
+} ng_sub_groups;
+
+/* Adds to their marks. */
+typedef void ng_sub_mark_kernel(ng_sub_groups groups, const ng_sub_move_run *runs, size_t run_count);
 
 ng_sub_mark_kernel ng_sub_mark_portable, ng_sub_mark_avx2, ng_sub_mark_avx512;
 

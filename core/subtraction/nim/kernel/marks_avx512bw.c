@@ -77,12 +77,11 @@ NG_INLINE void mark_pairs(ng_sub_band *seen, size_t first, size_t pairs, bool is
     for (size_t i = 0; i < 2 * pairs; i++) _mm512_store_si512(&seen[2 * first + i], marks[i]);
 }
 
-void ng_sub_mark_avx512(ng_sub_band *seen, size_t bands, const ng_sub_move_run *runs,
+static void mark_group(ng_sub_band *seen, size_t bands, const ng_sub_move_run *runs,
                         size_t run_count, uint64_t offset) {
     const size_t pairs = bands / 2;
-    if (pairs == 1 || pairs > MOST_PAIRS) {
-        if (pairs == 1) mark_pairs(seen, 0, 1, true, runs, run_count, offset);
-        else ng_sub_mark_portable(seen, bands, runs, run_count, offset);
+    if (pairs == 1) {
+        mark_pairs(seen, 0, 1, true, runs, run_count, offset);
         return;
     }
     const size_t at_once = pairs > PAIRS_AT_ONCE ? (pairs + 1) / 2 : pairs;
@@ -91,4 +90,12 @@ void ng_sub_mark_avx512(ng_sub_band *seen, size_t bands, const ng_sub_move_run *
         for (size_t now = 2; now <= PAIRS_AT_ONCE; now++)
             if (now == ng_min(pairs - first, at_once))
                 mark_pairs(seen, first, now, false, runs, run_count, offset);
+}
+
+void ng_sub_mark_avx512(ng_sub_groups groups, const ng_sub_move_run *runs, size_t run_count) {
+    if (groups.bands / 2 > MOST_PAIRS) ng_sub_mark_portable(groups, runs, run_count);
+    else
+        for (uint64_t i = 0; i < groups.count; i++)
+            mark_group(groups.seen + i * groups.bands, groups.bands, runs, run_count,
+                       (groups.first + i) * NG_SUB_GROUP);
 }

@@ -2,6 +2,7 @@
 
 #include "base/compiler.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 enum {
@@ -128,12 +129,20 @@ static void mark_by_bits(ng_sub_band *seen, const ng_sub_move_run *runs, size_t 
         else set_bits(seen, *run, 4, offset);
 }
 
-void ng_sub_mark_portable(ng_sub_band *seen, size_t bands, const ng_sub_move_run *runs,
-                          size_t run_count, uint64_t offset) {
+void ng_sub_mark_portable(ng_sub_groups groups, const ng_sub_move_run *runs, size_t run_count) {
+    const size_t bands = groups.bands;
     size_t moves = 0;
-    for (size_t i = 0; i < run_count; i++) moves += runs[i].count;
-    if (bands == 2) mark_few(seen, runs, run_count, offset);
-    else if (bands <= FLAGGED_BANDS && moves >= WORTH_FLAGS * bands)
-        mark_by_flags(seen, bands, runs, run_count, offset);
-    else mark_by_bits(seen, runs, run_count, offset);
+    bool has_few = true;
+    for (size_t i = 0; i < run_count; i++) {
+        moves += runs[i].count;
+        has_few &= bands == 2 || runs[i].bits == 4;
+    }
+    for (uint64_t group = 0; group < groups.count; group++) {
+        ng_sub_band *const seen = groups.seen + group * bands;
+        const uint64_t offset = (groups.first + group) * NG_SUB_GROUP;
+        if (has_few) mark_few(seen, runs, run_count, offset);
+        else if (bands <= FLAGGED_BANDS && moves >= WORTH_FLAGS * bands)
+            mark_by_flags(seen, bands, runs, run_count, offset);
+        else mark_by_bits(seen, runs, run_count, offset);
+    }
 }

@@ -2,9 +2,7 @@
 
 #include "base/compiler.h"
 
-#include <stdbool.h>
-
-enum { UNROLLED = 8 /* moves */ };
+enum { UNROLLED = 8 /* moves */, MOST_TRIES = 8 /* values for a heap */ };
 
 /* The last heap's bit stays in a register, since each heap waits for it. */
 NG_INLINE void follow_chain(uint32_t *bits, size_t count, const uint32_t *moves,
@@ -45,10 +43,11 @@ uint32_t ng_sub_mex_of_few(uint32_t *bits, uint16_t *values, size_t count,
     return all;
 }
 
-static inline bool is_reached(const uint16_t *heap, uint32_t value,
-                              const ng_sub_short_moves *moves) {
+static inline bool is_reached(const uint16_t *heap, uint32_t value, const uint32_t *moves,
+                              size_t count) {
     bool reached = false;
-    for (uint32_t i = 0; i < moves->count; i++) reached |= *(heap - moves->moves[i]) == value;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) reached |= *(heap - moves[i]) == value;
     return reached;
 }
 
@@ -78,9 +77,65 @@ uint32_t ng_sub_mex_of_many(const ng_sub_band *seen, size_t bands, uint16_t *val
     uint32_t largest = 0;
     for (size_t i = 0; i < NG_SUB_GROUP; i++) {
         uint32_t value = next_unseen(seen, bands, i, (uint32_t)full_bands[i] * NG_SUB_BAND);
-        while (is_reached(values + i, value, moves)) value = next_unseen(seen, bands, i, value + 1);
+        while (is_reached(values + i, value, moves->moves, moves->count)) value = next_unseen(seen, bands, i, value + 1);
         values[i] = (uint16_t)value;
         if (value > largest) largest = value;
     }
     return largest;
+}
+
+/* A bit for each heap of a group that one of the moves takes to its own value. */
+NG_INLINE uint32_t find_conflicts(const uint16_t *values, const uint32_t *moves, size_t count) {
+    enum { HALF = NG_SUB_GROUP / 2 };
+    static const uint16_t bits[HALF] = {1,   2,   4,    8,    16,   32,   64,    128,
+                                        256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    uint16_t low[HALF] = {0};
+    uint16_t high[HALF] = {0};
+#pragma GCC unroll 4
+    for (size_t move = 0; move < count; move++) {
+        const uint16_t *const reached = values - moves[move];
+#pragma GCC unroll 1
+        for (size_t i = 0; i < HALF; i++) {
+            low[i] |= (uint16_t) - (reached[i] == values[i]);
+            high[i] |= (uint16_t) - (reached[HALF + i] == values[HALF + i]);
+        }
+        __asm__ volatile(""); /* or GCC merges two moves' loops, and leaves that scalar */
+    }
+    uint16_t first_half = 0;
+    uint16_t second_half = 0;
+#pragma GCC unroll 1
+    for (size_t i = 0; i < HALF; i++) {
+        first_half |= low[i] & bits[i];
+        second_half |= high[i] & bits[i];
+    }
+    return first_half | (uint32_t)second_half << HALF;
+}
+
+NG_CLONED_FOR(NG_X86_V4, NG_X86_V3)
+bool ng_sub_correct_guesses(const ng_sub_band *seen, size_t bands, uint16_t *values,
+                            const uint32_t *moves, size_t short_count, size_t count,
+                            uint32_t *largest) {
+    for (uint32_t tries = 0, left = 0;
+         (left = find_conflicts(values, moves + short_count, count - short_count)); tries++) {
+        if (tries == MOST_TRIES) return false;
+        for (; left; left &= left - 1) {
+            const uint32_t heap = (uint32_t)__builtin_ctz(left);
+            values[heap] = (uint16_t)next_unseen(seen, bands, heap, values[heap] + 1U);
+        }
+    }
+    /* The short moves land in this group too, so their conflicts go in order. */
+    for (uint32_t left = find_conflicts(values, moves, short_count); left; left &= left - 1) {
+        const uint32_t heap = (uint32_t)__builtin_ctz(left);
+        uint32_t value = values[heap];
+        if (!is_reached(values + heap, value, moves, short_count)) continue;
+        do value = next_unseen(seen, bands, heap, value + 1);
+        while (is_reached(values + heap, value, moves, count));
+        values[heap] = (uint16_t)value;
+        for (size_t i = 0; i < short_count && heap + moves[i] < NG_SUB_GROUP; i++)
+            left |= (uint32_t)(values[heap + moves[i]] == value) << (heap + moves[i]);
+    }
+    uint16_t most = 0;
+    for (size_t i = 0; i < NG_SUB_GROUP; i++) most = values[i] > most ? values[i] : most;
+    *largest = (uint32_t)ng_max(*largest, most);
+    return true;
 }
