@@ -70,10 +70,11 @@ static uint64_t bytes_for(ng_fs_plan plan, bool compresses) {
 static ng_fs_plan least_plan(uint64_t limit, const ng_run *run, uint32_t threads, bool compresses) {
     const ng_team *const team = run->team;
     const bool has_writer = compresses && !team && threads >= THREADS_WORTH_A_WRITER;
-    const ng_fs_plan plan = {.last = compresses ? limit | (NG_FS_SEGMENT - 1)
-                                                : ng_max(limit | 63, NG_FS_FIRST_WINDOW - 1),
-                             .sharing = {threads - has_writer, team ? team->size : 1, team ? team->rank : 0},
-.has_writer = has_writer};
+    const ng_fs_plan plan = {
+        .last =
+            compresses ? limit | (NG_FS_SEGMENT - 1) : ng_max(limit | 63, NG_FS_FIRST_WINDOW - 1),
+        .sharing = {threads - has_writer, team ? team->size : 1, team ? team->rank : 0},
+        .has_writer = has_writer};
     const uint64_t rows = ng_min(9 * (uint64_t)plan.sharing.shares / 4, MOST_BORROWED_ROWS);
     const ng_fs_plan fast = with_borrowed_rows(plan, run, rows);
     const ng_fs_plan small = with_borrowed_rows(plan, run, MOST_BORROWED_ROWS);

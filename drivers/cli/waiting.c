@@ -16,5 +16,5 @@ static void limit_spinning(int argc, char **argv, char **environment) {
     if (getauxval(AT_BASE)) execv((const char *)getauxval(AT_EXECFN), argv);
 }
 
-__attribute__((section(".preinit_array"), used)) static void (*const at_start)(
-    int, char **, char **) = limit_spinning;
+__attribute__((section(".preinit_array"),
+               used)) static void (*const at_start)(int, char **, char **) = limit_spinning;

@@ -111,7 +111,8 @@ static bool spoil_guesses(void *rounds, ng_fs_window *window, uint32_t round, bo
     for (uint64_t word = layout.block_words; word < words; word++) {
         if (round == NG_FS_FORECAST || round == NG_FS_GUESS)
             window->guesses[round % 2][word] ^= UINT64_MAX;
-        if (round == NG_FS_CORRECT) window->changed[round % 2][word / 64] |= UINT64_C(1) << word % 64;
+        if (round == NG_FS_CORRECT)
+            window->changed[round % 2][word / 64] |= UINT64_C(1) << word % 64;
     }
     return changed || round == NG_FS_CORRECT;
 }
@@ -126,8 +127,8 @@ static uint32_t decide_and_compare(const history *past, ng_kernel kernel, uint32
     assert_ok(ng_fs_window_init(window, kernel, sharing, past->segments, &primes, past->end - 1,
                                 &last_error));
     honest_kernel = window->kernel;
-    const ng_fs_kernel misleading = {fill_misleading_lookups, honest_kernel->forecast, prepare_with_repeats,
-                                     honest_kernel->decide};
+    const ng_fs_kernel misleading = {fill_misleading_lookups, honest_kernel->forecast,
+                                     prepare_with_repeats, honest_kernel->decide};
     if (mislead) window->kernel = &misleading;
     ng_fs_window_restart(window, past->start);
     uint32_t rounds = 0;

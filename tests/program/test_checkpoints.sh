@@ -92,6 +92,16 @@ test_failed_write_leaves_the_last_checkpoint() {
     prints "$(numgames fs count 4e7)" fs count 4e7 --checkpoint run
 }
 
+# From 16 threads on, one writes a step's 15 segments during the next. 12 fit on this disk.
+test_a_writing_thread_keeps_what_the_disk_takes() {
+    skip_if_sanitized
+    exits 1 "cannot write run/fs.segments: File too large" \
+        bash -c 'ulimit -f 9900 && numgames fs count 6e8 -t 16 --checkpoint run'
+    same "$(saved run "decided below")" $((12 << 24))
+    agree numgames fs count 4.6e8 -t 16 --checkpoint run --format json -- numgames fs count 4.6e8 --format json
+    silently numgames -q fs density 4.6e8 --modulus 7 --checkpoint run >/dev/null
+}
+
 test_other_folders_are_left_alone() {
     mkdir mine && echo precious >mine/notes
     exits 2 "not a checkpoint" numgames fs count 100 --checkpoint mine

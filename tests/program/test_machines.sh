@@ -77,6 +77,20 @@ test_limits_from_openmp_slurm_and_ulimit_are_planned_for() {
     same "$code" 0
 }
 
+spin_count() {
+    env -u OMP_WAIT_POLICY -u GOMP_SPINCOUNT OMP_DISPLAY_ENV=verbose "$@" numgames --version 2>&1 |
+        sed -n "s/.*GOMP_SPINCOUNT = '\(.*\)'/\1/p"
+}
+
+test_threads_spin_briefly_unless_the_user_says_otherwise() {
+    [ -n "$(spin_count)" ] || exit 77 # only libgomp tells
+    same "$(spin_count)" 3000
+    same "$(spin_count GOMP_SPINCOUNT=7)" 7
+    same "$(spin_count OMP_WAIT_POLICY=passive)" 0
+    agree env -u OMP_WAIT_POLICY OMP_PROC_BIND=true numgames info --format json --memory 1G -- \
+        env OMP_WAIT_POLICY=passive numgames info --format json --memory 1G
+}
+
 test_a_cgroups_limits_are_planned_for() {
     skip_if_sanitized
     [ "$(nproc)" -gt 1 ] || exit 77

@@ -1,7 +1,10 @@
 """Stopping, resuming, callbacks, threads and forks."""
 
 import gc
+import os
 import shutil
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -277,3 +280,22 @@ def test_a_stored_rule_is_known_by_its_moves(sample):
             heap.count(edited, limit, checkpoint="run")
         assert Path("run/heap.journal").read_bytes().startswith(stored)
         assert heap.digest(mark, limit, checkpoint="run") == heap.digest(mark, limit)
+
+
+@pytest.mark.parametrize(
+    ("given", "spins"),
+    [({}, 3000), ({"GOMP_SPINCOUNT": "7"}, 7), ({"OMP_WAIT_POLICY": "passive"}, 0)],
+)
+def test_threads_spin_briefly_unless_the_user_says_otherwise(given, spins):
+    kept = {k: v for k, v in os.environ.items() if k not in ("OMP_WAIT_POLICY", "GOMP_SPINCOUNT")}
+    done = subprocess.run(
+        [sys.executable, "-c", "import os, numgames; print(os.environ.get('GOMP_SPINCOUNT'))"],
+        env={**kept, **given, "OMP_DISPLAY_ENV": "verbose"},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    if "GOMP_SPINCOUNT" not in done.stderr:
+        pytest.skip("only libgomp tells how long it spins")
+    assert f"GOMP_SPINCOUNT = '{spins}'" in done.stderr
+    assert done.stdout.strip() == given.get("GOMP_SPINCOUNT", "None")

@@ -22,6 +22,24 @@ START_TEST(nim_values_follow_the_rule) {
 }
 END_TEST
 
+/* With few moves within a block, values are guessed; and from three threads on, marked ahead. */
+START_TEST(guessed_values_follow_the_rule) {
+    for (uint32_t round = 0; round < effort(6); round++) {
+        ng_list members = {0};
+        for (uint64_t i = 1; i < 500; i++)
+            ng_list_add(&members, round % 2 ? 1 + random_below(i * i / 4 + 1) : i * i / 3 + 1);
+        ng_sub_set *set = NULL;
+        assert_ok(ng_sub_set_of(&set, members.items, members.count, &last_error));
+        const ng_run run = {.threads = 1 + round % 3 * 2, .kernel = kernel_under_test};
+        const uint64_t limit = 60000 + random_below(3000);
+        expect_same(computed((ng_sub_task){set, limit, .nim_values = true}, &run),
+                    literal_values(set, limit));
+        ng_sub_set_free(set);
+        ng_list_free(&members);
+    }
+}
+END_TEST
+
 START_TEST(few_moves_follow_the_rule_across_pages) {
     for (uint32_t round = 0; round < effort(4); round++)
         compare_values(random_set(20, UINT64_C(1000) << 3 * (round % 4), false), 2500000);
@@ -132,28 +150,30 @@ START_TEST(pages_are_kept_just_while_a_move_can_reach_them) {
 }
 END_TEST
 
-enum { RUN_HEAPS = 1000, RUN_MOVES = 600, TESTED_BANDS = 70 };
+enum { RUN_HEAPS = 1000, RUN_MOVES = 600, TESTED_BANDS = 70, TESTED_HEAPS = 3 * NG_SUB_GROUP };
 
 typedef struct {
-    uint16_t packed[RUN_HEAPS + NG_SUB_GROUP + 4];
+    uint16_t packed[RUN_HEAPS + TESTED_HEAPS + 4];
     uint64_t moves[RUN_MOVES];
 } run_space;
 
 /* Also adds what the run reaches to `expected`. */
 static ng_sub_move_run random_move_run(run_space *space, uint32_t bits, size_t bands,
                                        ng_sub_band *expected) {
-    uint16_t values[RUN_HEAPS + NG_SUB_GROUP];
+    uint16_t values[RUN_HEAPS + TESTED_HEAPS];
+    const uint64_t end = 1 + random_near_edge(ng_min(bands * NG_SUB_BAND, UINT64_C(1) << bits) - 1);
     memset(space->packed, 0, sizeof space->packed);
     for (size_t n = 0; n < NG_LENGTH(values); n++) {
-        values[n] = (uint16_t)random_below(ng_min(bands * NG_SUB_BAND, UINT64_C(1) << bits));
+        values[n] = (uint16_t)random_below(end);
         space->packed[n * bits / 16] |= (uint16_t)(values[n] << n * bits % 16);
     }
     const size_t count = 1 + random_below(RUN_MOVES >> random_below(8));
     for (size_t move = 0; move < count; move++) {
         space->moves[move] = random_below(RUN_HEAPS);
-        for (size_t heap = 0; heap < NG_SUB_GROUP; heap++) {
+        for (size_t heap = 0; heap < TESTED_HEAPS; heap++) {
             const uint16_t value = values[RUN_HEAPS + heap - space->moves[move]];
-            expected[value / NG_SUB_BAND].heaps[heap] |= (uint16_t)(1U << value % NG_SUB_BAND);
+            expected[heap / NG_SUB_GROUP * bands + value / NG_SUB_BAND]
+                .heaps[heap % NG_SUB_GROUP] |= (uint16_t)(1U << value % NG_SUB_BAND);
         }
     }
     return (ng_sub_move_run){(const uint8_t *)space->packed, bits, RUN_HEAPS - NG_SUB_GROUP,
@@ -161,14 +181,15 @@ static ng_sub_move_run random_move_run(run_space *space, uint32_t bits, size_t b
 }
 
 START_TEST(the_kernel_marks_values_of_every_width) {
-    for (size_t bands = 2; bands <= TESTED_BANDS; bands += 2) {
-        ng_sub_band expected[TESTED_BANDS] = {0};
-        ng_sub_band seen[TESTED_BANDS] = {0};
+    for (uint32_t round = 0; round < 4 * TESTED_BANDS / 2; round++) {
+        const size_t bands = 2 + 2 * (size_t)(round / 4);
+        ng_sub_band expected[3 * TESTED_BANDS] = {0};
+        ng_sub_band seen[3 * TESTED_BANDS] = {0};
         run_space spaces[3];
         ng_sub_move_run runs[3];
         for (uint32_t i = 0; i < 3; i++)
             runs[i] = random_move_run(&spaces[i], 16 >> i, bands, expected);
-        ng_sub_mark_kernel_for(kernel_under_test)((ng_sub_groups){seen, bands, 1, 1}, runs, 3);
+        ng_sub_mark_kernel_for(kernel_under_test)((ng_sub_groups){seen, bands, 1, 3}, runs, 3);
         require(memcmp(seen, expected, sizeof seen) == 0, "the marks differ");
     }
 }
@@ -208,6 +229,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, nim_values_follow_the_rule);
+    tcase_add_test(tests, guessed_values_follow_the_rule);
     tcase_add_test(tests, few_moves_follow_the_rule_across_pages);
     tcase_add_test(tests, dense_sets_follow_the_rule);
     tcase_add_test(tests, plans_count_the_members_of_a_sparse_set);

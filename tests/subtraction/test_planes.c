@@ -2,6 +2,7 @@
  * density swings enough to take each part from one form to the other. */
 #include "base/bits.h"
 #include "core/subtraction/cold/mark_hot.h"
+#include "core/subtraction/cold/settle.h"
 #include "tests/support.h"
 
 #include <inttypes.h>
@@ -82,6 +83,62 @@ START_TEST(planes_apply_every_move_through_every_change_of_form) {
 }
 END_TEST
 
+static uint64_t bit_of(uint64_t planes, uint64_t n) {
+    return (n / planes / NG_SUB_TILE * planes + n % planes) * NG_SUB_TILE +
+           n / planes % NG_SUB_TILE;
+}
+
+/* Returns whether the settler took the rows. */
+static bool compare_settled(ng_sub_settler *settler, const ng_list *members, uint64_t rows) {
+    const uint64_t planes = settler->moves->planes;
+    const uint64_t heaps = rows * planes * NG_SUB_TILE;
+    uint64_t *const hot = allocate(heaps / 64, sizeof *hot);
+    uint64_t gaps[NG_SUB_MOST_PLANES];
+    for (size_t i = 0; i < NG_LENGTH(gaps); i++) gaps[i] = UINT64_C(2) << random_below(18);
+    for (uint64_t n = 0; n < heaps; n++)
+        if (random_below(gaps[n % planes])) ng_set_bit(hot, bit_of(planes, n));
+    uint64_t *const given = memcpy(allocate(heaps / 64, sizeof *hot), hot, heaps / 8);
+    uint64_t *const expected = memcpy(allocate(heaps / 64, sizeof *hot), hot, heaps / 8);
+    for (uint64_t n = 0; n < heaps; n++)
+        for (size_t i = 0; !ng_bit(expected, bit_of(planes, n)) && i < members->count; i++)
+            if (n + members->items[i] < heaps)
+                ng_set_bit(expected, bit_of(planes, n + members->items[i]));
+    const bool is_settled =
+        ng_sub_settle_rows(settler, hot, rows, heaps, 1 + (uint32_t)random_below(4));
+    require(!memcmp(hot, is_settled ? expected : given, heaps / 8), "the settled rows differ");
+    ng_sub_settle_in_order(settler->moves, given);
+    require(!memcmp(given, expected, planes * NG_SUB_TILE / 8), "the row in order differs");
+    free(hot);
+    free(given);
+    free(expected);
+    return is_settled;
+}
+
+START_TEST(any_candidates_are_settled_by_the_rule_or_left_alone) {
+    bool outcomes[2] = {false, false};
+    for (uint32_t trial = 0; trial < effort(40); trial++) {
+        const uint64_t most_rows = trial ? 1 + random_below(12) : 4;
+        ng_sub_moves_by_class moves = {trial ? 1 + random_below(7) : NG_SUB_MOST_PLANES,
+                                       ng_sub_kernel_for(ng_best_kernel())};
+        ng_list members = {0};
+        for (uint64_t i = 1 + random_below(trial % 4 ? 20 : 400); i; i--)
+            ng_list_add(&members, 1 + random_below(most_rows * moves.planes * NG_SUB_TILE >>
+                                                   random_below(12)));
+        ng_list_sort(&members);
+        ng_sub_settler settler;
+        ck_assert(ng_sub_classify_moves(&moves, &members));
+        ck_assert(ng_sub_settler_init(&settler, &moves, most_rows));
+        outcomes[compare_settled(&settler, &members, most_rows)] = true;
+        outcomes[compare_settled(&settler, &members, 1 + random_below(most_rows))] = true;
+        ng_sub_settler_free(&settler);
+        ng_sub_classes_free(&moves);
+        ng_list_free(&members);
+    }
+    ck_assert(outcomes[false] && outcomes[true]);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, any_candidates_are_settled_by_the_rule_or_left_alone);
     tcase_add_test(tests, planes_apply_every_move_through_every_change_of_form);
 }

@@ -141,7 +141,8 @@ static void forecast(ng_fs_block *block, const ng_list *pushed) {
 static void prepare(ng_fs_block *block, const ng_list *pushed) {
     const uint64_t first_word = block->start / 64;
     for (uint32_t word = 0; word < block->margin / 64; word++)
-        block->outcomes[word] = outcomes_before_block(block, first_word - block->margin / 64 + word);
+        block->outcomes[word] =
+            outcomes_before_block(block, first_word - block->margin / 64 + word);
     uint64_t *const outcomes = ng_fs_block_outcomes(block);
     for (uint32_t word = 0; word < block->words; word++) {
         block->pending[word] = with_residues(RARE_LOSERS, first_word + word);
@@ -155,7 +156,8 @@ static void prepare(ng_fs_block *block, const ng_list *pushed) {
     block->phase = NG_FS_PUSHING;
     file_first_in_each_chain(block);
     /* The new winners are 0 or 1 modulo 6, and no filed near number is, so no count changes. */
-    for (uint32_t word = 0; word < block->words; word++) outcomes[word] |= long_winners(block, word);
+    for (uint32_t word = 0; word < block->words; word++)
+        outcomes[word] |= long_winners(block, word);
     choose_all_words(block, block->changed);
     choose_all_words(block, block->pending_words);
     choose_all_words(block, block->dirty);

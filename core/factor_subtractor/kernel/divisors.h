@@ -89,10 +89,9 @@ static inline void try_small_primes(const ng_fs_block *block, vector offsets,
     found->twos = twos;
     found->threes = threes;
     found->small = small;
-    found->incomplete = lanes_less(high_powers, all(0)) |
-                        lanes_less(all(32 / SMALL_PRIME_BITS), others) |
-                        lanes_less(all(MOST_OF_ONE_PRIME), twos) |
-                        lanes_less(all(NG_FS_MOST_THREES), threes);
+    found->incomplete =
+        lanes_less(high_powers, all(0)) | lanes_less(all(32 / SMALL_PRIME_BITS), others) |
+        lanes_less(all(MOST_OF_ONE_PRIME), twos) | lanes_less(all(NG_FS_MOST_THREES), threes);
     found->divisors = (twos + 1) * (threes + 1) << others % 8;
 }
 

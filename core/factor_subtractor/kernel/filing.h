@@ -92,7 +92,8 @@ static inline void look_up(const ng_fs_block *block, ng_fs_pairs pairs,
     /* Lanes past the end hold anything, and the comparisons keep even a NaN within bounds. */
 #pragma omp simd
     for (size_t i = 0; i < (pairs.count + LANES - 1) / LANES * LANES; i++) {
-        const double far = (int32_t)pairs.offsets[i] - cofactor(start, pairs.offsets[i], pairs.hs[i]);
+        const double far =
+            (int32_t)pairs.offsets[i] - cofactor(start, pairs.offsets[i], pairs.hs[i]);
         known[i] = as_integer(start + (far < last_known ? far : last_known));
         fars->offsets[i] = (int32_t)(far > last_known ? far : last_known);
     }

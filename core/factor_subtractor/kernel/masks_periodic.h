@@ -18,9 +18,9 @@ static inline void mask_periods(ng_fs_masks *masks, const uint64_t *far_words, u
 /* Defines such a function from a step for one period, which it compiles for each h. */
 #define DEFINE_FOR_EACH_ROW(name, mask_period)                                                     \
     static void name(ng_fs_masks *masks, const uint64_t *far_words, uint32_t h, size_t count) {    \
-        _Pragma("GCC unroll 32") for (uint32_t known = 2; known < NG_FS_SHORT; known++)            \
-            for (size_t i = 0; known == h && i < count; i++)                                       \
-                mask_period(masks + i * known, far_words + i * (known - 1), known);                \
+        _Pragma("GCC unroll 32") for (uint32_t known = 2; known < NG_FS_SHORT;                     \
+                                      known++) for (size_t i = 0; known == h && i < count; i++)    \
+            mask_period(masks + i * known, far_words + i * (known - 1), known);                    \
     }
 
 /* For a processor that cannot gather and scatter bits quickly. A pair takes three instructions. */
@@ -34,8 +34,8 @@ NG_INLINE void mask_period_by_shifts(ng_fs_masks *masks, const uint64_t *far_wor
         const uint64_t up = (n - far) % 64;
         winners |= (word << up | word >> -up % 64) & UINT64_C(1) << n % 64;
         if ((n + h) / 64 == n / 64) continue;
-        masks[n / 64].rows[slot_of_row(h) % NG_FS_ROWS_IN_LINE] =
-            winners ^ every_nth_bit(h) << n % 64 % h;
+        masks[n / 64].rows[slot_of_row(h) % NG_FS_ROWS_IN_LINE] = winners ^ every_nth_bit(h)
+                                                                                << n % 64 % h;
         winners = 0;
     }
 }

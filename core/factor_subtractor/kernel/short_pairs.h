@@ -9,7 +9,8 @@
  * It is likely to if that is 3, as it is for a multiple of 6 in a row that is 3. */
 static inline void make_forecasts(const ng_fs_lookups *lookups) {
     uint64_t pattern[4];
-    for (uint32_t i = 0; i < NG_LENGTH(pattern); i++) pattern[i] = ~with_residues(SURE_LOSERS, i + 2);
+    for (uint32_t i = 0; i < NG_LENGTH(pattern); i++)
+        pattern[i] = ~with_residues(SURE_LOSERS, i + 2);
     const ng_fs_lookups own = *lookups;
     for (uint32_t word = 0, phase = (uint32_t)(own.start / 64 % 3); word < own.words; word++) {
         const uint64_t sure = short_winners(&own, word, pattern + 1 + phase);
@@ -40,8 +41,8 @@ static inline void try_words(const ng_fs_block *block, const uint32_t *words, si
     uint64_t *const outcomes = ng_fs_block_outcomes(block);
     for (size_t i = 0; i < count; i++) {
         const uint64_t *const at = outcomes + words[i];
-        flips[i] = at[0] ^ (long_winners(block, words[i]) |
-                            short_winners(&block->lookups, words[i], at));
+        flips[i] =
+            at[0] ^ (long_winners(block, words[i]) | short_winners(&block->lookups, words[i], at));
     }
     for (size_t i = 0; i < count; i++) outcomes[words[i]] ^= flips[i];
 }

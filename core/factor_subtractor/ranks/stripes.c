@@ -144,7 +144,8 @@ static ng_status record_summaries(ng_fs_stripes *stripes, const ng_fs_record *ow
         }
         if (status == NG_OK) status = ng_fs_store_finish(store, &summary, error);
         if (status == NG_OK && store->archive)
-            status = ng_fs_archive_append(store->archive, store->records, packed, summary.size, error);
+            status =
+                ng_fs_archive_append(store->archive, store->records, packed, summary.size, error);
     }
     return status;
 }

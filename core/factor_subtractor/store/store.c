@@ -254,7 +254,8 @@ ng_status ng_fs_store_write(ng_fs_store *store, uint64_t most, ng_error *error) 
     if (!archive || archive->count >= store->count) return NG_OK;
     while (most && archive->count < store->count) {
         const uint64_t size = ng_min(store->records[archive->count].size - archive->begun, most);
-        const uint8_t *const packed = ng_fs_store_packed(store, archive->count - store->first_packed);
+        const uint8_t *const packed =
+            ng_fs_store_packed(store, archive->count - store->first_packed);
         NG_TRY(ng_fs_archive_append(archive, store->records, packed, size, error));
         most -= size;
     }

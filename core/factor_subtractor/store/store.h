@@ -97,8 +97,7 @@ ng_status ng_fs_store_fetch(ng_fs_store *store, uint64_t segment, ng_error *erro
 /* Counts, hashes and perhaps compresses up to store->threads decided segments at once: `first`, and
  * each `step` after it before `end`. The ith goes to
  * codec i and summary i, which is a record for that segment alone. Returns how many. */
-uint64_t ng_fs_store_summarize(ng_fs_store *store, uint64_t first, uint64_t end,
-                               uint64_t step);
+uint64_t ng_fs_store_summarize(ng_fs_store *store, uint64_t first, uint64_t end, uint64_t step);
 
 static inline const uint8_t *ng_fs_store_packed(const ng_fs_store *store, uint64_t i) {
     return store->codecs ? store->codecs[i].packed : NULL;

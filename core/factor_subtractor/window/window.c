@@ -110,7 +110,8 @@ static bool publish_outcomes(const ng_fs_window *window, const ng_fs_block *bloc
         any |= changed[group];
         block->changed[group] = 0;
         uint64_t left = changed[group] | (round > NG_FS_GUESS ? changed_before[group] : 0);
-        if (left == UINT64_MAX) memcpy(guesses + 64 * group, outcomes + 64 * group, NG_FS_GROUP / 8);
+        if (left == UINT64_MAX)
+            memcpy(guesses + 64 * group, outcomes + 64 * group, NG_FS_GROUP / 8);
         else
             while (left) {
                 const uint32_t word = ng_take_lowest(&left, group);
@@ -219,8 +220,8 @@ static void play_rounds(window_rounds *state) {
     }
 }
 
-void ng_fs_window_decide(ng_fs_window *window, ng_fs_layout layout,
-                         const ng_fs_exchange *exchange, const ng_fs_chore *chore) {
+void ng_fs_window_decide(ng_fs_window *window, ng_fs_layout layout, const ng_fs_exchange *exchange,
+                         const ng_fs_chore *chore) {
     assert(layout.start % 64 == 0 && layout.end == window_at(window, layout.start).end);
     window_rounds state = {.window = window, .exchange = exchange, .chore = chore};
     window->layout = layout;
@@ -245,7 +246,8 @@ bool ng_fs_window_ran_out_of_memory(const ng_fs_window *window) {
     for (uint32_t i = 0; i < window->sharing.workers; i++) {
         const ng_fs_worker *const worker = &window->workers[i];
         failed |= ng_fs_block_ran_out_of_memory(&worker->block) || worker->calendar.out_of_memory ||
-                  worker->unsorted.out_of_memory || worker->received.out_of_memory || worker->outboxes[0].pairs.out_of_memory ||
+                  worker->unsorted.out_of_memory || worker->received.out_of_memory ||
+                  worker->outboxes[0].pairs.out_of_memory ||
                   worker->outboxes[1].pairs.out_of_memory;
     }
     return failed;

@@ -61,8 +61,10 @@ typedef struct {
     void *context;
 } ng_fs_chore;
 
-/* Puts a window's outcomes in the table. It must begin where the last one ended. The last two may be NULL. */
-void ng_fs_window_decide(ng_fs_window *window, ng_fs_layout layout, const ng_fs_exchange *exchange, const ng_fs_chore *chore);
+/* Puts a window's outcomes in the table. It must begin where the last one ended. The last two may
+ * be NULL. */
+void ng_fs_window_decide(ng_fs_window *window, ng_fs_layout layout, const ng_fs_exchange *exchange,
+                         const ng_fs_chore *chore);
 
 /* Takes in a round's changes to a group of another share: a bit for each word, and those words. */
 void ng_fs_window_take_changes(const ng_fs_window *window, uint32_t round, uint32_t group,

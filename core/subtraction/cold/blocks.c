@@ -7,9 +7,9 @@
 
 enum {
     PARTS_OF_A_BLOCK = 4,
-    STRIPS_FOR_A_THREAD = 8,     /* most of which fill at once, in a set with many planes */
-    WORTH_THREADS = 24000,       /* moves times tiles */
-    FEW = 4, /* candidates in a row */
+    STRIPS_FOR_A_THREAD = 8, /* most of which fill at once, in a set with many planes */
+    WORTH_THREADS = 24000,   /* moves times tiles */
+    FEW = 4,                 /* candidates in a row */
     ROWS_AFTER_FAILURE = 32,
     LISTING_WORTH_THREADS = 128, /* tiles */
     LISTED_AT_ONCE = 32,         /* tiles */
@@ -82,7 +82,8 @@ static void mark_terminal_heaps(const ng_sub_blocks *blocks, uint64_t row) {
 }
 
 static void keep_rows(ng_sub_blocks *blocks, uint64_t first, uint64_t rows) {
-    ng_sub_planes_add(&blocks->planes, row_at(blocks, first), rows, blocks->counts, blocks->threads);
+    ng_sub_planes_add(&blocks->planes, row_at(blocks, first), rows, blocks->counts,
+                      blocks->threads);
     uint64_t *const ends = blocks->row_ends + (first - blocks->first_row);
     const uint64_t before = first > blocks->first_row ? ends[-1] : 0;
     for (uint64_t row = 0, total = before; row < rows; ends[row++] = total)

@@ -1,6 +1,7 @@
 /* Decides a block of rows by divide and conquer. A move of length s can be applied s heaps ahead,
  * so all earlier cold positions are applied to the whole block in one parallel step. Then each
- * quarter in turn gets those of the quarters before it, and so on down to rows that can be settled. */
+ * quarter in turn gets those of the quarters before it, and so on down to rows that can be settled.
+ */
 #ifndef NG_SUB_COLD_BLOCKS_H
 #define NG_SUB_COLD_BLOCKS_H
 

@@ -162,12 +162,14 @@ static void add_to_plane(void *context, uint64_t plane) {
     ng_sub_page *const page = open_page(added->planes);
     ng_sub_part part = page->parts[plane]; /* which shares a cache line with other planes' */
     const uint64_t filled = page->end - page->first;
-    bool ok = !filled || suits_bitmap(page, &part) == (part.bits != NULL) || change_form(page, &part);
+    bool ok =
+        !filled || suits_bitmap(page, &part) == (part.bits != NULL) || change_form(page, &part);
     for (uint64_t row = 0; ok && row < added->rows; row++) {
         const uint64_t before = part.count;
         const uint64_t tile = row * added->planes->count + plane;
         ok = add_tile(&part, filled + row, added->hot + tile * NG_SUB_TILE_WORDS);
-        if (added->counts) added->counts[plane * added->rows + row] = (uint16_t)(part.count - before);
+        if (added->counts)
+            added->counts[plane * added->rows + row] = (uint16_t)(part.count - before);
     }
     page->parts[plane] = part;
     added->failed[plane] = !ok;

@@ -6,7 +6,7 @@
 #include "base/parallel.h"
 
 enum {
-    WORTH_THE_KERNEL = 12,         /* suspects in a tile */
+    WORTH_THE_KERNEL = 12, /* suspects in a tile */
     MOST_SWEEPS = 16,
     CONFLICTS_FOR_A_CANDIDATE = 4, /* at most, over a row */
     WORTH_THREADS = 256,           /* tiles to copy */
@@ -26,7 +26,8 @@ bool ng_sub_settler_init(ng_sub_settler *settler, const ng_sub_moves_by_class *m
 }
 
 void ng_sub_settler_free(ng_sub_settler *settler) {
-    for (size_t plane = 0; plane < NG_SUB_MOST_PLANES; plane++) ng_list_free(&settler->links[plane]);
+    for (size_t plane = 0; plane < NG_SUB_MOST_PLANES; plane++)
+        ng_list_free(&settler->links[plane]);
     for (uint64_t row = 0; settler->rows && row < settler->most_rows; row++)
         ng_list_free(&settler->rows[row].conflicts);
     free(settler->rows);
@@ -254,7 +255,8 @@ NG_CLONED_FOR(NG_X86_V3)
 static void give_back(const settling *job, uint64_t row) {
     for (size_t i = 0; i < job->live_count; i++)
         ng_sub_complement(hot_tile(job, job->live[i], row),
-                          job->settler->candidates + tile_start(job->settler, job->live[i], row) / 64);
+                          job->settler->candidates +
+                              tile_start(job->settler, job->live[i], row) / 64);
 }
 
 bool ng_sub_settle_rows(ng_sub_settler *settler, uint64_t *hot, uint64_t rows, uint64_t most,
@@ -302,7 +304,8 @@ void ng_sub_settle_in_order(const ng_sub_moves_by_class *moves, uint64_t *hot) {
         while (places) {
             const uint64_t place = ng_take_lowest(&places, word);
             for (uint64_t plane = 0; plane < moves->planes; plane++)
-                if (!ng_bit(hot, plane * NG_SUB_TILE + place)) mark_reached(moves, plane, place, hot);
+                if (!ng_bit(hot, plane * NG_SUB_TILE + place))
+                    mark_reached(moves, plane, place, hot);
             if (moves->planes == 1) places &= ~hot[word];
         }
     }

@@ -84,8 +84,7 @@ static ng_status step(void *state, uint64_t *done, ng_list *cold, ng_error *erro
     const uint64_t rows = ng_sub_planes_make_room(&blocks->planes, rows_for_block(s));
     NG_TRY(ng_sub_agree(blocks->partners, rows ? NG_OK : NG_OUT_OF_MEMORY(error), error));
     ng_sub_blocks_decide(blocks, rows);
-    if (blocks->planes.out_of_memory)
-        return NG_OUT_OF_MEMORY(error);
+    if (blocks->planes.out_of_memory) return NG_OUT_OF_MEMORY(error);
     s->cold_so_far += blocks->row_ends[rows - 1];
     s->cold_in_a_row = blocks->row_ends[rows - 1] / ng_max(rows, 1);
     const uint64_t end = ng_min(blocks->planes.rows * row_heaps(s), s->limit + 1) * s->scale;

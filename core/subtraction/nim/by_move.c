@@ -15,14 +15,14 @@ enum {
     FEWEST_GROUPS = 32, /* in a block */
     MOST_GROUPS = 1024,
     NEIGHBOURS = 6, /* groups that a thread takes at once, since they share cache lines */
-    PART = 64,               /* groups */
+    PART = 64,      /* groups */
     MOST_BANDS = (UINT16_MAX + 1) / NG_SUB_BAND,
     LONGEST_STEP = 1 << 20,       /* heaps */
     MARKS_FOR_A_THREAD = 1 << 27, /* in a step */
     FEW_MOVES = 1000,
     THREADS_TO_MARK_AHEAD = 3,
     MOVES_FOR_A_NEAR_ONE = 4, /* or more, to guess */
-    WORTH_THREADS = 256, /* moves times pairs of bands */
+    WORTH_THREADS = 256,      /* moves times pairs of bands */
 };
 
 typedef struct {
@@ -110,7 +110,8 @@ static void mark_neighbours(const by_move *method, ng_sub_groups groups, bool is
 static void mark_groups(void *context, uint64_t first, uint64_t end, uint32_t turn) {
     const by_move *const method = context;
     const uint32_t threads = threads_for(method, method->first_new * method->bands / 2);
-    const uint64_t at_once = ng_min(ng_max(NEIGHBOURS, (end - first) / threads / 2), NG_SUB_MOST_NEIGHBOURS);
+    const uint64_t at_once =
+        ng_min(ng_max(NEIGHBOURS, (end - first) / threads / 2), NG_SUB_MOST_NEIGHBOURS);
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
     for (uint64_t group = first; group < end; group += at_once)
         mark_neighbours(method, groups_at(method, group, ng_min(end - group, at_once)), !turn);
@@ -210,7 +211,8 @@ static void finish_and_mark_ahead(by_move *method) {
             continue;
         }
         const uint64_t first = (task - 1) * NEIGHBOURS;
-        const ng_sub_groups groups = {next + first * method->bands, method->bands, first, ng_min(method->groups - first, NEIGHBOURS)};
+        const ng_sub_groups groups = {next + first * method->bands, method->bands, first,
+                                      ng_min(method->groups - first, NEIGHBOURS)};
         memset(groups.seen, 0, groups.count * groups.bands * sizeof *next);
         method->mark(groups, method->store.runs, run_count);
     }
@@ -340,7 +342,8 @@ static ng_status allocate(by_move *method, ng_error *error) {
     method->near_moves = calloc(near + 1, sizeof *method->near_moves);
     for (size_t i = 0; method->near_moves && i < near; i++)
         method->near_moves[i] = (uint32_t)method->moves.items[i];
-    return seen && values && method->first_block && method->near_moves ? NG_OK : NG_OUT_OF_MEMORY(error);
+    return seen && values && method->first_block && method->near_moves ? NG_OK
+                                                                       : NG_OUT_OF_MEMORY(error);
 }
 
 static void lay_out(by_move *method, const ng_sub_nim_task *task, const ng_runner *runner) {

@@ -7,7 +7,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { NG_SUB_GROUP = 32 /* heaps */, NG_SUB_BAND = 16 /* values */, NG_SUB_MOST_NEIGHBOURS = 16 /* groups */ };
+enum {
+    NG_SUB_GROUP = 32 /* heaps */,
+    NG_SUB_BAND = 16 /* values */,
+    NG_SUB_MOST_NEIGHBOURS = 16 /* groups */
+};
 
 /* Value v, reached from the group's heap i, is bit v % 16 of heap i in band v / 16. */
 typedef struct {
@@ -32,7 +36,8 @@ typedef struct {
 } ng_sub_groups;
 
 /* Adds to their marks. */
-typedef void ng_sub_mark_kernel(ng_sub_groups groups, const ng_sub_move_run *runs, size_t run_count);
+typedef void ng_sub_mark_kernel(ng_sub_groups groups, const ng_sub_move_run *runs,
+                                size_t run_count);
 
 ng_sub_mark_kernel ng_sub_mark_portable, ng_sub_mark_avx2, ng_sub_mark_avx512;
 

@@ -106,11 +106,13 @@ NG_INLINE void mark_batch(__m256i *marks, size_t pairs, const uint8_t *values, u
     if (bits == 8) highest = _mm256_srli_epi16(highest, 5);
     while (!_mm256_movemask_epi8(_mm256_cmpgt_epi8(highest, _mm256_set1_epi8((char)(pairs - 2)))))
         pairs--;
-    for (size_t pair = 1; pair + 1 < pairs; pair += 2) mark_pairs(marks, pair, 2, batch, count, bits);
+    for (size_t pair = 1; pair + 1 < pairs; pair += 2)
+        mark_pairs(marks, pair, 2, batch, count, bits);
     if (pairs % 2 == 0) mark_pairs(marks, pairs - 1, 1, batch, count, bits);
 }
 
-/* A batch of moves goes through all the groups, so each of its moves reads along its cache lines. */
+/* A batch of moves goes through all the groups, so each of its moves reads along its cache lines.
+ */
 NG_INLINE void mark_run(ng_sub_groups groups, const ng_sub_move_run *run, uint32_t bits) {
     const uint64_t origin = run->origin + groups.first * NG_SUB_GROUP;
     __m256i marks[2 * MOST_BANDS * NG_SUB_MOST_NEIGHBOURS];
@@ -120,7 +122,8 @@ NG_INLINE void mark_run(ng_sub_groups groups, const ng_sub_move_run *run, uint32
         const size_t later = ng_min(run->count - first - count, BATCH);
         for (size_t group = 0; group < groups.count; group++) {
             for (size_t i = group; i < later; i += groups.count) {
-                const uint8_t *const next = run->values + (origin - run->moves[first + BATCH + i]) * (bits / 8);
+                const uint8_t *const next =
+                    run->values + (origin - run->moves[first + BATCH + i]) * (bits / 8);
                 __builtin_prefetch(next);
                 __builtin_prefetch(next + 64);
             }

@@ -78,7 +78,7 @@ NG_INLINE void mark_pairs(ng_sub_band *seen, size_t first, size_t pairs, bool is
 }
 
 static void mark_group(ng_sub_band *seen, size_t bands, const ng_sub_move_run *runs,
-                        size_t run_count, uint64_t offset) {
+                       size_t run_count, uint64_t offset) {
     const size_t pairs = bands / 2;
     if (pairs == 1) {
         mark_pairs(seen, 0, 1, true, runs, run_count, offset);

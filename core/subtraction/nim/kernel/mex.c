@@ -77,7 +77,8 @@ uint32_t ng_sub_mex_of_many(const ng_sub_band *seen, size_t bands, uint16_t *val
     uint32_t largest = 0;
     for (size_t i = 0; i < NG_SUB_GROUP; i++) {
         uint32_t value = next_unseen(seen, bands, i, (uint32_t)full_bands[i] * NG_SUB_BAND);
-        while (is_reached(values + i, value, moves->moves, moves->count)) value = next_unseen(seen, bands, i, value + 1);
+        while (is_reached(values + i, value, moves->moves, moves->count))
+            value = next_unseen(seen, bands, i, value + 1);
         values[i] = (uint16_t)value;
         if (value > largest) largest = value;
     }
