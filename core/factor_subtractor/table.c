@@ -15,24 +15,21 @@ static uint64_t all_segments(const ng_fs_table *table) { return table->limit / N
 static ng_status commit(ng_fs_table *table, ng_error *error) {
     const uint64_t count = table->archive.count;
     const ng_fs_record last = count ? table->engine.store.records[count - 1] : (ng_fs_record){0};
-    const uint64_t checked = ng_min(table->checked, count);
     uint64_t winners = 0;
     for (size_t i = 0; i < 6; i++) winners += last.winners[i];
     return ng_checkpoint_commit(table->runner->checkpoint,
                                 json_pack("{sosososo}", "decided_below",
                                           json_count(count * NG_FS_SEGMENT), "double_checked_below",
-                                          json_count(checked * NG_FS_SEGMENT), "winners",
+                                          json_count(table->checked * NG_FS_SEGMENT), "winners",
                                           json_count(winners), "digest", json_digest(last.digest)),
                                 error);
 }
 
 static ng_status save(void *state, ng_error *error) {
     ng_fs_table *const table = state;
-    /* If the disk is full, what it has taken is still kept. */
-    const ng_status written = ng_fs_store_write(&table->engine.store, UINT64_MAX, error);
+    NG_TRY(ng_fs_store_write(&table->engine.store, UINT64_MAX, error));
     NG_TRY(ng_fs_archive_sync(&table->archive, table->engine.store.records, error));
-    NG_TRY(commit(table, error));
-    return written;
+    return commit(table, error);
 }
 
 static void forget_from(ng_fs_table *table, uint64_t count) {

@@ -230,7 +230,7 @@ START_TEST(short_of_memory_a_plan_has_fewer_threads_or_borrows_more) {
     assert_ok(ng_fs_make_plan(&roomy, 10000000000, &run, true, &last_error));
     run.memory = 200 << 20;
     assert_ok(ng_fs_make_plan(&tight, 10000000000, &run, true, &last_error));
-    ck_assert_uint_eq(roomy.sharing.workers, 64);
+    ck_assert_uint_eq(ng_fs_plan_threads(&roomy), 64);
     ck_assert_uint_lt(tight.sharing.workers, 8);
 
     run = (ng_run){.threads = 8, .memory = UINT64_MAX, .team = &(ng_team){.size = 8}};

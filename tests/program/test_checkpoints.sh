@@ -92,14 +92,17 @@ test_failed_write_leaves_the_last_checkpoint() {
     prints "$(numgames fs count 4e7)" fs count 4e7 --checkpoint run
 }
 
-# From 16 threads on, one writes a step's 15 segments during the next. 12 fit on this disk.
-test_a_writing_thread_keeps_what_the_disk_takes() {
+# From 16 threads on, one writes a step's 15 segments during the next step, and there fills this disk.
+test_a_writing_thread_reports_failure_and_saves_what_others_would() {
     skip_if_sanitized
+    numgames fs count 1e7 --checkpoint run >/dev/null
     exits 1 "cannot write run/fs.segments: File too large" \
-        bash -c 'ulimit -f 9900 && numgames fs count 6e8 -t 16 --checkpoint run'
-    same "$(saved run "decided below")" $((12 << 24))
-    agree numgames fs count 4.6e8 -t 16 --checkpoint run --format json -- numgames fs count 4.6e8 --format json
-    silently numgames -q fs density 4.6e8 --modulus 7 --checkpoint run >/dev/null
+        bash -c 'ulimit -f 1500 && numgames fs count 1e9 -t 16 --checkpoint run'
+    same "$(saved run "decided below")" 16777216
+    numgames fs count 3.3e8 -t 16 --checkpoint run >/dev/null
+    numgames fs count 3.3e8 -t 2 --checkpoint plain >/dev/null
+    cmp run/fs.segments plain/fs.segments
+    cmp run/fs.index plain/fs.index
 }
 
 test_other_folders_are_left_alone() {
