@@ -43,6 +43,8 @@ static inline void push(ng_fs_block *block, ng_fs_pairs divisors, const uint32_t
     ng_fs_pairs inside = block->batch;
     uint32_t nears[NG_FS_BATCH + LANES];
     uint32_t fars[NG_FS_BATCH + LANES];
+    uint32_t losing[NG_FS_BATCH / LANES];
+    find_clear_bits(block->pending, divisors.offsets, divisors.count, losing);
     size_t near_count = 0;
     size_t far_count = 0;
     for (size_t i = 0; i < divisors.count; i += LANES) {
@@ -50,8 +52,7 @@ static inline void push(ng_fs_block *block, ng_fs_pairs divisors, const uint32_t
         const vector hs = load(divisors.hs + i);
         const vector class = load(classes + i) % 64;
         const vector indexes = (uint32_t)i + lane_numbers();
-        const uint32_t listed = lanes_below(divisors.count - i);
-        const uint32_t lanes = listed & ~bits_at(block->pending, offsets, listed);
+        const uint32_t lanes = losing[i / LANES];
         const uint32_t pushes = lanes & bits_of(near, class);
         const uint32_t stays = lanes_less(offsets + hs, all(size));
         append_chosen(&inside, pushes & stays, offsets + hs, hs);

@@ -52,19 +52,18 @@ NG_INLINE void list_pairs(const ng_fs_lookups *lookups, pair_class class, uint32
 }
 
 /* Adds to block->batch the pairs of the numbers that are not yet sure to win. */
-static void batch_where_needed(ng_fs_block *block, ng_fs_pairs pairs) {
-    const uint64_t *const sure_winners = block->lookups.sure_winners;
-    ng_fs_pairs needed = block->batch;
-    for (size_t i = 0; i < pairs.count; i += LANES) {
-        const vector offsets = load(pairs.offsets + i);
-        const uint32_t lanes = lanes_below(pairs.count - i);
-        append_chosen(&needed, lanes & ~bits_at(sure_winners, offsets, lanes), offsets,
-                      load(pairs.hs + i));
-        if (needed.count + LANES <= NG_FS_BATCH) continue;
-        file_pairs(block, needed);
-        needed.count = 0;
+static void batch_where_needed(ng_fs_block *block, ng_fs_pairs listed) {
+    for (size_t first = 0; first < listed.count; first += NG_FS_BATCH) {
+        const ng_fs_pairs pairs = batch_of(listed, first);
+        uint32_t needed[NG_FS_BATCH / LANES];
+        find_clear_bits(block->lookups.sure_winners, pairs.offsets, pairs.count, needed);
+        ng_fs_pairs batch = block->batch;
+#pragma GCC unroll 2
+        for (size_t i = 0; i < pairs.count; i += LANES)
+            append_chosen(&batch, needed[i / LANES], load(pairs.offsets + i), load(pairs.hs + i));
+        block->batch.count = batch.count;
+        if (batch.count >= NG_FS_BATCH * 3 / 4) file_batch(block);
     }
-    block->batch.count = needed.count;
 }
 
 static void file_class_where_needed(ng_fs_block *block, pair_class class) {

@@ -103,6 +103,16 @@ static inline uint32_t lanes_below(size_t count) {
     return (UINT32_C(1) << ng_min(count, LANES)) - 1;
 }
 
+/* For each vector of the indexes, the lanes whose bit is 0. This goes before a loop that appends
+ * lanes, and not in it, since a store whose address is late holds up the loads after it. */
+static inline void find_clear_bits(const uint64_t *bits, const uint32_t *indexes, size_t count,
+                                   uint32_t *restrict lanes) {
+    const uint32_t all_lanes = lanes_below(LANES);
+    for (; count >= LANES; count -= LANES, indexes += LANES)
+        *lanes++ = all_lanes & ~bits_at(bits, load(indexes), all_lanes);
+    if (count) *lanes = lanes_below(count) & ~bits_at(bits, load(indexes), lanes_below(count));
+}
+
 /* Returns how many it stored. */
 static inline size_t append_lanes(uint32_t *end, uint32_t chosen, vector values) {
     store_chosen(end, chosen, values);

@@ -93,7 +93,8 @@ void ng_fs_archive_start_writing(const ng_fs_archive *archive) {
     sync_file_range(archive->segments.descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
-ng_status ng_fs_archive_sync(const ng_fs_archive *archive, const ng_fs_record *records, ng_error *error) {
+ng_status ng_fs_archive_sync(const ng_fs_archive *archive, const ng_fs_record *records,
+                             ng_error *error) {
     NG_TRY(ng_file_cut(&archive->segments, end_of(records, archive->count), error));
     NG_TRY(ng_file_cut(&archive->index, archive->count * sizeof *records, error));
     NG_TRY(ng_file_sync(&archive->segments, error));

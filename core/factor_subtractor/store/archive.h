@@ -37,6 +37,7 @@ ng_status ng_fs_archive_append(ng_fs_archive *archive, ng_fs_record *records, co
 void ng_fs_archive_start_writing(const ng_fs_archive *archive);
 
 /* Makes the files durable, and drops whatever lies after the last segment. */
-ng_status ng_fs_archive_sync(const ng_fs_archive *archive, const ng_fs_record *records, ng_error *error);
+ng_status ng_fs_archive_sync(const ng_fs_archive *archive, const ng_fs_record *records,
+                             ng_error *error);
 
 #endif
