@@ -12,7 +12,7 @@ foreach(name factor_subtractor squares subpract periods sum_from_product first_h
   add_executable(baseline_${name} baselines/${name}.c)
 endforeach()
 
-add_custom_target(bench DEPENDS numgames span baseline_factor_subtractor baseline_squares
+add_custom_target(bench DEPENDS numgames baseline_factor_subtractor baseline_squares
                                 baseline_subpract baseline_periods baseline_sum_from_product
                                 baseline_first_heaps)
 

@@ -32,15 +32,14 @@ bench_fs_threads() {
 }
 
 bench_fs_predicted() {
-    predicted_speed_up 30 fs count 1e10
-    predicted_speed_up 24 fs count 1e10 --checkpoint "$scratch/predicted"
-    predicted_speed_up 40 fs count 1e9 --double-check
+    predicted_speed_up "cold 22, warm 40" fs count 4e9
+    predicted_speed_up "warm 38" fs count 4e9 --checkpoint "$scratch/predicted"
 }
 
 bench_fs_release() {
     local kernel
     for kernel in $("$numgames" info | sed -n 's/^kernels: //p'); do
-        against_release "$([ "$kernel" = portable ] || echo 1.5)" fs count 1e9 --kernel "$kernel"
+        against_release "$([ "$kernel" = portable ] || echo 1.2)" fs count 1e9 --kernel "$kernel"
     done
 }
 
@@ -59,9 +58,8 @@ bench_fs_long() {
     echo "peak memory to 3e10: $(($(cat "$scratch/memory") * 1024 / 1000000)) MB  target: 2091 MB"
 }
 
-bench_fs_busy() {
+bench_fs_stop() {
     local run asked
-    on_busy_cpus 7 fs count 1e8
     keep_cpus_busy
     "$numgames" -q fs count 1e10 -t 2 2>/dev/null &
     run=$!

@@ -8,7 +8,7 @@ bench_heap() {
     row "heap count sum-from-product $numbers -t 2" "5x, and 309 MiB"
 }
 
-bench_heap_predicted() { predicted_speed_up 16 heap count sum-from-product 1e9; }
+bench_heap_predicted() { predicted_speed_up "cold 16" heap count sum-from-product 1e9; }
 
 # What a second thread gains depends on the rule.
 bench_heap_rules() {

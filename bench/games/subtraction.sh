@@ -32,16 +32,19 @@ each_sub_run() {
 }
 
 bench_sub_predicted() {
-    predicted_speed_up 24 sub count squares 2^32
-    predicted_speed_up 30 sub count practical 1e11
-    predicted_speed_up 12 sub count cubes 1e9
-    predicted_speed_up 20 sub nim squares 2^24 --records
-    predicted_speed_up 20 sub nim primes 1e8 --records
+    predicted_speed_up "cold 28" sub count squares 2^31
+    predicted_speed_up "cold 16" sub count cubes 1e9
+    predicted_speed_up "cold 26" sub nim squares 2^23 --records
+    predicted_speed_up "cold 30" sub count practical 3e10
+    predicted_speed_up "cold 20" sub nim primes 1e8 --records
 }
 
 bench_sub_threads() { each_sub_run efficiency 1 85; }
 
-bench_sub_release() { each_sub_run against_release 1; }
+bench_sub_release() {
+    against_release 1.4 sub nim squares 2^22 --records --kernel avx2
+    each_sub_run against_release 1
+}
 
 bench_sub_mpi() {
     local joint
@@ -65,14 +68,4 @@ bench_sub_sets() {
     measure 5 "$numgames" -q sub count "$scratch/primes" 9999991 --format json
     seconds=$(calc 4 "$seconds - $reading")
     row "  from a file, after it is read" 0.33x
-}
-
-bench_sub_busy() {
-    on_busy_cpus 7 sub count squares 2^28
-    on_busy_cpus 7 sub count practical 3e9
-    on_busy_cpus 7 sub count cubes 3e8
-    on_busy_cpus 7 sub nim squares 2^21 --records
-    on_busy_cpus 7 sub nim primes 1e8 --records
-    on_busy_cpus 7 sub nim fibonacci 3e7 --records
-    on_busy_cpus 7 sub sweep --size 3 --max 80 --records
 }

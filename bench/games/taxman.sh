@@ -26,7 +26,7 @@ bench_taxman() {
 }
 
 bench_taxman_release() {
-    local board
+    local board RELEASE=${RELEASE:-9de53a7}
     for board in 2156 2205 2220 2240; do against_release "" taxman solve "$board"; done | tee "$scratch/ratios"
     awk '{ sum += log($10) } END { printf "geometric mean: %.1f  target: 3\n", exp(sum / NR) }' "$scratch/ratios"
     against_release 1 taxman solve 1..1000
