@@ -1,5 +1,5 @@
 /* By default a waiting thread spins for milliseconds. On a shared core that uses up its turn, and
- * the next barrier waits for it in the same way, so a run can be fifty times as slow. OpenMP has no
+ * the others then spin for it, so a run can be fifty times as slow. OpenMP has no
  * call for this: libgomp reads the environment as it is loaded. So the program sets it before any
  * library starts. drivers/python/numgames/_waiting.py does the same for the package. */
 #include <stdlib.h>
