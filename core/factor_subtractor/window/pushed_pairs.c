@@ -40,8 +40,11 @@ void ng_fs_calendar_advance(ng_fs_calendar *calendar, uint64_t end, ng_list *due
 }
 
 void ng_fs_calendar_free(ng_fs_calendar *calendar) {
-    for (size_t i = 0; i < NG_LENGTH(calendar->lists); i++) ng_list_free(&calendar->lists[i]);
-    *calendar = (ng_fs_calendar){0};
+    for (size_t i = 0; i < NG_LENGTH(calendar->lists); i++)
+        if (calendar->lists[i].items || calendar->lists[i].out_of_memory)
+            ng_list_free(&calendar->lists[i]); /* most are in pages that are never touched */
+    calendar->now = 0;
+    calendar->out_of_memory = false;
 }
 
 bool ng_fs_outbox_init(ng_fs_outbox *outbox, uint64_t blocks) {

@@ -19,6 +19,7 @@ enum {
     SETTLED_BY_A_THREAD = 64,  /* tiles at once */
     SETTLED_ALONE = 8,
     MOST_THREADS_SETTLING = 128,
+    BLOCK_FOR_THE_SETTLER = 16, /* times its rows, or more, so that it adds little memory */
 };
 
 typedef struct {
@@ -145,7 +146,8 @@ static ng_status open_with_moves(void **state, const ng_sub_task *task, const ng
     blocks->hot = ng_pages_alloc(s->most_rows * row_heaps(s) / 8);
     // NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): there is at least one row.
     blocks->row_ends = calloc(s->most_rows, sizeof *blocks->row_ends);
-    const uint64_t settled = ng_min(rows_to_settle(planes, blocks->threads), s->most_rows);
+    const uint64_t settled =
+        ng_min(rows_to_settle(planes, blocks->threads), s->most_rows / BLOCK_FOR_THE_SETTLER + 1);
     blocks->counts = calloc(settled * planes, sizeof *blocks->counts);
     if (!blocks->hot || !blocks->row_ends || !blocks->counts ||
         !ng_sub_classify_moves(&blocks->moves, moves) ||

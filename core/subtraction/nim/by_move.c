@@ -13,7 +13,7 @@
 
 enum {
     FEWEST_GROUPS = 32, /* in a block */
-    MOST_GROUPS = 1024,
+    MOST_GROUPS = 768,
     NEIGHBOURS = 6, /* groups that a thread takes at once, since they share cache lines */
     PART = 64,      /* groups */
     MOST_BANDS = (UINT16_MAX + 1) / NG_SUB_BAND,
@@ -46,8 +46,8 @@ typedef struct {
     uint16_t *values;                /* of a step, after the block before it */
     uint64_t filled;                 /* of those */
     size_t first_new;                /* the first move that the block's first heap lacks */
-    ng_sub_band *all_bands;          /* room for any one group's, and then for the next two */
-    ng_sub_band *seen, *next_seen;   /* the bands of each group in turn */
+    ng_sub_band *all_bands;          /* room for any one group's, and then for two blocks' */
+    ng_sub_band *seen;               /* the bands of each group in turn */
     bool has_marks;                  /* in `seen`, for the moves of two blocks or more */
     size_t bands;                    /* that the threads mark */
     uint32_t bits[2 * NG_SUB_GROUP]; /* of the last two groups' values, while they are few */
@@ -125,6 +125,7 @@ static void mark_block(by_move *method) {
                       MOVES_FOR_A_NEAR_ONE * near <= method->first_new;
     method->has_marks &= method->bands == bands_for(method->largest);
     method->bands = bands_for(method->largest);
+    if (!method->has_marks) method->seen = method->all_bands + MOST_BANDS;
     const size_t end = method->has_marks ? ng_list_below(moves, 2 * method->block) : moves->count;
     method->run_count =
         ng_sub_store_find_runs(&method->store, &(ng_list){.items = moves->items, .count = end}, 0);
@@ -203,7 +204,9 @@ static void finish_and_mark_ahead(by_move *method) {
         return;
     }
     const size_t run_count = ng_sub_store_find_runs(&method->store, &method->moves, 1);
-    ng_sub_band *const next = method->next_seen;
+    ng_sub_band *const lower = method->all_bands + MOST_BANDS;
+    ng_sub_band *const next =
+        method->seen == lower ? lower + method->groups * method->bands : lower;
 #pragma omp parallel for schedule(dynamic) num_threads(method->threads)
     for (uint64_t task = 0; task <= (method->groups + NEIGHBOURS - 1) / NEIGHBOURS; task++) {
         if (!task) {
@@ -216,7 +219,6 @@ static void finish_and_mark_ahead(by_move *method) {
         memset(groups.seen, 0, groups.count * groups.bands * sizeof *next);
         method->mark(groups, method->store.runs, run_count);
     }
-    method->next_seen = method->seen;
     method->seen = next;
 }
 
@@ -334,8 +336,6 @@ static ng_status allocate(by_move *method, ng_error *error) {
     uint16_t *const values =
         calloc(3 * method->block + ng_min(method->limit, LONGEST_STEP), sizeof *values);
     method->all_bands = seen;
-    method->seen = seen ? seen + MOST_BANDS : NULL;
-    method->next_seen = seen ? method->seen + method->groups * bands : NULL;
     method->values = values ? values + method->block : NULL;
     method->first_block = calloc(method->block, sizeof *method->first_block);
     const size_t near = method->within[method->groups - 1];

@@ -111,8 +111,7 @@ NG_INLINE void mark_batch(__m256i *marks, size_t pairs, const uint8_t *values, u
     if (pairs % 2 == 0) mark_pairs(marks, pairs - 1, 1, batch, count, bits);
 }
 
-/* A batch of moves goes through all the groups, so each of its moves reads along its cache lines.
- */
+/* A batch goes through all the groups, so each of its moves reads along its cache lines. */
 NG_INLINE void mark_run(ng_sub_groups groups, const ng_sub_move_run *run, uint32_t bits) {
     const uint64_t origin = run->origin + groups.first * NG_SUB_GROUP;
     __m256i marks[2 * MOST_BANDS * NG_SUB_MOST_NEIGHBOURS];
