@@ -13,7 +13,7 @@ static void add_row(ng_sub_planes *planes, bool *cold, const uint64_t *gaps) {
     static uint64_t hot[NG_SUB_MOST_PLANES * NG_SUB_TILE_WORDS];
     uint16_t counts[NG_SUB_MOST_PLANES];
     uint16_t expected[NG_SUB_MOST_PLANES] = {0};
-    bool was_bitmap[NG_SUB_MOST_PLANES];
+    bool was_bitmap[NG_SUB_MOST_PLANES] = {false};
     memset(hot, 0xff, sizeof hot);
     require(ng_sub_planes_make_room(planes, 1), "no room");
     const ng_sub_part *const parts = planes->pages[planes->page_count - 1]->parts;

@@ -19,6 +19,7 @@ enum {
 
 /* One block of each window. All that is kept twice is written in even and odd rounds by turns, so
  * that a round can read what the last one wrote. */
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): other threads read only the outboxes.
 typedef struct {
     _Alignas(128) ng_fs_block block;
     ng_fs_calendar calendar;

@@ -89,7 +89,7 @@ static void keep_rows(ng_sub_blocks *blocks, uint64_t first, uint64_t rows) {
     for (uint64_t row = 0, total = before; row < rows; ends[row++] = total)
         for (uint64_t plane = 0; plane < blocks->planes.count; plane++)
             total += blocks->counts[plane * rows + row];
-    blocks->cold_in_a_row = (ends[rows - 1] - before) / rows;
+    blocks->cold_in_a_row = (ends[rows - 1] - before) / ng_max(rows, 1);
 }
 
 /* Settling costs more for each candidate that is not cold, so it waits until those are few. */

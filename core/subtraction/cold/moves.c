@@ -30,13 +30,14 @@ static bool list_shortest(ng_sub_moves_by_class *moves, const ng_list *members) 
 }
 
 bool ng_sub_classify_moves(ng_sub_moves_by_class *moves, const ng_list *members) {
+    if (!list_shortest(moves, members)) return false;
     for (size_t i = 0; i < members->count; i++)
         ng_list_add(&moves->classes[members->items[i] % moves->planes].shifts,
                     members->items[i] / moves->planes);
     for (uint64_t c = 0; c < moves->planes; c++)
         if (moves->classes[c].shifts.out_of_memory || !make_bitmap(&moves->classes[c]))
             return false;
-    return list_shortest(moves, members);
+    return true;
 }
 
 void ng_sub_classes_free(ng_sub_moves_by_class *moves) {

@@ -179,7 +179,8 @@ void ng_sub_planes_add(ng_sub_planes *planes, const uint64_t *hot, uint64_t rows
                        uint32_t threads) {
     if (planes->out_of_memory) return;
     assert(rows_left(planes) >= rows);
-    new_rows added = {.planes = planes, .hot = hot, .rows = rows, .counts = counts};
+    new_rows added = {.planes = planes, .hot = hot, .rows = rows};
+    added.counts = counts;
     ng_for_each(planes->count, rows * planes->count >= WORTH_THREADS ? threads : 1, add_to_plane,
                 &added);
     for (uint64_t plane = 0; plane < planes->count; plane++)

@@ -262,7 +262,8 @@ static void give_back(const settling *job, uint64_t row) {
 bool ng_sub_settle_rows(ng_sub_settler *settler, uint64_t *hot, uint64_t rows, uint64_t most,
                         uint32_t threads) {
     assert(rows <= settler->most_rows);
-    settling job = {.settler = settler, .hot = hot, .planes = settler->moves->planes, .rows = rows};
+    settling job = {.settler = settler, .planes = settler->moves->planes, .rows = rows};
+    job.hot = hot;
     const uint32_t copiers = rows * job.planes >= WORTH_THREADS ? threads : 1;
     for_each_row(&job, take_candidates, copiers);
     uint64_t count = 0;
