@@ -147,6 +147,7 @@ static ng_status record_summaries(ng_fs_stripes *stripes, const ng_fs_record *ow
             status =
                 ng_fs_archive_append(store->archive, store->records, packed, summary.size, error);
     }
+    if (store->archive) store->count = store->archive->count; /* less one that was not written */
     return status;
 }
 
