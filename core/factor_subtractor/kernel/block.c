@@ -100,7 +100,7 @@ static size_t lay_out(ng_fs_block *block, uint64_t limit, size_t words) {
     /* One step of listing takes up to 16 rows, none of which has more than the first. */
     carve_pairs(block, &used, &block->listed,
                 4 * NG_FS_BATCH + 16 * (64 * words / 6 / NG_FS_SHORT + 1));
-    /* The plain method adds a number's to a list that is no longer than that could be. */
+    /* The plain method may add NG_MOST_DIVISORS to a list that already has as many. */
     const size_t divisors =
         ng_max(NG_FS_FACTORED_AT_ONCE * NG_FS_QUICK_DIVISORS, 2 * NG_MOST_DIVISORS);
     carve_pairs(block, &used, &block->divisors, divisors);

@@ -21,7 +21,7 @@ enum {
     NG_FS_BUCKET = 16,       /* slots for filed pairs in a cache line */
     NG_FS_GROUP = 64 * 64,   /* numbers in the words that one word of flags covers */
     NG_FS_FACTORED_AT_ONCE = 64,
-    /* A number that is factored quickly has no more divisors than this, nor factors of 3. */
+    /* The most divisors, and factors of 3, of a number that is factored quickly. */
     NG_FS_QUICK_DIVISORS = 720,
     NG_FS_MOST_THREES = 8,
 };

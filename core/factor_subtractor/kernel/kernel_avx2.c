@@ -28,7 +28,8 @@ static inline void store_chosen(uint32_t *to, uint32_t chosen, vector values) {
     *(vector *)to = (vector)_mm256_permutevar8x32_epi32((__m256i)values, order);
 }
 
-/* The gather instruction is slower on Zen, and far slower on Intel's Skylake to Tiger Lake. */
+/* Plain loads match a gather on Zen 3, and Intel's microcode slows gathers on Skylake to Tiger
+ * Lake. */
 static inline uint32_t bits_at(const uint64_t *bits, vector indexes, uint32_t lanes) {
     const vector is_wanted = (vector)((signed_vector)(all(lanes) << (31 - lane_numbers())) >> 31);
     uint32_t places[LANES];

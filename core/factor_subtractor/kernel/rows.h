@@ -37,7 +37,7 @@ NG_INLINE void list_pairs(const ng_fs_lookups *lookups, pair_class class, uint32
     const vector hs = h + 6 * lane_numbers();
     const uint32_t wanted = lanes_less(hs, all(lookups->root + 1));
     vector offsets = first_offsets(lookups, h, class);
-    /* A number of steps that seldom changes spares a mispredicted branch in every row. */
+    /* Until the last row could leave the block, every lane is a pair. */
     uint32_t reach = 0;
     const uint32_t last_h = h + 6 * (LANES - 1);
     if (last_h <= lookups->root)
@@ -47,6 +47,7 @@ NG_INLINE void list_pairs(const ng_fs_lookups *lookups, pair_class class, uint32
             to->count += LANES;
             offsets += 6 * hs;
         }
+    /* A number of steps that seldom changes spares a mispredicted branch in every row. */
     for (; reach < size; reach += 6 * h, offsets += 6 * hs)
         append_chosen(to, wanted & lanes_less(offsets, all(size)), offsets, hs);
 }

@@ -18,7 +18,7 @@ static inline void make_forecasts(const ng_fs_lookups *lookups) {
 #pragma GCC unroll 8
         for (uint32_t h = 3; h < NG_FS_SHORT; h += 6) likely |= *mask_of(&own, word, h);
         own.sure_winners[word] = sure;
-        own.likely_winners[word] = sure | (likely & every_nth_bit(6) << 2 * phase);
+        own.likely_winners[word] = sure | (likely & with_residues(1 << 0, phase));
         phase = phase == 2 ? 0 : phase + 1;
     }
 }

@@ -72,12 +72,12 @@ void ng_fs_archive_expect(const ng_fs_archive *archive, const ng_fs_record *reco
 }
 
 ng_status ng_fs_archive_append(ng_fs_archive *archive, ng_fs_record *records, const uint8_t *packed,
-                               uint64_t most, ng_error *error) {
+                               uint64_t size, ng_error *error) {
     ng_fs_record *const record = &records[archive->count];
     record->offset = end_of(records, archive->count);
     record->checksum = record_checksum(record);
     assert(record_is_sound(records, archive->count)); /* or a resume would call it damaged */
-    const uint64_t size = ng_min(record->size - archive->begun, most);
+    assert(archive->begun + size <= record->size);
     NG_TRY(ng_file_write(&archive->segments, record->offset + archive->begun,
                          packed + archive->begun, size, error));
     archive->begun += size;

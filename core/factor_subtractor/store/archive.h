@@ -28,10 +28,10 @@ ng_status ng_fs_archive_read(const ng_fs_archive *archive, const ng_fs_codec *co
 /* Says that a segment will be read soon. */
 void ng_fs_archive_expect(const ng_fs_archive *archive, const ng_fs_record *record);
 
-/* Writes up to `most` more bytes of the next segment, whose record has its size, and at its end the
+/* Writes `size` more bytes of the next segment, whose record has its size, and at its end the
  * completed record. */
 ng_status ng_fs_archive_append(ng_fs_archive *archive, ng_fs_record *records, const uint8_t *packed,
-                               uint64_t most, ng_error *error);
+                               uint64_t size, ng_error *error);
 
 /* Sends what has been appended on its way to the disk, so that a stop has little to wait for. */
 void ng_fs_archive_start_writing(const ng_fs_archive *archive);
