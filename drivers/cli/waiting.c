@@ -9,7 +9,7 @@
 static void limit_spinning(int argc, char **argv, char **environment) {
     (void)argc;
     environ = environment;
-    if (getenv("OMP_WAIT_POLICY") || getenv("GOMP_SPINCOUNT") || getenv("KMP_BLOCKTIME")) return;
+    if (getenv("OMP_WAIT_POLICY") || getenv("GOMP_SPINCOUNT")) return;
     if (setenv("GOMP_SPINCOUNT", "3000", 0) || setenv("KMP_BLOCKTIME", "0", 0)) return;
     /* A shared C library goes back to the first environment as it starts, so begin again. */
     // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how the path is given.

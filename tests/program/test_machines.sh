@@ -87,8 +87,10 @@ test_threads_spin_briefly_unless_the_user_says_otherwise() {
     same "$(spin_count)" 3000
     same "$(spin_count GOMP_SPINCOUNT=7)" 7
     same "$(spin_count OMP_WAIT_POLICY=passive)" 0
-    agree env -u OMP_WAIT_POLICY OMP_PROC_BIND=true numgames info --format json --memory 1G -- \
-        env OMP_WAIT_POLICY=passive numgames info --format json --memory 1G
+    same "$(spin_count KMP_BLOCKTIME=200)" 3000 # which libgomp does not read
+    # A restart after libgomp has bound the first thread would leave one CPU.
+    unset OMP_WAIT_POLICY OMP_NUM_THREADS
+    same "$(OMP_PROC_BIND=true planned threads)" "$(OMP_WAIT_POLICY=passive planned threads)"
 }
 
 test_a_cgroups_limits_are_planned_for() {
