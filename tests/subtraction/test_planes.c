@@ -106,7 +106,7 @@ static bool compare_settled(ng_sub_settler *settler, const ng_list *members, uin
     const bool is_settled =
         ng_sub_settle_rows(settler, hot, rows, heaps, 1 + (uint32_t)random_below(4));
     require(!memcmp(hot, is_settled ? expected : given, heaps / 8), "the settled rows differ");
-    ng_sub_settle_in_order(settler->moves, given);
+    require(ng_sub_settle_in_order(settler, given), "out of memory");
     require(!memcmp(given, expected, planes * NG_SUB_TILE / 8), "the row in order differs");
     free(hot);
     free(given);

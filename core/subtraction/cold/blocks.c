@@ -100,7 +100,7 @@ static bool settle(ng_sub_blocks *blocks, uint64_t first, uint64_t rows) {
         ng_sub_settle_rows(&blocks->settler, hot, rows, most, blocks->threads))
         return true;
     if (rows > 1) return false;
-    ng_sub_settle_in_order(&blocks->moves, hot);
+    blocks->planes.out_of_memory |= !ng_sub_settle_in_order(&blocks->settler, hot);
     blocks->rows_in_order = blocks->rows_in_order ? blocks->rows_in_order - 1 : ROWS_AFTER_FAILURE;
     return true;
 }

@@ -284,30 +284,50 @@ bool ng_sub_settle_rows(ng_sub_settler *settler, uint64_t *hot, uint64_t rows, u
     return true;
 }
 
-NG_INLINE void mark_reached(const ng_sub_moves_by_class *moves, uint64_t plane, uint64_t place,
-                            uint64_t *restrict hot) {
-    const uint64_t planes = moves->planes;
-    const ng_sub_short_move *const end = moves->shortest + moves->short_count;
-    for (const ng_sub_short_move *move = moves->shortest; move < end; move++) {
-        const bool wraps = plane + move->class >= planes;
-        const uint64_t reached = place + move->shift + wraps;
-        if (reached >= NG_SUB_TILE) break;
-        ng_set_bit(hot, (plane + move->class - wraps * planes) * NG_SUB_TILE + reached);
+/* Lists the moves up from a plane to live ones. Each has its shift above the bit that it reaches
+ * from the plane's first place. */
+static bool link_upward(ng_sub_settler *settler, uint64_t plane, const bool *is_live) {
+    const ng_sub_moves_by_class *const moves = settler->moves;
+    ng_list *const links = &settler->links[plane];
+    links->count = 0;
+    for (size_t i = 0; i < moves->short_count && moves->shortest[i].shift < NG_SUB_TILE; i++) {
+        const bool wraps = plane + moves->shortest[i].class >= moves->planes;
+        const uint64_t target = plane + moves->shortest[i].class - wraps * moves->planes;
+        const uint64_t shift = moves->shortest[i].shift + wraps;
+        if (is_live[target]) ng_list_add(links, shift << 32 | (target * NG_SUB_TILE + shift));
     }
+    return !links->out_of_memory;
 }
 
+NG_INLINE void mark_reached(const ng_list *links, uint64_t place, uint64_t *restrict hot) {
+    const uint64_t beyond = (NG_SUB_TILE - place) << 32;
+    const uint64_t *const restrict items = links->items;
+    for (size_t i = 0, count = links->count; i < count && items[i] < beyond; i++)
+        ng_set_bit(hot, (uint32_t)items[i] + place);
+}
+
+/* In a dense set nearly all moves land in planes that are wholly hot, so those are left out. */
 NG_CLONED_FOR(NG_X86_V3)
-void ng_sub_settle_in_order(const ng_sub_moves_by_class *moves, uint64_t *hot) {
+bool ng_sub_settle_in_order(ng_sub_settler *settler, uint64_t *hot) {
+    bool is_live[NG_SUB_MOST_PLANES] = {false};
+    uint64_t live[NG_SUB_MOST_PLANES];
+    size_t count = 0;
+    for (uint64_t plane = 0; plane < settler->moves->planes; plane++) {
+        is_live[plane] = ng_sub_count_bits(hot + plane * NG_SUB_TILE_WORDS) < NG_SUB_TILE;
+        if (is_live[plane]) live[count++] = plane;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!link_upward(settler, live[i], is_live)) return false;
     for (uint32_t word = 0; word < NG_SUB_TILE_WORDS; word++) {
         uint64_t places = 0;
-        for (uint64_t plane = 0; plane < moves->planes; plane++)
-            places |= ~hot[plane * NG_SUB_TILE_WORDS + word];
+        for (size_t i = 0; i < count; i++) places |= ~hot[live[i] * NG_SUB_TILE_WORDS + word];
         while (places) {
             const uint64_t place = ng_take_lowest(&places, word);
-            for (uint64_t plane = 0; plane < moves->planes; plane++)
-                if (!ng_bit(hot, plane * NG_SUB_TILE + place))
-                    mark_reached(moves, plane, place, hot);
-            if (moves->planes == 1) places &= ~hot[word];
+            for (size_t i = 0; i < count; i++)
+                if (!ng_bit(hot, live[i] * NG_SUB_TILE + place))
+                    mark_reached(&settler->links[live[i]], place, hot);
+            if (count == 1) places &= ~hot[live[0] * NG_SUB_TILE_WORDS + word];
         }
     }
+    return true;
 }

@@ -32,7 +32,8 @@ void ng_sub_settler_free(ng_sub_settler *settler);
 bool ng_sub_settle_rows(ng_sub_settler *settler, uint64_t *hot, uint64_t rows, uint64_t most,
                         uint32_t threads);
 
-/* The same for any one row, by taking its cold positions in order and marking what each reaches. */
-void ng_sub_settle_in_order(const ng_sub_moves_by_class *moves, uint64_t *hot);
+/* The same for any one row, by taking its cold positions in order and marking what each reaches.
+ * It fails only if memory runs out. */
+bool ng_sub_settle_in_order(ng_sub_settler *settler, uint64_t *hot);
 
 #endif
