@@ -92,9 +92,10 @@ static void keep_rows(ng_sub_blocks *blocks, uint64_t first, uint64_t rows) {
     blocks->cold_in_a_row = (ends[rows - 1] - before) / ng_max(rows, 1);
 }
 
-/* Settling costs more for each candidate that is not cold, so it waits until those are few. */
+/* Settling costs more for each candidate that is not cold, so it waits until those are few. A
+ * single row has nothing to wait for. */
 static bool settle(ng_sub_blocks *blocks, uint64_t first, uint64_t rows) {
-    const uint64_t most = rows * (blocks->cold_in_a_row * 3 / 2 + FEW);
+    const uint64_t most = rows > 1 ? rows * (blocks->cold_in_a_row * 3 / 2 + FEW) : UINT64_MAX;
     uint64_t *const hot = row_at(blocks, first);
     if (rows <= blocks->settler.most_rows && !blocks->rows_in_order &&
         ng_sub_settle_rows(&blocks->settler, hot, rows, most, blocks->threads))
