@@ -44,6 +44,9 @@ bench_sub_threads() { each_sub_run efficiency 1 85; }
 bench_sub_release() {
     against_release 1.4 sub nim squares 2^22 --records --kernel avx2
     each_sub_run against_release 1
+    # Dense cold positions, which the settler treats differently.
+    against_release 1 sub count 'prime(n)^2' 2e9
+    against_release 1 sub count 'prime(n)+2' 1e8
 }
 
 bench_sub_mpi() {
