@@ -6,37 +6,44 @@
 
 #include "core/taxman/board.h"
 
+/* A needed pick is one that is held, and without which the whole core is known to peel. */
+enum { NG_TAXMAN_PEELED, NG_TAXMAN_HELD, NG_TAXMAN_NEEDED };
+
+enum { NG_TAXMAN_PICKED = 1 << 30 };
+
 typedef struct {
     const ng_taxman_board *board;
-    /* For each factor, how many picks claim it (a high bit is set if it is picked), and their XOR.
-     */
-    struct ng_taxman_claims {
-        uint32_t count, claimers;
-    } * claims;
-    bool *alive;
-    uint32_t left;            /* picks that are alive */
+    /* For each factor, how many picks claim it, plus NG_TAXMAN_PICKED if it is picked; and in the
+     * upper half, their sum. */
+    uint64_t *claims;
+    uint8_t *states;
+    uint32_t left;            /* picks that are held */
     uint32_t *peeled, *ready; /* the picks taken away, in order; factors with one claim */
     uint32_t peeled_count;
 } ng_taxman_peeler;
 
-/* Between uses, it is clear. */
 void ng_taxman_peeler_init(ng_taxman_peeler *peeler, const ng_taxman_board *board,
                            ng_taxman_arena *arena);
 
-/* Peels `picks`, where `picked` marks the numbers that cannot be tax. Keeps the core in `picks`,
- * returns its size, and leaves the peeler clear. */
+/* Peels `picks`, where `picked` marks the numbers that cannot be tax, and holds their core. */
+void ng_taxman_hold(ng_taxman_peeler *peeler, const uint32_t *picks, uint32_t count,
+                    const bool *picked);
+
+/* Keeps those of `picks` that are in the core that is held, and returns how many. */
+uint32_t ng_taxman_keep_held(const ng_taxman_peeler *peeler, uint32_t *picks, uint32_t count);
+
+/* Does both. */
 uint32_t ng_taxman_peel(ng_taxman_peeler *peeler, uint32_t *picks, uint32_t count,
                         const bool *picked);
-
-/* Takes on a core, to be shrunk by ng_taxman_try_without. */
-void ng_taxman_hold(ng_taxman_peeler *peeler, const uint32_t *core, uint32_t count,
-                    const bool *picked);
 
 /* Unpicks m, a pick of the core or a picked factor of one, if a core remains without it. */
 bool ng_taxman_try_without(ng_taxman_peeler *peeler, uint32_t m);
 
-/* Clears the peeler of the core it was given. */
-void ng_taxman_release(ng_taxman_peeler *peeler, const uint32_t *core, uint32_t count);
+static inline bool ng_taxman_is_claimed(const ng_taxman_peeler *peeler, uint32_t m) {
+    return peeler->claims[m] % NG_TAXMAN_PICKED;
+}
+
+void ng_taxman_copy_core(ng_taxman_peeler *to, const ng_taxman_peeler *from);
 
 /* The slower test that a board with bridges needs. A pick may go last if it has any proper factor
  * on the board that divides no other pick. Keeps the core in `picks`, and returns its size. */

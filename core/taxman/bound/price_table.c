@@ -16,7 +16,7 @@ static size_t square_bytes(uint32_t n) {
 }
 
 size_t ng_taxman_price_table_bytes(uint32_t n) {
-    return sizeof(ng_taxman_price_table) + square_bytes(n) * (2 + sizeof(ng_taxman_arc)) +
+    return sizeof(ng_taxman_price_table) + square_bytes(n) * (2 + sizeof(ng_taxman_arc) / 2) +
            padded(most_elements(n) * sizeof(uint16_t));
 }
 
@@ -24,11 +24,10 @@ ng_taxman_price_table *ng_taxman_price_table_new(uint32_t n) {
     ng_taxman_price_table *const table = aligned_alloc(LANES, ng_taxman_price_table_bytes(n));
     if (!table) return NULL;
     const size_t square = square_bytes(n);
-    memset(table->zeros, 0, sizeof table->zeros);
     table->paths = (uint8_t *)(table + 1);
     table->joint = table->paths + square;
     table->arcs = (void *)(table->joint + square);
-    table->places = (void *)(table->arcs + square);
+    table->places = (void *)(table->arcs + square / 2);
     return table;
 }
 
@@ -74,6 +73,7 @@ NG_INLINE void lay_out(ng_taxman_price_table *table, const ng_taxman_relaxation 
     table->budget = (uint8_t)(((budget - 1) >> table->unit_log) + 1);
     table->count = 1;
     give_places(table, r, false, true, true);
+    table->first_unpicked_start = table->count;
     give_places(table, r, false, true, false);
     table->first_inner = table->count;
     give_places(table, r, true, true, true);
@@ -88,31 +88,45 @@ NG_INLINE void lay_out(ng_taxman_price_table *table, const ng_taxman_relaxation 
     memset(table->has_joint, 0, table->count);
 }
 
-typedef enum { TO_ANY, TO_INNER, TO_ENDS } arc_kind;
+/* Part of a place's row of the graph. */
+typedef struct {
+    uint64_t bits;
+    int32_t weight;
+    uint16_t from;
+} row_word;
 
-/* Appends the arcs from a place that are within the budget, and returns the new count. */
+/* Appends the arcs within the budget from these places, which are all picked or all not, and
+ * returns the new count. Words give up one bit each in turn, so that no loop is short. */
 NG_INLINE size_t list_arcs(const ng_taxman_price_table *table, const ng_taxman_relaxation *r,
-                           uint32_t place, arc_kind kind, size_t count) {
-    const uint32_t from = table->elements[place];
-    const uint32_t side = !ng_bit(r->picked, from);
-    const uint64_t *const row = ng_taxman_row(r, side, from);
-    const uint64_t *const goes_on = r->on_side[!side];
-    /* No set of picks needs one spare exchanged for another. */
-    const uint64_t *const useful = r->numbers[from] ? r->live : r->is_number;
+                           uint32_t first, uint32_t end, uint32_t side, size_t count) {
+    row_word words[NG_TAXMAN_TABLE_PLACES];
     const int32_t *const weights = r->weights[side];
-    const int32_t weight = weights[from];
     const uint16_t *const places = table->places;
     const uint32_t unit_log = table->unit_log;
     const uint32_t budget = table->budget;
     ng_taxman_arc *const arcs = table->arcs;
     for (uint32_t word = 0; word < r->words; word++) {
-        uint64_t bits = row[word] & r->live[word] & useful[word];
-        if (kind != TO_ANY) bits &= kind == TO_INNER ? goes_on[word] : ~goes_on[word];
-        while (bits) {
-            const uint32_t to = ng_take_lowest(&bits, word);
-            const uint32_t cost = (uint32_t)abs(weight - weights[to]) >> unit_log;
-            arcs[count] = (ng_taxman_arc){places[to], (uint16_t)cost};
-            count += cost < budget;
+        /* No set of picks needs one spare exchanged for another. */
+        const uint64_t useful[2] = {r->live[word] & r->is_number[word], r->live[word]};
+        size_t left = 0;
+        for (uint32_t place = first; place < end; place++) {
+            const uint32_t from = table->elements[place];
+            const uint64_t bits = ng_taxman_row(r, side, from)[word] & useful[r->numbers[from] > 0];
+            words[left] = (row_word){bits, weights[from], (uint16_t)place};
+            left += bits != 0;
+        }
+        while (left) {
+            const size_t listed = left;
+            left = 0;
+            for (size_t i = 0; i < listed; i++) {
+                row_word part = words[i];
+                const uint32_t to = ng_take_lowest(&part.bits, word);
+                const uint32_t cost = (uint32_t)abs(part.weight - weights[to]) >> unit_log;
+                arcs[count] = (ng_taxman_arc){part.from, places[to], (uint16_t)cost};
+                count += cost < budget;
+                words[left] = part;
+                left += part.bits != 0;
+            }
         }
     }
     return count;
@@ -120,83 +134,94 @@ NG_INLINE size_t list_arcs(const ng_taxman_price_table *table, const ng_taxman_r
 
 /* Enters the paths of one step. */
 NG_INLINE void enter_arcs(ng_taxman_price_table *table, const ng_taxman_relaxation *r) {
+    const size_t from_picked_starts = list_arcs(table, r, 1, table->first_unpicked_start, 0, 0);
+    table->arcs_from_picks =
+        list_arcs(table, r, table->first_unpicked_start, table->first_inner, 1, from_picked_starts);
+    table->arcs_from_unpicked =
+        list_arcs(table, r, table->first_inner, table->first_unpicked, 0, table->arcs_from_picks);
+    table->arc_count =
+        list_arcs(table, r, table->first_unpicked, table->first_end, 1, table->arcs_from_unpicked);
     const ng_taxman_arc *const arcs = table->arcs;
     const size_t width = table->width;
     const size_t first_inner = table->first_inner;
     const uint8_t budget = table->budget;
     uint8_t *const paths = table->paths;
-    for (uint32_t place = 1; place < first_inner; place++)
-        for (size_t i = 0, count = list_arcs(table, r, place, TO_ANY, 0); i < count; i++) {
-            uint8_t *const row = paths + (arcs[i].to - first_inner) * width;
-            const uint8_t slack = (uint8_t)(budget - arcs[i].cost);
-            row[place] = slack;
-            row[0] = larger(row[0], slack);
-        }
-    size_t count = 0;
-    uint32_t *at = table->arcs_at;
-    for (uint32_t place = table->first_inner; place < table->first_end; place++) {
-        const size_t first = count;
-        *at++ = (uint32_t)count;
-        count = list_arcs(table, r, place, TO_INNER, count);
-        *at++ = (uint32_t)count;
-        count = list_arcs(table, r, place, TO_ENDS, count);
-        for (size_t i = first; i < count; i++)
-            paths[(arcs[i].to - first_inner) * width + place] = (uint8_t)(budget - arcs[i].cost);
+    for (size_t i = 0, end = table->arc_count; i < end; i++)
+        paths[(arcs[i].to - first_inner) * width + arcs[i].from] = (uint8_t)(budget - arcs[i].cost);
+    for (size_t i = 0, end = table->arcs_from_picks; i < end; i++) {
+        uint8_t *const nearest = &paths[(arcs[i].to - first_inner) * width];
+        *nearest = larger(*nearest, (uint8_t)(budget - arcs[i].cost));
     }
-    *at = (uint32_t)count;
 }
 
 NG_INLINE void extend_paths(uint8_t *restrict to, const uint8_t *restrict from, uint8_t cost,
                             size_t width) {
+#pragma GCC unroll 6
     for (size_t first = 0; first < width; first += LANES)
 #pragma omp simd
         for (size_t i = first; i < first + LANES; i++) to[i] = larger(to[i], after(from[i], cost));
 }
 
-/* A row's slacks only grow, so their sum shows whether it has changed. Processors have an
- * instruction for a sum of differences, but none for a plain sum. */
-NG_INLINE uint32_t sum_of(const uint8_t *row, const uint8_t *zeros, size_t width) {
-    int32_t sum = 0;
-    for (size_t i = 0; i < width; i++) sum += abs(row[i] - zeros[i]);
-    return (uint32_t)sum;
-}
-
-NG_INLINE void follow_arcs(const ng_taxman_price_table *table, size_t from, bool to_ends,
+NG_INLINE void follow_arcs(const ng_taxman_price_table *table, size_t first, size_t end,
                            size_t width) {
     const ng_taxman_arc *const arcs = table->arcs;
-    const uint32_t *const at = table->arcs_at + 2 * from + to_ends;
     const size_t first_inner = table->first_inner;
     uint8_t *const paths = table->paths;
-    _Alignas(LANES) ng_taxman_slacks row;
-    memcpy(row, paths + from * width, width);
-    for (size_t i = at[0], end = at[1]; i < end; i++)
-        extend_paths(paths + (arcs[i].to - first_inner) * width, row, (uint8_t)arcs[i].cost, width);
+    for (size_t i = first; i < end; i++)
+        extend_paths(paths + (arcs[i].to - first_inner) * width,
+                     paths + (arcs[i].from - first_inner) * width, (uint8_t)arcs[i].cost, width);
 }
 
-/* Follows the arcs from those of these rows that have changed, and returns whether any had. */
-NG_INLINE bool follow_changes(ng_taxman_price_table *table, size_t first, size_t end,
-                              size_t width) {
-    uint16_t changed[NG_TAXMAN_TABLE_PLACES];
+/* Lists the indexes from `first` to `end` whose slacks, `stride` bytes apart, are not 0. */
+NG_INLINE size_t list_within_budget(const uint8_t *slacks, size_t stride, size_t first, size_t end,
+                                    uint16_t *indexes) {
     size_t count = 0;
-    for (size_t from = first; from < end; from++) {
-        const uint32_t sum = sum_of(table->paths + from * width, table->zeros, width);
-        changed[count] = (uint16_t)from;
-        count += sum != table->sums[from];
-        table->sums[from] = sum;
+#pragma GCC unroll 4
+    for (size_t i = first; i < end; i++) {
+        indexes[count] = (uint16_t)i;
+        count += slacks[i * stride] != 0;
     }
-    for (size_t i = 0; i < count; i++) follow_arcs(table, changed[i], false, width);
     return count;
 }
 
-/* Bellman and Ford's method, from all places at once. Picks and the others take turns on a path. */
-NG_INLINE void close_paths(ng_taxman_price_table *table, size_t width) {
+/* Gaussian elimination, with the least loss for a sum. After the forward half, a pick's row has the
+ * paths that pass only earlier picks. The backward half adds those that last pass a later one. */
+NG_INLINE void join_picks(const ng_taxman_price_table *table, size_t width) {
     const size_t picks = table->first_unpicked - table->first_inner;
-    const size_t inner = table->first_end - table->first_inner;
-    memset(table->sums, 0, inner * sizeof *table->sums);
-    follow_changes(table, 0, picks, width);
-    while (follow_changes(table, picks, inner, width) && follow_changes(table, 0, picks, width))
-        continue;
-    for (size_t from = 0; from < inner; from++) follow_arcs(table, from, true, width);
+    const uint8_t budget = table->budget;
+    uint8_t *const paths = table->paths;
+    const uint8_t *const between = paths + table->first_inner;
+    uint16_t later[NG_TAXMAN_TABLE_PLACES];
+    _Alignas(LANES) ng_taxman_slacks row;
+    for (size_t pick = 0; pick < picks; pick++) {
+        const size_t count = list_within_budget(between + pick, width, pick + 1, picks, later);
+        memcpy(row, paths + pick * width, width);
+        for (size_t i = 0; i < count; i++)
+            extend_paths(paths + later[i] * width, row, budget - between[later[i] * width + pick],
+                         width);
+    }
+    for (size_t pick = picks; pick-- > 0;) {
+        const size_t count = list_within_budget(between + pick * width, 1, pick + 1, picks, later);
+        memcpy(row, paths + pick * width, width);
+        for (size_t i = 0; i < count; i++)
+            extend_paths(row, paths + later[i] * width, budget - between[pick * width + later[i]],
+                         width);
+        memcpy(paths + pick * width, row, width);
+    }
+}
+
+/* Picks and the others take turns on a path, so only the paths between picks need a closure. */
+NG_INLINE void close_paths(ng_taxman_price_table *table, size_t width) {
+    follow_arcs(table, table->arcs_from_unpicked, table->arc_count, width);
+    join_picks(table, width);
+    follow_arcs(table, table->arcs_from_picks, table->arcs_from_unpicked, width);
+    size_t to_ends = 0;
+    for (size_t i = table->arcs_from_unpicked, end = table->arc_count; i < end; i++) {
+        const ng_taxman_arc arc = table->arcs[i];
+        table->arcs[to_ends] = arc;
+        to_ends += arc.to >= table->first_end;
+    }
+    follow_arcs(table, 0, to_ends, width);
 }
 
 /* An element changes on a path from a start to an end, or on a cycle. */

@@ -18,17 +18,17 @@ enum {
 typedef uint8_t ng_taxman_slacks[NG_TAXMAN_TABLE_PLACES];
 
 typedef struct {
-    uint16_t to, cost;
+    uint16_t from, to, cost;
 } ng_taxman_arc;
 
 /* Each live element has a place. The starts of paths come first, from place 1 on, then the inner
  * elements, then the ends. Place 0 stands for the nearest start. */
 typedef struct {
-    _Alignas(NG_TAXMAN_TABLE_LANES) ng_taxman_slacks zeros, from_start, to_end;
+    _Alignas(NG_TAXMAN_TABLE_LANES) ng_taxman_slacks from_start, to_end;
     ng_taxman_slacks alone;  /* of changing just that place */
     ng_taxman_slacks raised; /* the same, given the conflicts that have been applied */
     uint16_t elements[NG_TAXMAN_TABLE_PLACES];
-    uint32_t first_inner, first_unpicked, first_end, count;
+    uint32_t first_unpicked_start, first_inner, first_unpicked, first_end, count;
     uint32_t width;    /* of a row of `paths` */
     uint32_t padded;   /* `count`, rounded up to whole lanes */
     uint32_t unit_log; /* losses are rounded down to a multiple of 2 to this power */
@@ -36,12 +36,11 @@ typedef struct {
 
     uint16_t *places; /* by element */
     uint8_t *paths;   /* for each inner place and end, the slack of the way to it from each place */
-    uint32_t sums[NG_TAXMAN_TABLE_PLACES]; /* of each inner row, when its arcs were last followed */
     uint8_t *joint;
     bool has_joint[NG_TAXMAN_TABLE_PLACES];
+    /* Those from starts come first. Each joins a pick and another, so half the pairs is room. */
     ng_taxman_arc *arcs;
-    /* Each inner place's arcs to inner places, and then to ends. */
-    uint32_t arcs_at[2 * NG_TAXMAN_TABLE_PLACES + 1];
+    size_t arcs_from_picks, arcs_from_unpicked, arc_count;
 } ng_taxman_price_table;
 
 /* For the relaxations of board n. The caller frees it. Gives NULL if memory runs out. */
@@ -61,8 +60,10 @@ const uint8_t *ng_taxman_joint_slacks(ng_taxman_price_table *table, uint32_t pla
 /* Given that one of these places must change, lowers the `raised` slack of all. */
 void ng_taxman_raise_prices(ng_taxman_price_table *table, const uint16_t *places, uint32_t count);
 
-static inline int32_t ng_taxman_raised_price(const ng_taxman_price_table *table, uint32_t place) {
-    return (table->budget - table->raised[place]) << table->unit_log;
+/* A branch keeps the conflicts that raised its price, and has still to resolve them. So its size
+ * follows the mean of the plain price and the raised one. */
+static inline int32_t ng_taxman_likely_price(const ng_taxman_price_table *table, uint32_t place) {
+    return ((2 * table->budget - table->alone[place] - table->raised[place]) << table->unit_log) / 2;
 }
 
 #endif

@@ -20,8 +20,9 @@ typedef struct {
 } ng_taxman_view;
 
 typedef struct {
-    ng_taxman_peeler peeler;
+    ng_taxman_peeler peeler, spare; /* each attempt starts from the spare's core */
     uint32_t *core, *members, *trial;
+    uint32_t *small_picks, small_pick_count; /* those up to n/2, which may be factors */
     uint64_t *order;
     bool *listed;
     uint64_t random;
@@ -50,11 +51,11 @@ static inline float ng_taxman_just_below(float effort) { return effort * 0.999F;
 void ng_taxman_finder_init(ng_taxman_finder *finder, const ng_taxman_board *board, uint64_t seed,
                            ng_taxman_arena *arena);
 
-/* Peels the picked ones among `candidates` into finder->core, and returns its size. */
+/* Peels the picked ones among `candidates` into finder->core, holds that, and returns its size. */
 uint32_t ng_taxman_find_core(ng_taxman_finder *finder, const ng_taxman_view *view,
                              const uint32_t *candidates, uint32_t count);
 
-/* Shrinks the core to a conflict, several ways, and keeps any of less effort than `best`. */
+/* Shrinks that core to a conflict, several ways, and keeps any of less effort than `best`. */
 void ng_taxman_find_conflict(ng_taxman_finder *finder, const ng_taxman_view *view,
                              uint32_t core_size, uint32_t attempts, ng_taxman_conflict *best);
 

@@ -41,13 +41,20 @@ static inline summary copy_free_members(ng_taxman_view view, const uint16_t *con
     return found;
 }
 
+/* A small budget is unlikely to pick several members that are not picked now. */
+static inline bool is_out_of_reach(const ng_taxman_tree *tree, summary found) {
+    enum { BUDGET_FOR_A_PICK = 100 };
+    return ((int32_t)(found.free - found.picked) - 1) * BUDGET_FOR_A_PICK > ng_taxman_budget(tree);
+}
+
 /* Returns the list's new size. */
 static inline size_t inherit(ng_taxman_tree *tree, const uint16_t *conflict, uint16_t *list,
                              size_t size) {
     ng_taxman_known *const known = tree->known;
     uint16_t *const out = list + size;
     const summary found = copy_free_members(tree->view, conflict, out);
-    if (found.has_barred_member || is_repeat(known, found.hash)) return size;
+    if (found.has_barred_member || is_out_of_reach(tree, found) || is_repeat(known, found.hash))
+        return size;
     if (found.free == 1 && !found.picked) {
         ng_taxman_trace_branch(tree, out[1], true);
         ng_taxman_trace_conflict(tree, out[1]);

@@ -69,6 +69,10 @@ static void fix_if_worthwhile(ng_taxman_tree *tree, uint32_t element, bool at_ro
     ng_taxman_fix(tree, element);
 }
 
+static float effort_of(const ng_taxman_tree *tree, uint32_t m, int32_t price) {
+    return ng_taxman_effort(tree->costs, m, price) * ng_taxman_inactivity(&tree->activity, m);
+}
+
 /* For a relaxation that is too large for the table. */
 static void fix_by_sweeps(ng_taxman_tree *tree, bool at_root) {
     const ng_taxman_relaxation *const r = ng_taxman_current(tree);
@@ -83,7 +87,7 @@ static void fix_by_sweeps(ng_taxman_tree *tree, bool at_root) {
             if (costly) fix_if_worthwhile(tree, element, at_root);
             if (m && ng_bit(r->picked, element))
                 tree->view.efforts[m] =
-                    costly ? no_effort : ng_taxman_effort(tree->costs, m, prices[element]);
+                    costly ? no_effort : effort_of(tree, m, prices[element]);
         }
 }
 
@@ -115,7 +119,7 @@ static void estimate_efforts(ng_taxman_tree *tree) {
             const uint32_t place = table->places[element];
             tree->view.efforts[m] =
                 table->alone[place]
-                    ? ng_taxman_effort(tree->costs, m, ng_taxman_raised_price(table, place))
+                    ? effort_of(tree, m, ng_taxman_likely_price(table, place))
                     : no_effort;
         }
 }
@@ -260,6 +264,7 @@ static void push_node(ng_taxman_tree *tree, ng_taxman_node *node,
                       const ng_taxman_conflict *conflict) {
     const ng_taxman_relaxation *const r = ng_taxman_current(tree);
     sort_members(tree, conflict);
+    ng_taxman_note_activity(&tree->activity, conflict);
     node->has_ruled_out = tree->has_table && !tree->tracer;
     if (!ng_taxman_keep_bytes(tree, &node->members, conflict->members,
                               conflict->count * sizeof *conflict->members) ||

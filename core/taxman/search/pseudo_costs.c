@@ -8,7 +8,7 @@
 enum { CLASS_WIDTH = 8, TELLING_BUDGET = 100 };
 
 /* The loss of bound that shrinks a subtree by a factor of e, roughly. */
-static const float price_scale = 85;
+static const float price_scale = 68;
 /* A number starts as if it had been seen this often, and been average. */
 static const float prior_weight = 2;
 /* How far a number's past is trusted. */

@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 #include "core/runtime/pool.h"
 #include "core/taxman/bound/price_table.h"
-#include "core/taxman/search/conflicts.h"
+#include "core/taxman/search/activity.h"
 #include "core/taxman/search/pseudo_costs.h"
 
 /* The games that pick each positive number here, and leave each negative one. */
@@ -73,6 +73,7 @@ struct ng_taxman_tree {
     ng_taxman_price_table *table;
     struct ng_taxman_known *known;
     ng_taxman_pseudo_costs *costs;
+    ng_taxman_activity activity;
     ng_taxman_exchange *exchanges;
     uint32_t *branch;
 };
