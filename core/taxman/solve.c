@@ -1,11 +1,13 @@
 /* The engine for a range of boards. Easy boards go to threads whole, and a hard one is shared by
- * all of them. Each game is replayed before it is handed over. */
+ * all of them, for a turn. Each game is replayed before it is handed over. */
 #include "base/compiler.h"
 #include "base/digest.h"
+#include "base/duration.h"
 #include "core/runtime/estimate.h"
 #include "core/taxman/range/range.h"
 #include "core/taxman/range/retraction.h"
 #include "core/taxman/range/store.h"
+#include "core/taxman/range/turns.h"
 #include "core/taxman/ranks/ranks.h"
 #include "core/taxman/replay.h"
 
@@ -18,7 +20,8 @@ typedef struct {
     ng_runner runner;
     ng_taxman_range range;
     ng_taxman_store store;
-    ng_taxman_shared_search shared; /* its search is of the next board, or NULL */
+    ng_taxman_turn turn;
+    ng_taxman_shared_search shared; /* its search is that turn's, or NULL between turns */
     double search_started;
     bool boards_are_hard;
 } solver_state;
@@ -32,35 +35,56 @@ static ng_status work_on_easy_boards(solver_state *solver, ng_error *error) {
     return status;
 }
 
-static ng_status begin_search(solver_state *solver, ng_error *error) {
+static ng_status begin_turn(solver_state *solver, ng_error *error) {
     const ng_taxman_range *const range = &solver->range;
-    const ng_taxman_problem problem = {.n = range->next, .threads = range->threads};
+    NG_TRY(ng_taxman_choose_turn(range, &solver->turn, error));
+    if (ng_taxman_is_finished(range, range->next)) return NG_OK;
+    const ng_taxman_record *const record = &range->records[solver->turn.n];
+    /* Local search that is taken up again must try other neighbourhoods. */
+    const ng_taxman_problem problem = {.n = solver->turn.n,
+                                       .for_games = solver->turn.for_games,
+                                       .threads = range->threads,
+                                       .seed = record->fruitless_nodes + record->nodes};
     solver->search_started = ng_seconds();
     NG_TRY(ng_taxman_open_search(range, problem, true, &solver->shared.search, error));
     return ng_taxman_distribute_search(&solver->shared, range->gone, &solver->runner, error);
+}
+
+static ng_status keep_open_branches(const solver_state *solver, ng_error *error) {
+    const ng_taxman_search *const search = solver->shared.search;
+    if (!search || !ng_taxman_is_in_pass(search)) return NG_OK;
+    return ng_taxman_keep_open_branches(&solver->range.records[solver->turn.n], search->target,
+                                        ng_taxman_list_shared_branches(&solver->shared), error);
+}
+
+static ng_status go_on_with_turn(solver_state *solver, ng_error *error) {
+    ng_taxman_record *const record = &solver->range.records[solver->turn.n];
+    const bool was_proven = ng_taxman_is_proven(record);
+    NG_TRY(ng_taxman_run_shared_search(&solver->shared, ng_seconds() + slice, error));
+    NG_TRY(ng_taxman_update_record(record, solver->shared.search, error));
+    if (ng_taxman_is_proven(record) == was_proven &&
+        !ng_taxman_turn_is_over(&solver->turn, solver->shared.search))
+        return NG_OK;
+    if (!ng_taxman_is_proven(record)) NG_TRY(keep_open_branches(solver, error));
+    solver->boards_are_hard = ng_seconds() - solver->search_started > slice / 2;
+    ng_taxman_end_shared_search(&solver->shared);
+    return NG_OK;
 }
 
 static ng_status advance(void *state, ng_error *error) {
     solver_state *const solver = state;
     ng_taxman_range *const range = &solver->range;
     const uint32_t n = range->next;
-    ng_taxman_record *const record = &range->records[n];
+    const ng_taxman_record *const record = &range->records[n];
     if (!ng_taxman_is_proven(record)) NG_TRY(ng_runner_may_write(&solver->runner, error));
-    if (!solver->shared.search) {
-        NG_TRY(ng_taxman_try_reduction(range, n, error));
-        if (ng_taxman_is_finished(range, n)) return NG_OK;
-        if (ng_taxman_has_chains_for_all_ranks(range))
-            return ng_taxman_distribute_chains(range, error);
-        if (range->threads > 1 && n < range->job.last && !solver->boards_are_hard && !record->picks)
-            return work_on_easy_boards(solver, error);
-        return begin_search(solver, error);
-    }
-    NG_TRY(ng_taxman_run_shared_search(&solver->shared, ng_seconds() + slice, error));
-    NG_TRY(ng_taxman_update_record(record, solver->shared.search, error));
-    if (!ng_taxman_search_is_done(solver->shared.search)) return NG_OK;
-    solver->boards_are_hard = ng_seconds() - solver->search_started > slice / 2;
-    ng_taxman_end_shared_search(&solver->shared);
-    return NG_OK;
+    if (solver->shared.search) return go_on_with_turn(solver, error);
+    NG_TRY(ng_taxman_try_reduction(range, n, error));
+    if (ng_taxman_is_finished(range, n)) return NG_OK;
+    if (ng_taxman_goes_in_order(range) && ng_taxman_has_chains_for_all_ranks(range))
+        return ng_taxman_distribute_chains(range, error);
+    if (range->threads > 1 && n < range->job.last && !solver->boards_are_hard && !record->picks)
+        return work_on_easy_boards(solver, error);
+    return begin_turn(solver, error);
 }
 
 static bool is_ready(const void *state) {
@@ -68,28 +92,39 @@ static bool is_ready(const void *state) {
     return ng_taxman_is_finished(range, range->next);
 }
 
-static ng_status save(void *state, ng_error *error) {
-    solver_state *const solver = state;
-    const ng_taxman_range *const range = &solver->range;
-    const ng_taxman_search *const search = solver->shared.search;
-    if (search && ng_taxman_is_in_pass(search))
-        NG_TRY(ng_taxman_keep_open_branches(&range->records[range->next], search->target,
-                                            ng_taxman_list_shared_branches(&solver->shared),
-                                            error));
-    return ng_taxman_store_save(&solver->store, error);
-}
-
+/* The bound comes last, since a narrow terminal cuts the line. */
 static void describe(const void *state, ng_progress *progress) {
     const solver_state *const solver = state;
     const ng_taxman_search *const search = solver->shared.search;
-    const ng_taxman_range *const range = &solver->range;
-    if (!search) snprintf(progress->detail, sizeof progress->detail, "board %" PRIu32, range->next);
-    else
-        snprintf(progress->detail, sizeof progress->detail,
-                 "%s %" PRIu32 ": score %" PRId64 ", bound %" PRId64 ", %" PRIu64 " nodes",
-                 ng_taxman_is_proven(&range->records[range->next]) ? "checking board" : "board",
-                 range->next, search->score + range->played_score,
-                 search->upper_bound + range->played_score, search->nodes);
+    char *const text = progress->detail;
+    if (!search || !search->nodes) {
+        snprintf(text, sizeof progress->detail, "board %" PRIu32, solver->range.next);
+        return;
+    }
+    const ng_taxman_record *const record = &solver->range.records[solver->turn.n];
+    const int64_t bound = search->plain ? search->upper_bound : record->upper_bound;
+    const int64_t gap = search->root.bound - search->score;
+    const double rate = (double)search->nodes / (ng_seconds() - solver->search_started);
+    const double left = ng_taxman_nodes_left(
+        search->for_games ? record->forecast : search->forecast, search->score);
+    char time[48] = "";
+    if (left > 0)
+        snprintf(time, sizeof time, "about %s left, ", ng_format_duration(left / rate).text);
+    snprintf(text, sizeof progress->detail,
+             "%sboard %" PRIu32 ": score %" PRId64 ", %d%% of gap closed, %sbound %" PRId64,
+             search->plain ? "checking " : "", solver->turn.n,
+             search->score + solver->range.played_score,
+             gap > 0 ? (int)(100 * (search->root.bound - bound) / gap) : 100, time,
+             bound + solver->range.played_score);
+}
+
+static ng_status save(void *state, ng_error *error) {
+    solver_state *const solver = state;
+    NG_TRY(keep_open_branches(solver, error));
+    ng_progress progress = {0};
+    describe(solver, &progress);
+    return ng_taxman_store_save(&solver->store, solver->shared.search ? progress.detail : NULL,
+                                error);
 }
 
 static ng_status check_job(const ng_taxman_job *job, ng_error *error) {
@@ -109,13 +144,8 @@ static ng_status take_start(solver_state *solver, ng_error *error) {
     bool picks[NG_TAXMAN_SOLVE_LIMIT + 1] = {0};
     for (uint32_t i = 0; i < solver->range.job.start.count; i++)
         picks[solver->range.job.start.picks[i]] = true;
-    if (ng_taxman_score(picks, n) <= record->score) return NG_OK;
-    const int64_t bound = record->picks ? record->upper_bound : (int64_t)n * n;
-    NG_TRY(ng_taxman_keep_game(record, n, picks, bound, error));
-    if (record->score <= bound) return NG_OK;
-    return NG_FAIL(
-        error, NG_MISMATCH,
-        "the starting game beats the checkpoint's bound of %" PRId64 "; please report this", bound);
+    if (!solver->range.job.start.count) return NG_OK;
+    return ng_taxman_offer_game(record, n, picks, (int64_t)n * n, error);
 }
 
 /* Removals alone are named by their list, so that one checkpoint serves any boards. */
@@ -185,17 +215,17 @@ static ng_status make_result(const solver_state *solver, uint32_t *moves, ng_tax
 static ng_status solve_each(solver_state *solver, ng_taxman_visitor *visit, void *context,
                             ng_error *error) {
     uint32_t moves[2 * NG_TAXMAN_SOLVE_LIMIT];
-    for (solver->range.next = solver->range.job.first; solver->range.next <= solver->range.job.last;
-         solver->range.next++) {
-        const ng_status status = ng_runner_drive(&solver->runner, error);
-        if (status != NG_OK &&
-            (status != NG_STOPPED || !solver->range.records[solver->range.next].picks))
-            return status;
+    ng_taxman_range *const range = &solver->range;
+    ng_status status = NG_OK;
+    for (range->next = range->job.first; range->next <= range->job.last; range->next++) {
+        if (status == NG_OK) status = ng_runner_drive(&solver->runner, error);
+        if (status != NG_OK && (status != NG_STOPPED || !range->records[range->next].picks)) break;
         ng_taxman_result result;
         NG_TRY(make_result(solver, moves, &result, error));
-        if (!visit(context, &result) || status != NG_OK) return status;
+        const bool lacks_double_check = result.proven && !ng_taxman_is_finished(range, range->next);
+        if (!visit(context, &result) || lacks_double_check) break;
     }
-    return NG_OK;
+    return status;
 }
 
 ng_status ng_taxman_solve(const ng_taxman_job *job, const ng_run *run, ng_taxman_visitor *visit,

@@ -1,6 +1,7 @@
 #include "drivers/cli/console.h"
 
 #include "base/compiler.h"
+#include "base/duration.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -79,9 +80,7 @@ static void print_rate(FILE *line, const ng_progress *progress, double elapsed) 
     fprintf(line, "  %.3g/s", rate);
     if (!progress->total) return;
     const double left = (double)(progress->total - progress->done) / rate;
-    if (left < 100) fprintf(line, "  %.0f s left", left);
-    else if (left < 6000) fprintf(line, "  %.0f min left", left / 60);
-    else fprintf(line, "  %.1f h left", left / 3600);
+    fprintf(line, "  %s left", ng_format_duration(left).text);
 }
 
 static void print_progress(FILE *line, const ng_progress *progress, double elapsed, bool bar) {

@@ -53,8 +53,9 @@ typedef struct {
     uint32_t removed_count;
 } ng_taxman_job;
 
-/* Visits the best game of each board, in order. Before it returns NG_STOPPED, it visits the best
- * that it has for the board under way, if it has begun. */
+/* Visits the best game of each board, in order, though it proves the easiest first. Before it
+ * returns NG_STOPPED, it visits the best that it has on the others, up to the first that it has not
+ * begun. */
 ng_status ng_taxman_solve(const ng_taxman_job *job, const ng_run *run, ng_taxman_visitor *visit,
                           void *context, ng_error *error);
 

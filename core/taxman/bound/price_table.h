@@ -63,7 +63,8 @@ void ng_taxman_raise_prices(ng_taxman_price_table *table, const uint16_t *places
 /* A branch keeps the conflicts that raised its price, and has still to resolve them. So its size
  * follows the mean of the plain price and the raised one. */
 static inline int32_t ng_taxman_likely_price(const ng_taxman_price_table *table, uint32_t place) {
-    return ((2 * table->budget - table->alone[place] - table->raised[place]) << table->unit_log) / 2;
+    return ((2 * table->budget - table->alone[place] - table->raised[place]) << table->unit_log) /
+           2;
 }
 
 #endif

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_WORDS = 3 * NG_TAXMAN_SOLVE_LIMIT / 2 / 64 + 1 /* in a search */, PARTS_AT_ONCE = 512 };
+
 static size_t bytes_for(size_t size, size_t n) {
     return (size / 64 + 1) * (5 + 2 * size) * sizeof(uint64_t) +
            (3 * size + n + 1) * sizeof(uint32_t);
@@ -35,7 +37,8 @@ bool ng_taxman_relaxation_reset(ng_taxman_relaxation *r, uint32_t size, uint32_t
     r->weights[1] = r->weights[0] + size;
     r->numbers = (uint32_t *)(r->weights[1] + size);
     r->elements = r->numbers + size;
-    for (uint32_t e = 0; e < size; e++) ng_set_bit(r->live, e);
+    memset(r->live, UINT8_MAX, (words - 1) * sizeof *r->live);
+    r->live[words - 1] = (UINT64_C(1) << size % 64) - 1;
     return true;
 }
 
@@ -122,31 +125,75 @@ void ng_taxman_drop_spares(ng_taxman_relaxation *r, ng_taxman_workspace *work, b
     }
 }
 
+static inline uint64_t gather_bits(const uint64_t *set, const uint32_t *elements, uint32_t count) {
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < count; i++) bits |= (uint64_t)ng_bit(set, elements[i]) << i;
+    return bits;
+}
+
+/* Copies the edges at one word of the new picks. Rows are sparse, so their words
+ * give up one bit each in turn, and no loop is short enough to be mispredicted. */
+NG_INLINE void copy_edges(ng_taxman_relaxation *to, const ng_taxman_relaxation *from, uint32_t side,
+                          uint32_t new_word, const ng_taxman_workspace *work) {
+    struct part {
+        uint64_t bits;
+        uint32_t pick, word;
+    } parts[PARTS_AT_ONCE + MOST_WORDS];
+    const uint32_t words = from->words;
+    const uint64_t *const live = from->live;
+    uint64_t *const graph = to->graph[side];
+    const size_t new_words = to->words;
+    for (uint64_t picks = to->picked[new_word] & to->on_side[side][new_word]; picks;) {
+        size_t left = 0;
+        while (picks && left < PARTS_AT_ONCE) {
+            const uint32_t pick = ng_take_lowest(&picks, new_word);
+            const uint64_t *const row = ng_taxman_row(from, side, work->old_names[pick]);
+            for (uint32_t word = 0; word < words; word++) {
+                parts[left] = (struct part){row[word] & live[word], pick, word};
+                left += parts[left].bits != 0;
+            }
+        }
+        while (left) {
+            const size_t listed = left;
+            left = 0;
+            for (size_t i = 0; i < listed; i++) {
+                struct part part = parts[i];
+                const uint32_t other = work->new_names[ng_take_lowest(&part.bits, part.word)];
+                ng_set_bit(graph + part.pick * new_words, other);
+                ng_set_bit(graph + other * new_words, part.pick);
+                parts[left] = part;
+                left += part.bits != 0;
+            }
+        }
+    }
+}
+
+NG_CLONED_FOR(NG_X86_V3)
 bool ng_taxman_contract(ng_taxman_relaxation *to, const ng_taxman_relaxation *from, uint32_t n,
                         ng_taxman_workspace *work) {
+    assert(from->words <= MOST_WORDS);
     uint32_t *const old = work->old_names;
-    uint32_t *const renamed = work->new_names;
     uint32_t size = 0;
     for (uint32_t word = 0; word < from->words; word++)
         for (uint64_t bits = from->live[word]; bits; size++) {
             old[size] = ng_take_lowest(&bits, word);
-            renamed[old[size]] = size;
+            work->new_names[old[size]] = size;
         }
     if (!ng_taxman_relaxation_reset(to, size, n)) return false;
     for (uint32_t e = 0; e < size; e++) {
         to->numbers[e] = from->numbers[old[e]];
         to->elements[to->numbers[e]] = e;
-        if (to->numbers[e]) ng_set_bit(to->is_number, e);
-        if (ng_bit(from->picked, old[e])) ng_set_bit(to->picked, e);
-        for (uint32_t side = 0; side < 2; side++) {
-            if (!ng_bit(from->on_side[side], old[e])) continue;
-            ng_set_bit(to->on_side[side], e);
+        for (uint32_t side = 0; side < 2; side++)
             to->weights[side][e] = from->weights[side][old[e]];
-            const uint64_t *const row = ng_taxman_row(from, side, old[e]);
-            uint64_t *const new_row = ng_taxman_row(to, side, e);
-            for (uint32_t word = 0; word < from->words; word++)
-                for (uint64_t bits = row[word] & from->live[word]; bits;)
-                    ng_set_bit(new_row, renamed[ng_take_lowest(&bits, word)]);
+    }
+    for (uint32_t word = 0; word < to->words; word++) {
+        const uint32_t *const names = old + 64 * word;
+        const uint32_t count = (uint32_t)ng_min(64, size - 64 * word);
+        to->is_number[word] = gather_bits(from->is_number, names, count);
+        to->picked[word] = gather_bits(from->picked, names, count);
+        for (uint32_t side = 0; side < 2; side++) {
+            to->on_side[side][word] = gather_bits(from->on_side[side], names, count);
+            copy_edges(to, from, side, word, work);
         }
     }
     return true;

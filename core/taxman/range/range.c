@@ -1,6 +1,7 @@
 #include "core/taxman/range/range.h"
 
 #include "base/compiler.h"
+#include "core/taxman/range/neighbours.h"
 #include "core/taxman/reductions.h"
 #include "core/taxman/replay.h"
 
@@ -49,12 +50,10 @@ bool ng_taxman_is_finished(const ng_taxman_range *range, uint32_t n) {
 
 ng_status ng_taxman_try_reduction(const ng_taxman_range *range, uint32_t n, ng_error *error) {
     ng_taxman_record *const record = &range->records[n];
-    if (range->gone || ng_taxman_is_proven(record) || !ng_taxman_is_proven(record - 1))
-        return NG_OK;
     bool picks[NG_TAXMAN_SOLVE_LIMIT + 1];
-    memcpy(picks, record[-1].picks, n);
-    const ng_taxman_board board = ng_taxman_board_up_to(range->board, n);
-    if (!ng_taxman_extend_best_game(&board, picks)) return NG_OK;
+    if (ng_taxman_is_proven(record) || !ng_taxman_is_proven(record - 1) ||
+        !ng_taxman_follows(range, n, picks))
+        return NG_OK;
     return ng_taxman_keep_game(record, n, picks, ng_taxman_score(picks, n), error);
 }
 
@@ -81,7 +80,8 @@ static ng_status follow_last_board(ng_taxman_search *search, const ng_taxman_rec
     return record->open ? NG_OK : use_ceiling(search, record[-1].upper_bound, error);
 }
 
-/* A proven board is searched again only to double-check it, and then only its game is used. */
+/* A proven board is searched again only to double-check it, and then only its game is used. So it
+ * is for local search, whose passes must stay short. */
 ng_status ng_taxman_open_search(const ng_taxman_range *range, ng_taxman_problem problem,
                                 bool from_last_board, ng_taxman_search **opened, ng_error *error) {
     const ng_taxman_record *const record = &range->records[problem.n];
@@ -91,6 +91,9 @@ ng_status ng_taxman_open_search(const ng_taxman_range *range, ng_taxman_problem 
     NG_TRY(ng_taxman_search_open(opened, problem, error));
     ng_taxman_search *const search = *opened;
     if (record->picks) ng_taxman_search_offer(search, record->picks, problem.n);
+    search->fruitless_nodes = search->score == record->score ? record->fruitless_nodes : 0;
+    if (problem.for_games) return NG_OK;
+    if (!problem.plain) search->forecast = record->forecast;
     if (record->picks && !problem.plain) ng_taxman_search_limit(search, record->upper_bound);
     if (from_last_board && !problem.plain && !range->gone && record[-1].picks)
         NG_TRY(follow_last_board(search, record, error));
@@ -99,14 +102,24 @@ ng_status ng_taxman_open_search(const ng_taxman_range *range, ng_taxman_problem 
     return NG_OK;
 }
 
+static ng_status update_open_record(ng_taxman_record *record, const ng_taxman_search *search,
+                                    ng_error *error) {
+    const bool keeps_bound = record->picks && record->upper_bound < search->upper_bound;
+    NG_TRY(ng_taxman_keep_game(record, search->board.n, search->best,
+                               keeps_bound ? record->upper_bound : search->upper_bound, error));
+    record->fruitless_nodes = search->fruitless_nodes;
+    if (!search->for_games) record->forecast = search->forecast;
+    return NG_OK;
+}
+
 ng_status ng_taxman_update_record(ng_taxman_record *record, ng_taxman_search *search,
                                   ng_error *error) {
-    ng_taxman_set_pass(record, 0, NULL); /* outdated, and listed afresh for each save */
+    /* The pass is outdated, and is listed afresh for each save. Local search leaves it be. */
+    if (!search->for_games || search->upper_bound <= record->target)
+        ng_taxman_set_pass(record, 0, NULL);
     record->nodes += search->nodes - search->nodes_counted;
     search->nodes_counted = search->nodes;
-    if (!ng_taxman_is_proven(record))
-        return ng_taxman_keep_game(record, search->board.n, search->best, search->upper_bound,
-                                   error);
+    if (!ng_taxman_is_proven(record)) return update_open_record(record, search, error);
     if (search->score > record->score) {
         const int64_t claimed = record->score;
         NG_TRY(ng_taxman_keep_game(record, search->board.n, search->best, claimed, error));

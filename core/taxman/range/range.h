@@ -41,8 +41,10 @@ ng_status ng_taxman_open_search(const ng_taxman_range *range, ng_taxman_problem 
 ng_status ng_taxman_update_record(ng_taxman_record *record, ng_taxman_search *search,
                                   ng_error *error);
 
+/* Whether it has open branches that are worth keeping. */
 static inline bool ng_taxman_is_in_pass(const ng_taxman_search *search) {
-    return search->phase == NG_TAXMAN_PROVING && !ng_taxman_search_is_done(search);
+    return !search->for_games && search->phase == NG_TAXMAN_PROVING &&
+           !ng_taxman_search_is_done(search);
 }
 
 /* Takes over the list of a pass's open branches, which is NULL if memory ran out. */

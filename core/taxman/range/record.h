@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "core/taxman/search/forecast.h"
 
 #include <stdbool.h>
 
@@ -14,11 +15,20 @@ typedef struct {
     /* A pass that is under way. Once the score is proven, it is the double check's. */
     int64_t target;
     json_t *open;
-    uint64_t nodes; /* in this run; not saved */
+    ng_taxman_forecast forecast;
+    uint64_t fruitless_nodes; /* of local search, since this game was found */
+    /* These are not saved. */
+    uint64_t nodes;    /* in this run */
+    bool has_new_game; /* that its neighbours have yet to try */
 } ng_taxman_record;
 
 static inline bool ng_taxman_is_proven(const ng_taxman_record *record) {
     return record->picks && record->score >= record->upper_bound;
+}
+
+/* In nodes; 0 if that is unknown. */
+static inline double ng_taxman_proof_left(const ng_taxman_record *record) {
+    return ng_taxman_nodes_left(record->forecast, record->score);
 }
 
 /* Takes over the list of a pass's open branches; NULL means that none is under way. */
@@ -32,12 +42,17 @@ static inline void ng_taxman_set_pass(ng_taxman_record *record, int64_t target, 
 ng_status ng_taxman_keep_game(ng_taxman_record *record, uint32_t n, const bool *picks,
                               int64_t upper_bound, ng_error *error);
 
+/* Keeps the game if it is better, with the record's bound, or `first_bound` if it has none. One
+ * that beats the bound is NG_MISMATCH. */
+ng_status ng_taxman_offer_game(ng_taxman_record *record, uint32_t n, const bool *picks,
+                               int64_t first_bound, ng_error *error);
+
 json_t *ng_taxman_record_to_json(const ng_taxman_record *record, uint32_t n);
 /* Replaces the board's record, but for its nodes. */
 ng_status ng_taxman_record_from_json(ng_taxman_record *records, json_t *board, ng_error *error);
 
 /* `records` is for 0..NG_TAXMAN_SOLVE_LIMIT. The summary is for `inspect`; NULL without memory. */
-json_t *ng_taxman_summarize(const ng_taxman_record *records);
+json_t *ng_taxman_summarize(const ng_taxman_record *records, const char *progress);
 ng_status ng_taxman_records_from_json(ng_taxman_record *records, const json_t *state,
                                       ng_error *error);
 void ng_taxman_records_free(ng_taxman_record *records);

@@ -20,6 +20,7 @@ static void retract(ng_taxman_record *records, uint32_t n) {
     for (uint32_t m = first; m <= last; m++) {
         records[m].upper_bound = (int64_t)m * (m + 1) / 2;
         records[m].double_checked = false;
+        records[m].forecast = (ng_taxman_forecast){0};
         ng_taxman_set_pass(&records[m], 0, NULL);
     }
 }
@@ -39,7 +40,7 @@ void ng_taxman_retract_saved(const char *folder, uint32_t n, int64_t score) {
         ng_taxman_store_open(&store, &runner, records, NULL) == NG_OK && records[n].picks &&
         records[n].upper_bound <= score) {
         retract(records, n);
-        ng_taxman_store_save(&store, NULL);
+        ng_taxman_store_save(&store, NULL, NULL);
     }
     ng_journal_close(&store.journal);
     ng_runner_finish(&runner, NG_OK, NULL);

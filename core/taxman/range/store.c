@@ -97,11 +97,11 @@ static bool has_retracted_proof(const ng_taxman_store *store) {
 }
 
 /* After a retraction the journal starts again, or damage to it could bring the wrong proof back. */
-ng_status ng_taxman_store_save(ng_taxman_store *store, ng_error *error) {
+ng_status ng_taxman_store_save(ng_taxman_store *store, const char *progress, ng_error *error) {
     const bool starts_again = has_retracted_proof(store);
     if (starts_again) store->journal.at = store->journal.last = store->start;
     else NG_TRY(append_finished(store, error));
-    json_t *const state = with_boards(ng_taxman_summarize(store->records), store,
+    json_t *const state = with_boards(ng_taxman_summarize(store->records, progress), store,
                                       starts_again ? is_begun : is_unfinished);
     NG_TRY(ng_journal_commit_with(&store->journal, state, error));
     if (starts_again) memset(store->journaled, 0, sizeof store->journaled);

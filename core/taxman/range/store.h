@@ -22,6 +22,7 @@ typedef struct {
 ng_status ng_taxman_store_open(ng_taxman_store *store, ng_runner *runner, ng_taxman_record *records,
                                ng_error *error);
 
-ng_status ng_taxman_store_save(ng_taxman_store *store, ng_error *error);
+/* `progress` is a line for `inspect`, or NULL. */
+ng_status ng_taxman_store_save(ng_taxman_store *store, const char *progress, ng_error *error);
 
 #endif

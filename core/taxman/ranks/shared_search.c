@@ -11,8 +11,9 @@ static const double short_round = 0.001, long_round = 0.01; /* seconds */
 
 typedef struct {
     uint32_t n;
-    bool plain, is_mid_game, is_in_pass;
+    bool plain, for_games, is_mid_game, is_in_pass;
     int64_t upper_bound, target;
+    uint64_t fruitless_nodes;
     bool best[NG_TAXMAN_SOLVE_LIMIT + 1], gone[NG_TAXMAN_SOLVE_LIMIT + 1];
 } search_message;
 
@@ -26,10 +27,12 @@ ng_status ng_taxman_distribute_search(ng_taxman_shared_search *shared, const boo
     const uint32_t n = search->board.n;
     search_message told = {.n = n,
                            .plain = search->plain,
+                           .for_games = search->for_games,
                            .is_mid_game = gone,
                            .is_in_pass = search->phase == NG_TAXMAN_PROVING,
                            .upper_bound = search->upper_bound,
-                           .target = search->target};
+                           .target = search->target,
+                           .fruitless_nodes = search->fruitless_nodes};
     memcpy(told.best, search->best, n + 1);
     if (gone) memcpy(told.gone, gone, n + 1);
     ng_team_tell_others(team, &told, sizeof told);
@@ -38,7 +41,8 @@ ng_status ng_taxman_distribute_search(ng_taxman_shared_search *shared, const boo
 
 typedef struct {
     int64_t score, nodes_to_improve;
-    uint64_t nodes, has_work, time_is_up;
+    ng_taxman_tally tally;
+    uint64_t has_work, time_is_up;
 } report;
 
 static void broadcast_best_game(ng_team *team, ng_taxman_search *search, uint32_t best_rank) {
@@ -56,24 +60,26 @@ static uint32_t gather_reports(ng_team *team, ng_taxman_search *search, int64_t 
                                bool *time_is_up) {
     const report mine = {.score = search->score,
                          .nodes_to_improve = search->nodes_to_improve,
-                         .nodes = ng_taxman_search_own_nodes(search),
+                         .tally = ng_taxman_own_tally(search),
                          .has_work = ng_pool_unfinished(&search->pool) > 0,
                          .time_is_up = *time_is_up};
     const report *const all = ng_team_gather(team, &mine, sizeof mine);
     uint32_t best_rank = 0;
     uint32_t working = 0;
     bool scores_differ = false;
-    search->nodes = 0;
+    ng_taxman_tally sum = {0};
     search->nodes_to_improve = allowance;
     for (uint32_t rank = 0; rank < team->size; rank++) {
         if (all[rank].score > all[best_rank].score) best_rank = rank;
         scores_differ |= all[rank].score != mine.score;
-        search->nodes += all[rank].nodes;
+        sum.nodes += all[rank].tally.nodes;
+        sum.open_share += all[rank].tally.open_share;
         search->nodes_to_improve -= allowance / team->size + 1 - all[rank].nodes_to_improve;
         if (all[rank].has_work) working++;
     }
     *time_is_up = all[0].time_is_up;
     if (scores_differ) broadcast_best_game(team, search, best_rank);
+    ng_taxman_take_tally(search, sum);
     return working;
 }
 
@@ -148,10 +154,12 @@ static ng_status join_search(ng_taxman_search **search, ng_team *team, const ng_
         .n = told.n,
         .gone = told.is_mid_game ? told.gone : NULL,
         .plain = told.plain,
+        .for_games = told.for_games,
         .threads = (uint32_t)ng_min(runner.run.threads, runner.run.memory / alone),
         .seed = team->rank};
     NG_TRY(ng_taxman_search_open(search, problem, error));
     (*search)->is_helper = true;
+    (*search)->fruitless_nodes = told.fruitless_nodes;
     ng_taxman_search_offer(*search, told.best, told.n);
     ng_taxman_search_limit(*search, told.upper_bound);
     return told.is_in_pass ? ng_taxman_search_resume(*search, told.target, NULL, error) : NG_OK;

@@ -86,8 +86,7 @@ static void fix_by_sweeps(ng_taxman_tree *tree, bool at_root) {
             const bool costly = prices[element] >= budget;
             if (costly) fix_if_worthwhile(tree, element, at_root);
             if (m && ng_bit(r->picked, element))
-                tree->view.efforts[m] =
-                    costly ? no_effort : effort_of(tree, m, prices[element]);
+                tree->view.efforts[m] = costly ? no_effort : effort_of(tree, m, prices[element]);
         }
 }
 
@@ -117,10 +116,9 @@ static void estimate_efforts(ng_taxman_tree *tree) {
             const uint32_t element = ng_take_lowest(&bits, word);
             const uint32_t m = r->numbers[element];
             const uint32_t place = table->places[element];
-            tree->view.efforts[m] =
-                table->alone[place]
-                    ? effort_of(tree, m, ng_taxman_likely_price(table, place))
-                    : no_effort;
+            tree->view.efforts[m] = table->alone[place]
+                                        ? effort_of(tree, m, ng_taxman_likely_price(table, place))
+                                        : no_effort;
         }
 }
 
@@ -205,7 +203,7 @@ static bool is_forced(const ng_taxman_tree *tree, const ng_taxman_node *node,
 /* A better conflict repays the search for it in proportion to the subtree below. A budget too
  * large to prove means a dive, where it hardly matters. */
 static uint32_t conflict_attempts(uint32_t budget, bool has_conflict) {
-    enum { LARGEST_PROVABLE = 1000, ATTEMPTS_IN_A_DIVE = 2, BUDGET_FOR_AN_ATTEMPT = 32 };
+    enum { LARGEST_PROVABLE = 1000, ATTEMPTS_IN_A_DIVE = 2, BUDGET_FOR_AN_ATTEMPT = 56 };
     if (budget > LARGEST_PROVABLE) return ATTEMPTS_IN_A_DIVE;
     return budget / BUDGET_FOR_AN_ATTEMPT + (has_conflict ? 0 : 1);
 }

@@ -7,8 +7,8 @@
 #include <string.h>
 
 enum {
-    TARGET_STEP = 70,          /* makes a pass about four times the size of the one before */
-    LONG_TARGET_STEP = 140,    /* once the best game seems to have been found */
+    TARGET_STEP = 100,         /* makes a pass about four times the size of the one before */
+    LONG_TARGET_STEP = 240,    /* once the best game seems to have been found */
     WORTH_IMPROVING = 150,     /* nodes in a pass, before local search follows it */
     LONG_FRUITLESS = 2000,     /* nodes of local search that find nothing */
     NEIGHBOURHOOD_NODES = 100, /* before a neighbourhood is given up */
@@ -21,7 +21,7 @@ static const double first_fraction = 0.7, first_for_games = 0.9;
 static const double inertia = 0.95, pull_if_finished = 0.01, pull_if_not = 0.05;
 
 /* Nodes of local search for each node of the last pass. */
-static const double usual_ratio = 0.667, ratio_if_likely_best = 0.1, ratio_for_games = 20;
+static const double usual_ratio = 0.5, ratio_if_likely_best = 0.1, ratio_for_games = 20;
 
 uint64_t ng_taxman_search_bytes(uint32_t n, uint32_t threads) {
     const uint64_t stack =
@@ -169,7 +169,8 @@ static ng_taxman_subtree neighbourhood(ng_taxman_search *search, ng_taxman_worke
 }
 
 /* One worker's first neighbourhood is the whole board, left at the first better game. The rest are
- * sized so that some, but not all, are searched to the end. */
+ * sized so that some, but not all, are searched to the end. It pauses at a better game, so that the
+ * tally can tell how long that has stood. */
 static void improve(ng_taxman_search *search, uint32_t index, double deadline) {
     ng_taxman_worker *const worker = &search->workers[index];
     ng_taxman_tree *const tree = &worker->tree;
@@ -189,14 +190,17 @@ static void improve(ng_taxman_search *search, uint32_t index, double deadline) {
         if (worker->is_in_neighbourhood) continue;
         const double pull = finished ? pull_if_finished : pull_if_not;
         worker->kept_fraction = diving ? first_fraction : inertia * worker->kept_fraction + pull;
-    } while (search->nodes_to_improve > 0 && may_go_on(search) && ng_seconds() < deadline);
+    } while (search->nodes_to_improve > 0 && search->score == search->score_at_tally &&
+             may_go_on(search) && ng_seconds() < deadline);
 }
 
 static void begin_phase(ng_taxman_search *search, ng_taxman_phase phase, int64_t target) {
     search->target = target;
     search->phase = phase;
     search->nodes_before_phase = search->nodes;
-    search->score_before_phase = search->score;
+    search->score_at_tally = search->score;
+    search->forecast_before_pass = search->forecast;
+    search->first_share = 1;
     for (uint32_t i = 0; i < search->worker_count; i++)
         search->workers[i].is_in_neighbourhood = false;
     if (!ng_taxman_tree_copy(&search->base, &search->root, threshold(search)) ||
@@ -245,10 +249,31 @@ void ng_taxman_search_begin_phase(ng_taxman_search *search) {
                                 steps < 2 ? search->score : search->upper_bound - gap / steps);
 }
 
-uint64_t ng_taxman_search_own_nodes(const ng_taxman_search *search) {
-    uint64_t nodes = 0;
-    for (uint32_t i = 0; i < search->worker_count; i++) nodes += search->workers[i].tree.nodes;
-    return nodes;
+ng_taxman_tally ng_taxman_own_tally(const ng_taxman_search *search) {
+    ng_taxman_tally own = {0};
+    for (uint32_t i = 0; i < search->worker_count; i++) {
+        const ng_taxman_tree *const tree = &search->workers[i].tree;
+        own.nodes += tree->nodes;
+        if (ng_pool_is_paused(&search->pool, i)) own.open_share += ng_taxman_share_left(tree);
+    }
+    for (size_t i = 0; i < search->pool.count; i++)
+        own.open_share += ng_taxman_subtree_share(search->pool.branches[i]);
+    return own;
+}
+
+void ng_taxman_take_tally(ng_taxman_search *search, ng_taxman_tally sum) {
+    if (search->phase == NG_TAXMAN_IMPROVING) search->fruitless_nodes += sum.nodes - search->nodes;
+    if (search->score > search->score_at_tally) search->fruitless_nodes = 0;
+    search->score_at_tally = search->score;
+    search->nodes = sum.nodes;
+    if (search->phase != NG_TAXMAN_PROVING) return;
+    search->forecast = ng_taxman_forecast_from(
+        (ng_taxman_pass_report){.before = search->forecast_before_pass,
+                                .first_share = search->first_share,
+                                .share = sum.open_share,
+                                .nodes = sum.nodes - search->nodes_before_phase,
+                                .target = search->target,
+                                .score = search->score});
 }
 
 void ng_taxman_search_end_phase(ng_taxman_search *search) {
@@ -256,9 +281,6 @@ void ng_taxman_search_end_phase(ng_taxman_search *search) {
         ng_taxman_search_limit(search, threshold(search));
         search->last_pass_nodes = search->nodes - search->nodes_before_phase;
     }
-    if (search->phase == NG_TAXMAN_IMPROVING)
-        search->fruitless_nodes += search->nodes - search->nodes_before_phase;
-    if (search->score > search->score_before_phase) search->fruitless_nodes = 0;
     search->phase = NG_TAXMAN_BETWEEN;
 }
 
@@ -277,7 +299,7 @@ ng_status ng_taxman_search_run(ng_taxman_search *search, double deadline, ng_err
     while (may_go_on(search) && ng_seconds() < deadline) {
         ng_taxman_search_begin_phase(search);
         ng_taxman_search_work(search, deadline);
-        search->nodes = ng_taxman_search_own_nodes(search);
+        ng_taxman_take_tally(search, ng_taxman_own_tally(search));
         const bool over = search->phase == NG_TAXMAN_PROVING ? !ng_pool_unfinished(&search->pool)
                                                              : search->nodes_to_improve <= 0;
         if (over && !search->pool.out_of_memory) ng_taxman_search_end_phase(search);
@@ -330,5 +352,6 @@ ng_status ng_taxman_search_resume(ng_taxman_search *search, int64_t target, cons
             return NG_FAIL(error, NG_DAMAGED,
                            "the checkpoint has a branch that is not on its board");
     }
+    if (!search->pool.out_of_memory) search->first_share = ng_taxman_own_tally(search).open_share;
     return search->pool.out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
 }

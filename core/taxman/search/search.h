@@ -5,7 +5,7 @@
 #define NG_TAXMAN_SEARCH_H
 
 #include "base/json.h"
-#include "core/taxman/search/tree.h"
+#include "core/taxman/search/forecast.h"
 #include "numgames/run.h"
 
 #include <omp.h>
@@ -38,10 +38,12 @@ typedef struct {
     bool plain, for_games;
     ng_taxman_phase phase;
     uint64_t nodes, nodes_before_phase, last_pass_nodes;
-    int64_t score_before_phase;
+    int64_t score_at_tally;
     uint64_t fruitless_nodes; /* of local search, since the best game was found */
     uint64_t nodes_counted;   /* for the owner's use */
     _Atomic int64_t nodes_to_improve;
+    ng_taxman_forecast forecast, forecast_before_pass;
+    double first_share; /* of the tree that was open when this pass began, or was resumed */
 } ng_taxman_search;
 
 typedef struct {
@@ -86,7 +88,15 @@ ng_status ng_taxman_search_run(ng_taxman_search *search, double deadline, ng_err
 void ng_taxman_search_begin_phase(ng_taxman_search *search);
 void ng_taxman_search_work(ng_taxman_search *search, double deadline);
 void ng_taxman_search_end_phase(ng_taxman_search *search);
-uint64_t ng_taxman_search_own_nodes(const ng_taxman_search *search);
+
+/* After each piece of work, a search is given the sum of all those searches' own tallies. */
+typedef struct {
+    uint64_t nodes;
+    double open_share;
+} ng_taxman_tally;
+
+ng_taxman_tally ng_taxman_own_tally(const ng_taxman_search *search);
+void ng_taxman_take_tally(ng_taxman_search *search, ng_taxman_tally sum);
 
 /* Moves a subtree from a search's worker to its pool, if one is worth it. */
 void ng_taxman_give_work_away(void *state, uint32_t worker);

@@ -13,7 +13,7 @@ void ng_taxman_tree_init(ng_taxman_tree *tree, const ng_taxman_board *board,
     const size_t room = board->n + 2;
     *tree = (ng_taxman_tree){.board = board,
                              .costs = costs,
-.activity = ng_taxman_no_activity(board->n, arena),
+                             .activity = ng_taxman_no_activity(board->n, arena),
                              .view = {NG_TAXMAN_ARRAY(arena, uint8_t, room),
                                       NG_TAXMAN_ARRAY(arena, bool, room),
                                       NG_TAXMAN_ARRAY(arena, float, room)},

@@ -1,6 +1,7 @@
 #include "drivers/cli/plan/dry_run.h"
 
 #include "base/compiler.h"
+#include "base/duration.h"
 #include "base/memory.h"
 #include "drivers/cli/input/input_log.h"
 #include "drivers/cli/plan/command_text.h"
@@ -15,9 +16,8 @@ static uint32_t threads_of(const request *asked) {
 
 static void print_time(output *out, double seconds) {
     if (seconds < 0) output_print(out, "time: cannot be known\n");
-    else if (seconds < 100) output_print(out, "time: about %.2g s\n", seconds);
-    else if (seconds < 6000) output_print(out, "time: about %.0f min\n", seconds / 60);
-    else output_print(out, "time: about %.1f h\n", seconds / 3600);
+    else if (seconds < 10) output_print(out, "time: about %.2g s\n", seconds);
+    else output_print(out, "time: about %s\n", ng_format_duration(seconds).text);
 }
 
 /* It is installed beside the program, or lies in the checkout around a build folder. */

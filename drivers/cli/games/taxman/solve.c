@@ -29,7 +29,8 @@ static bool print_result(void *context, const ng_taxman_result *result) {
     const layout *const how = context;
     row_writer *const rows = how->rows;
     if (rows->format == FORMAT_BFILE) {
-        if (result->proven) write_term(rows, how->offset + result->n - 1, result->score);
+        if (!result->proven) return false;
+        write_term(rows, how->offset + result->n - 1, result->score);
     } else if (rows->format == FORMAT_TEXT && how->one_board) {
         print_game(rows, &how->removed, result);
     } else {
