@@ -19,7 +19,7 @@ static inline ng_taxman_activity ng_taxman_no_activity(uint32_t n, ng_taxman_are
 
 static inline void ng_taxman_note_activity(ng_taxman_activity *activity,
                                            const ng_taxman_conflict *conflict) {
-    const float newest_share = 0.003F, largest_total = 1e20F;
+    const float newest_share = 0.01F, largest_total = 1e20F;
     const float weight = newest_share * activity->total;
     for (uint32_t i = 0; i < conflict->count; i++) activity->sums[conflict->members[i]] += weight;
     activity->total += weight;

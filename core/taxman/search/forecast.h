@@ -1,7 +1,7 @@
 /* A prediction of the work left in a proof. It orders the boards of a range and is shown as
  * progress; no result rests on it. A pass grows exponentially as its target falls, so one pass
  * predicts the last. Within a pass, the nodes so far are scaled by the share of the tree that they
- * closed, and a branch's share is guessed from its choices. */
+ * closed, and a branch's share is guessed from its place among its siblings. */
 #ifndef NG_TAXMAN_FORECAST_H
 #define NG_TAXMAN_FORECAST_H
 
@@ -26,8 +26,14 @@ typedef struct {
 
 ng_taxman_forecast ng_taxman_forecast_from(ng_taxman_pass_report pass);
 
-/* The share of the whole tree that a subtree has, and that a worker has yet to search. */
+/* A subtree's label holds its share of the whole tree. This guesses that from its choices alone. */
+ng_taxman_subtree ng_taxman_with_guessed_share(ng_taxman_subtree subtree);
 double ng_taxman_subtree_share(ng_taxman_subtree subtree);
+
+/* ng_taxman_tree_rest, with its share. */
+ng_taxman_subtree ng_taxman_rest_with_share(const ng_taxman_tree *tree, uint32_t depth);
+
+/* The share that a worker has yet to search. */
 double ng_taxman_share_left(const ng_taxman_tree *tree);
 
 #endif

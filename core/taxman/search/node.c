@@ -272,7 +272,7 @@ static void push_node(ng_taxman_tree *tree, ng_taxman_node *node,
     node->level = tree->level;
     node->trail_size = tree->trail_size;
     node->bound = tree->bound;
-    node->member_count = conflict->count;
+    node->member_count = node->end = conflict->count;
     node->next = 0;
     node->is_split = false;
     tree->depth++;

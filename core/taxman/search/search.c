@@ -124,8 +124,8 @@ void ng_taxman_give_work_away(void *state, uint32_t worker) {
     uint32_t depth = 0;
     while (depth < tree->depth && !ng_taxman_tree_has_rest(tree, depth)) depth++;
     if (depth + 2 >= tree->depth) return;
-    ng_pool_add(&search->pool, ng_taxman_tree_rest(tree, depth));
-    tree->stack[depth].member_count = tree->stack[depth].next;
+    ng_pool_add(&search->pool, ng_taxman_rest_with_share(tree, depth));
+    tree->stack[depth].end = tree->stack[depth].next;
     while (depth--) tree->stack[depth].is_split = true;
 }
 
@@ -200,7 +200,7 @@ static void begin_phase(ng_taxman_search *search, ng_taxman_phase phase, int64_t
     search->nodes_before_phase = search->nodes;
     search->score_at_tally = search->score;
     search->forecast_before_pass = search->forecast;
-    search->first_share = 1;
+    search->first_share = 0;
     for (uint32_t i = 0; i < search->worker_count; i++)
         search->workers[i].is_in_neighbourhood = false;
     if (!ng_taxman_tree_copy(&search->base, &search->root, threshold(search)) ||
@@ -208,10 +208,16 @@ static void begin_phase(ng_taxman_search *search, ng_taxman_phase phase, int64_t
         search->pool.out_of_memory = true;
 }
 
+static void add_to_pass(ng_taxman_search *search, ng_taxman_subtree subtree) {
+    if (subtree.choices) subtree = ng_taxman_with_guessed_share(subtree);
+    search->first_share += ng_taxman_subtree_share(subtree);
+    ng_pool_add(&search->pool, subtree);
+}
+
 void ng_taxman_search_begin_pass(ng_taxman_search *search, int64_t target) {
     begin_phase(search, NG_TAXMAN_PROVING, target);
     if (!search->is_helper)
-        ng_pool_add(&search->pool, (ng_taxman_subtree){.choices = calloc(1, sizeof(int32_t))});
+        add_to_pass(search, (ng_taxman_subtree){.choices = calloc(1, sizeof(int32_t))});
 }
 
 void ng_taxman_search_begin_pass_without(ng_taxman_search *search, const uint32_t *picks,
@@ -221,7 +227,7 @@ void ng_taxman_search_begin_pass_without(ng_taxman_search *search, const uint32_
         int32_t *const choices = calloc(left + 1, sizeof *choices);
         for (uint32_t i = 0; choices && i <= left; i++)
             choices[i] = i < left ? (int32_t)picks[i] : -(int32_t)picks[i];
-        ng_pool_add(&search->pool, (ng_taxman_subtree){.choices = choices, .count = left + 1});
+        add_to_pass(search, (ng_taxman_subtree){.choices = choices, .count = left + 1});
     }
 }
 
@@ -347,11 +353,10 @@ ng_status ng_taxman_search_resume(ng_taxman_search *search, int64_t target, cons
             valid = choice && choice <= search->board.n && choice >= -(json_int_t)search->board.n;
             subtree.choices[subtree.count++] = (int32_t)choice;
         }
-        ng_pool_add(&search->pool, subtree);
+        add_to_pass(search, subtree);
         if (!valid)
             return NG_FAIL(error, NG_DAMAGED,
                            "the checkpoint has a branch that is not on its board");
     }
-    if (!search->pool.out_of_memory) search->first_share = ng_taxman_own_tally(search).open_share;
     return search->pool.out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
 }

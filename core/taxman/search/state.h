@@ -22,6 +22,7 @@ typedef struct {
     uint32_t level, trail_size;
     int64_t bound;
     uint32_t member_count, next; /* child `next - 1` is the one being searched */
+    uint32_t end;                /* children from this one on have been given away */
     uint32_t exchange_count;
     int32_t child_budget;
     uint64_t nodes_before_child;

@@ -22,7 +22,7 @@ void ng_taxman_tree_init(ng_taxman_tree *tree, const ng_taxman_board *board,
                              .exchanges = NG_TAXMAN_ARRAY(arena, ng_taxman_exchange, 2 * room),
                              .branch = NG_TAXMAN_ARRAY(arena, uint32_t, room),
                              .table = ng_taxman_own(arena, ng_taxman_price_table_new(board->n)),
-                             .known = NG_TAXMAN_ARRAY(arena, ng_taxman_known, 1)};
+                             .known = ng_taxman_known_new(board->n, arena)};
     ng_taxman_workspace_init(&tree->work, board->n, arena);
     ng_taxman_finder_init(&tree->finder, board, seed, arena);
 }
@@ -143,7 +143,7 @@ static void go_to_next_child(ng_taxman_tree *tree) {
                                  tree->nodes - node->nodes_before_child);
         undo_child(tree, node);
     }
-    if (node->next >= node->member_count) {
+    if (node->next >= node->end) {
         ng_taxman_trace_conflict(tree, 0);
         tree->depth--;
         return;
@@ -170,14 +170,14 @@ void ng_taxman_tree_postpone(ng_taxman_tree *tree) {
     for (tree->has_new_node = false; tree->depth; tree->depth--) {
         ng_taxman_node *const node = &tree->stack[tree->depth - 1];
         if (node->next) undo_child(tree, node);
-        if (node->next < node->member_count) ng_taxman_trace_postponement(tree);
+        if (node->next < node->end) ng_taxman_trace_postponement(tree);
         else ng_taxman_trace_conflict(tree, 0);
     }
 }
 
 bool ng_taxman_tree_has_rest(const ng_taxman_tree *tree, uint32_t depth) {
     return depth == tree->depth ? tree->has_new_node
-                                : tree->stack[depth].next < tree->stack[depth].member_count;
+                                : tree->stack[depth].next < tree->stack[depth].end;
 }
 
 ng_taxman_subtree ng_taxman_tree_rest(const ng_taxman_tree *tree, uint32_t depth) {
