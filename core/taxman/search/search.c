@@ -7,10 +7,9 @@
 #include <string.h>
 
 enum {
-    TARGET_STEP = 100,         /* makes a pass about four times the size of the one before */
-    LONG_TARGET_STEP = 240,    /* once the best game seems to have been found */
-    WORTH_IMPROVING = 150,     /* nodes in a pass, before local search follows it */
-    LONG_FRUITLESS = 2000,     /* nodes of local search that find nothing */
+    TARGET_STEP = 180, /* makes a pass about 13 times the size of the one before */
+    STEP_FOR_GAMES = 100,
+    WORTH_IMPROVING = 100,     /* nodes of local search */
     NEIGHBOURHOOD_NODES = 100, /* before a neighbourhood is given up */
     ENTRY_NODES = 15,          /* what it costs to set one up */
 };
@@ -20,8 +19,8 @@ enum {
 static const double first_fraction = 0.7, first_for_games = 0.9;
 static const double inertia = 0.95, pull_if_finished = 0.01, pull_if_not = 0.05;
 
-/* Nodes of local search for each node of the last pass. */
-static const double usual_ratio = 0.5, ratio_if_likely_best = 0.1, ratio_for_games = 20;
+/* Nodes of fruitless local search for each that the next pass is forecast to take. */
+static const double usual_ratio = 0.1, ratio_for_games = 10;
 
 uint64_t ng_taxman_search_bytes(uint32_t n, uint32_t threads) {
     const uint64_t stack =
@@ -169,8 +168,7 @@ static ng_taxman_subtree neighbourhood(ng_taxman_search *search, ng_taxman_worke
 }
 
 /* One worker's first neighbourhood is the whole board, left at the first better game. The rest are
- * sized so that some, but not all, are searched to the end. It pauses at a better game, so that the
- * tally can tell how long that has stood. */
+ * sized so that some, but not all, are searched to the end. A better game ends the phase. */
 static void improve(ng_taxman_search *search, uint32_t index, double deadline) {
     ng_taxman_worker *const worker = &search->workers[index];
     ng_taxman_tree *const tree = &worker->tree;
@@ -231,28 +229,25 @@ void ng_taxman_search_begin_pass_without(ng_taxman_search *search, const uint32_
     }
 }
 
-/* The longer the best game has stood, the less it pays to seek a better, or a looser bound. */
-static bool is_likely_best(const ng_taxman_search *search) {
-    return !search->for_games && search->fruitless_nodes > LONG_FRUITLESS;
-}
-
-void ng_taxman_search_begin_phase(ng_taxman_search *search) {
-    if (search->phase != NG_TAXMAN_BETWEEN) return;
-    if (search->last_pass_nodes > WORTH_IMPROVING) {
-        const double ratio = search->for_games        ? ratio_for_games
-                             : is_likely_best(search) ? ratio_if_likely_best
-                                                      : usual_ratio;
-        search->nodes_to_improve = (int64_t)((double)search->last_pass_nodes * ratio);
-        search->last_pass_nodes = 0;
-        begin_phase(search, NG_TAXMAN_IMPROVING, search->target);
-        return;
-    }
-    /* Counted from the score, so that the last step is no short one. */
-    const int64_t step = is_likely_best(search) ? LONG_TARGET_STEP : TARGET_STEP;
+/* The steps are counted from the score, so that the last is no short one. */
+static int64_t next_target(const ng_taxman_search *search) {
+    const int64_t step = search->for_games ? STEP_FOR_GAMES : TARGET_STEP;
     const int64_t gap = search->upper_bound - search->score;
     const int64_t steps = (gap + step / 2) / step;
-    ng_taxman_search_begin_pass(search,
-                                steps < 2 ? search->score : search->upper_bound - gap / steps);
+    return steps < 2 ? search->score : search->upper_bound - gap / steps;
+}
+
+/* A pass costs far more from a weak game, so it waits until local search has long failed. */
+void ng_taxman_search_begin_phase(ng_taxman_search *search) {
+    if (search->phase != NG_TAXMAN_BETWEEN) return;
+    const int64_t target = next_target(search);
+    const ng_taxman_forecast last = {(double)search->last_pass_nodes, search->upper_bound};
+    const double wanted =
+        ng_taxman_nodes_left(last, target) * (search->for_games ? ratio_for_games : usual_ratio);
+    search->nodes_to_improve = (int64_t)wanted - (int64_t)search->fruitless_nodes;
+    if (search->nodes_to_improve > WORTH_IMPROVING)
+        begin_phase(search, NG_TAXMAN_IMPROVING, search->target);
+    else ng_taxman_search_begin_pass(search, target);
 }
 
 ng_taxman_tally ng_taxman_own_tally(const ng_taxman_search *search) {
@@ -269,7 +264,10 @@ ng_taxman_tally ng_taxman_own_tally(const ng_taxman_search *search) {
 
 void ng_taxman_take_tally(ng_taxman_search *search, ng_taxman_tally sum) {
     if (search->phase == NG_TAXMAN_IMPROVING) search->fruitless_nodes += sum.nodes - search->nodes;
-    if (search->score > search->score_at_tally) search->fruitless_nodes = 0;
+    if (search->score > search->score_at_tally) {
+        search->fruitless_nodes = 0;
+        search->nodes_to_improve = 0;
+    }
     search->score_at_tally = search->score;
     search->nodes = sum.nodes;
     if (search->phase != NG_TAXMAN_PROVING) return;
