@@ -26,11 +26,20 @@ bench_taxman() {
 }
 
 bench_taxman_release() {
-    local board RELEASE=${RELEASE:-9de53a7}
-    for board in 2156 2205 2220 2240; do against_release "" taxman solve "$board"; done | tee "$scratch/ratios"
+    local board
+    for board in 2260 2280 2360 2420; do against_release "" taxman solve "$board"; done | tee "$scratch/ratios"
     awk '{ sum += log($10) } END { printf "geometric mean: %.1f  target: 3\n", exp(sum / NR) }' "$scratch/ratios"
     against_release 1 taxman solve 1..1000
-    against_release 5 taxman solve 2176..2204
+}
+
+# The published scores are Brian Chess's.
+bench_taxman_games() {
+    local board
+    "$numgames" -q -t 2 taxman solve 2340..2531 --time-limit 10m --format csv >"$scratch/games" || [ $? = 75 ]
+    echo "boards with a game: $(grep -c '^2' "$scratch/games"), of which proven: $(grep -c true "$scratch/games")  target: 192"
+    for board in 2340:1727572 2400:1814735 2500:1971458; do
+        echo "board ${board%:*}: $(grep "^${board%:*}," "$scratch/games" | cut -d, -f2)  target: ${board#*:}"
+    done
 }
 
 bench_taxman_hard() {

@@ -1,21 +1,7 @@
 /* The ceilings for boards 8p and 12p, against the proven scores in results/. */
 #include "core/taxman/reductions.h"
 #include "core/taxman/search/tree.h"
-#include "tests/support.h"
-
-#include <stdio.h>
-
-static int64_t proven[NG_TAXMAN_SOLVE_LIMIT + 1];
-
-static void read_proven_scores(void) {
-    FILE *const file = fopen(SOURCE_FOLDER "/results/taxman-proven.txt", "r");
-    ck_assert_ptr_nonnull(file);
-    for (char line[64], *rest = NULL; fgets(line, sizeof line, file);) {
-        const unsigned long n = strtoul(line, &rest, 10);
-        proven[n] = strtoll(rest, NULL, 10);
-    }
-    fclose(file);
-}
+#include "tests/taxman/proven.h"
 
 /* By a search that takes no reduction. */
 static bool some_game_beats(const ng_taxman_board *board, const ng_taxman_ceiling *ceiling,
@@ -41,7 +27,7 @@ static bool some_game_beats(const ng_taxman_board *board, const ng_taxman_ceilin
 /* A best score above a ceiling must come from a game that leaves one of the given picks. */
 START_TEST(ceilings_hold_on_every_proven_board) {
     uint32_t reached[2] = {0};
-    read_proven_scores();
+    const int64_t *const proven = proven_scores();
     for (uint32_t n = 2; n <= NG_TAXMAN_SOLVE_LIMIT; n++) {
         if (!proven[n] || !proven[n - 1] || !ng_taxman_may_have_ceiling(n)) continue;
         ng_taxman_arena arena = {0};
