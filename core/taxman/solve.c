@@ -46,7 +46,9 @@ static ng_status begin_turn(solver_state *solver, ng_error *error) {
                                        .threads = range->threads,
                                        .seed = record->fruitless_nodes + record->nodes};
     solver->search_started = ng_seconds();
-    NG_TRY(ng_taxman_open_search(range, problem, true, &solver->shared.search, error));
+    const ng_taxman_start start =
+        solver->turn.afresh ? NG_TAXMAN_AFRESH : NG_TAXMAN_FROM_LAST_BOARD;
+    NG_TRY(ng_taxman_open_search(range, problem, start, &solver->shared.search, error));
     return ng_taxman_distribute_search(&solver->shared, range->gone, &solver->runner, error);
 }
 
@@ -103,17 +105,17 @@ static void describe(const void *state, ng_progress *progress) {
     }
     const ng_taxman_record *const record = &solver->range.records[solver->turn.n];
     const int64_t bound = search->plain ? search->upper_bound : record->upper_bound;
-    const int64_t gap = search->root.bound - search->score;
+    const int64_t gap = search->root.bound - record->score;
     const double rate = (double)search->nodes / (ng_seconds() - solver->search_started);
     const double left = ng_taxman_nodes_left(
-        search->for_games ? record->forecast : search->forecast, search->score);
+        search->for_games ? record->forecast : search->forecast, record->score);
     char time[48] = "";
     if (left > 0)
         snprintf(time, sizeof time, "about %s left, ", ng_format_duration(left / rate).text);
     snprintf(text, sizeof progress->detail,
              "%sboard %" PRIu32 ": score %" PRId64 ", %d%% of gap closed, %sbound %" PRId64,
              search->plain ? "checking " : "", solver->turn.n,
-             search->score + solver->range.played_score,
+             record->score + solver->range.played_score,
              gap > 0 ? (int)(100 * (search->root.bound - bound) / gap) : 100, time,
              bound + solver->range.played_score);
 }

@@ -48,8 +48,8 @@ static void check_replay(uint32_t n) {
     ng_taxman_arena_free(&arena);
 }
 
-/* From one greedy game in each block of boards. A game that is wrongly taken for legal would tend to
- * beat the proven score. */
+/* From one greedy game in each block of boards. A game that is wrongly taken for legal would tend
+ * to beat the proven score. */
 START_TEST(games_passed_to_every_proven_board_are_legal_and_nearly_best) {
     enum { BLOCK = 10 };
     const int64_t *const proven = proven_scores();
@@ -58,7 +58,8 @@ START_TEST(games_passed_to_every_proven_board_are_legal_and_nearly_best) {
         open_range(first, first + BLOCK - 1);
         for (uint32_t n = first; n < first + BLOCK; n++) give_empty_game(n, (int64_t)n * n);
         uint32_t picks[NG_TAXMAN_SOLVE_LIMIT];
-        ng_taxman_result greedy = {.n = middle, .moves = {picks, 0}, .upper_bound = middle * middle};
+        ng_taxman_result greedy = {
+            .n = middle, .moves = {picks, 0}, .upper_bound = middle * middle};
         assert_ok(ng_taxman_play(NG_TAXMAN_GREEDY, (ng_taxman_setup){.n = middle}, 0, NULL, picks,
                                  &greedy.moves.count, &last_error));
         keep_best_game(NULL, &greedy);
@@ -114,7 +115,9 @@ static ng_status take_short_turn(uint32_t n, bool for_games, double seconds) {
     ng_taxman_search *search = NULL;
     const ng_taxman_problem problem = {
         .n = n, .for_games = for_games, .threads = 1 + (uint32_t)random_below(3)};
-    assert_ok(ng_taxman_open_search(&range, problem, true, &search, &last_error));
+    const ng_taxman_start start =
+        for_games && random_below(2) ? NG_TAXMAN_AFRESH : NG_TAXMAN_FROM_RECORD;
+    assert_ok(ng_taxman_open_search(&range, problem, start, &search, &last_error));
     assert_ok(ng_taxman_search_run(search, ng_seconds() + seconds, &last_error));
     ng_status status = ng_taxman_update_record(record, search, &last_error);
     if (status == NG_OK && !ng_taxman_is_proven(record) && ng_taxman_is_in_pass(search))
@@ -159,7 +162,8 @@ END_TEST
 START_TEST(the_open_share_of_a_pass_falls_from_all_to_nothing) {
     ng_taxman_search *search = NULL;
     const uint32_t n = IS_SLOW_BUILD ? 1000 : 1800;
-    assert_ok(ng_taxman_search_open(&search, (ng_taxman_problem){.n = n, .threads = 3}, &last_error));
+    assert_ok(
+        ng_taxman_search_open(&search, (ng_taxman_problem){.n = n, .threads = 3}, &last_error));
     ng_taxman_search_begin_pass(search, proven_scores()[n]);
     double share = ng_taxman_own_tally(search).open_share;
     ck_assert_double_eq(share, 1);

@@ -83,19 +83,20 @@ static ng_status follow_last_board(ng_taxman_search *search, const ng_taxman_rec
 /* A proven board is searched again only to double-check it, and then only its game is used. So it
  * is for local search, whose passes must stay short. */
 ng_status ng_taxman_open_search(const ng_taxman_range *range, ng_taxman_problem problem,
-                                bool from_last_board, ng_taxman_search **opened, ng_error *error) {
+                                ng_taxman_start start, ng_taxman_search **opened, ng_error *error) {
     const ng_taxman_record *const record = &range->records[problem.n];
     problem.gone = range->gone;
     problem.costs = range->costs;
     problem.plain = ng_taxman_is_proven(record);
     NG_TRY(ng_taxman_search_open(opened, problem, error));
     ng_taxman_search *const search = *opened;
+    if (start == NG_TAXMAN_AFRESH) return NG_OK;
     if (record->picks) ng_taxman_search_offer(search, record->picks, problem.n);
-    search->fruitless_nodes = search->score == record->score ? record->fruitless_nodes : 0;
     if (problem.for_games) return NG_OK;
+    search->fruitless_nodes = search->score == record->score ? record->fruitless_nodes : 0;
     if (!problem.plain) search->forecast = record->forecast;
     if (record->picks && !problem.plain) ng_taxman_search_limit(search, record->upper_bound);
-    if (from_last_board && !problem.plain && !range->gone && record[-1].picks)
+    if (start == NG_TAXMAN_FROM_LAST_BOARD && !problem.plain && !range->gone && record[-1].picks)
         NG_TRY(follow_last_board(search, record, error));
     if (record->open) return ng_taxman_search_resume(search, record->target, record->open, error);
     if (problem.plain) ng_taxman_search_begin_pass(search, record->score);
@@ -104,11 +105,13 @@ ng_status ng_taxman_open_search(const ng_taxman_range *range, ng_taxman_problem 
 
 static ng_status update_open_record(ng_taxman_record *record, const ng_taxman_search *search,
                                     ng_error *error) {
-    const bool keeps_bound = record->picks && record->upper_bound < search->upper_bound;
-    NG_TRY(ng_taxman_keep_game(record, search->board.n, search->best,
-                               keeps_bound ? record->upper_bound : search->upper_bound, error));
+    const uint32_t n = search->board.n;
+    NG_TRY(ng_taxman_offer_game(record, n, search->best, search->upper_bound, error));
+    if (search->upper_bound < record->upper_bound) record->upper_bound = search->upper_bound;
+    if (ng_taxman_is_proven(record)) ng_taxman_set_pass(record, 0, NULL);
+    if (search->for_games) return NG_OK;
     record->fruitless_nodes = search->fruitless_nodes;
-    if (!search->for_games) record->forecast = search->forecast;
+    record->forecast = search->forecast;
     return NG_OK;
 }
 
@@ -117,7 +120,9 @@ ng_status ng_taxman_update_record(ng_taxman_record *record, ng_taxman_search *se
     /* The pass is outdated, and is listed afresh for each save. Local search leaves it be. */
     if (!search->for_games || search->upper_bound <= record->target)
         ng_taxman_set_pass(record, 0, NULL);
-    record->nodes += search->nodes - search->nodes_counted;
+    const uint64_t new_nodes = search->nodes - search->nodes_counted;
+    record->nodes += new_nodes;
+    if (search->for_games) record->fruitless_nodes += new_nodes;
     search->nodes_counted = search->nodes;
     if (!ng_taxman_is_proven(record)) return update_open_record(record, search, error);
     if (search->score > record->score) {
@@ -165,10 +170,11 @@ static ng_status try_alone(const ng_taxman_range *range, uint32_t n, double dead
     const bool follows = n == range->next || !starts_chain(range, n);
     if (follows) NG_TRY(ng_taxman_try_reduction(range, n, error));
     ng_taxman_record *const record = &range->records[n];
+    const ng_taxman_start start = follows ? NG_TAXMAN_FROM_LAST_BOARD : NG_TAXMAN_FROM_RECORD;
     ng_status status = NG_OK;
     while (status == NG_OK && !ng_taxman_is_finished(range, n) && ng_seconds() < deadline) {
         ng_taxman_search *search = NULL;
-        status = ng_taxman_open_search(range, (ng_taxman_problem){.n = n, .threads = 1}, follows,
+        status = ng_taxman_open_search(range, (ng_taxman_problem){.n = n, .threads = 1}, start,
                                        &search, error);
         if (status == NG_OK && search) status = search_until(record, search, deadline, error);
         ng_taxman_search_close(search);

@@ -33,9 +33,13 @@ bool ng_taxman_is_finished(const ng_taxman_range *range, uint32_t n);
 /* Proves board n from the one before, if a reduction does that. */
 ng_status ng_taxman_try_reduction(const ng_taxman_range *range, uint32_t n, ng_error *error);
 
-/* Starts from what is known of its board, and if asked of the last. Close it even on failure. */
+/* What a search starts from: nothing, its board's record, or the last board's too. Local search
+ * soon settles on a game that it cannot better, and then does best to start again. */
+typedef enum { NG_TAXMAN_AFRESH, NG_TAXMAN_FROM_RECORD, NG_TAXMAN_FROM_LAST_BOARD } ng_taxman_start;
+
+/* Close it even on failure. Only a search for games may start afresh. */
 ng_status ng_taxman_open_search(const ng_taxman_range *range, ng_taxman_problem problem,
-                                bool from_last_board, ng_taxman_search **opened, ng_error *error);
+                                ng_taxman_start start, ng_taxman_search **opened, ng_error *error);
 
 /* Brings a record up to date with its search. A double check that beats it is NG_MISMATCH. */
 ng_status ng_taxman_update_record(ng_taxman_record *record, ng_taxman_search *search,

@@ -14,7 +14,8 @@ enum {
 };
 
 enum {
-    PROOF_FOR_GAMES = 20, /* a proof waits until local search has failed for this part of it */
+    PROOF_FOR_GAMES = 10, /* local search ends once it has failed for this part of the proof */
+    TURNS_FOR_GAMES = 16, /* a turn adds this part to what it has failed for */
     RIVAL_FACTOR = 2,     /* by which a proof must outgrow the next task, to give way to it */
 };
 
@@ -44,6 +45,9 @@ static void consider(choice *best, ng_taxman_turn turn, double cost) {
     best->cost = cost;
 }
 
+/* It rises with the place, so that all the boards' local search costs only a few proofs. */
+static double weight_of_games(uint64_t place) { return 2 + (double)place / 2; }
+
 /* A board that follows from an open one needs no work, and one with a ceiling little once that is
  * proven. */
 static void consider_board(const ng_taxman_range *range, uint32_t n, uint64_t place, choice *best) {
@@ -56,9 +60,13 @@ static void consider_board(const ng_taxman_range *range, uint32_t n, uint64_t pl
     ng_taxman_turn turn = {.n = n, .least_nodes = TURN_NODES * threads};
     if (!is_after_open || range->gone || !ng_taxman_may_have_ceiling(n))
         consider(best, turn, delay + ng_taxman_proof_left(record));
+    const double fruitless = (double)record->fruitless_nodes;
+    if (record->forecast.nodes > 0 && PROOF_FOR_GAMES * fruitless > ng_taxman_proof_left(record))
+        return;
     turn.for_games = true;
-    turn.least_nodes = ng_max(turn.least_nodes, record->fruitless_nodes / 2);
-    consider(best, turn, delay + PROOF_FOR_GAMES * (double)record->fruitless_nodes);
+    turn.afresh = record->fruitless_nodes > turn.least_nodes / 2;
+    turn.least_nodes = ng_max(turn.least_nodes, record->fruitless_nodes / TURNS_FOR_GAMES);
+    consider(best, turn, delay + fruitless * weight_of_games(place));
 }
 
 ng_status ng_taxman_choose_turn(const ng_taxman_range *range, ng_taxman_turn *turn,

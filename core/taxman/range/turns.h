@@ -9,7 +9,7 @@
 
 typedef struct {
     uint32_t n;
-    bool for_games;
+    bool for_games, afresh;
     uint64_t least_nodes;
     double most_left; /* past those nodes, the turn ends once more than this many are forecast */
 } ng_taxman_turn;
