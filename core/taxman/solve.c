@@ -2,7 +2,7 @@
  * all of them, for a turn. Each game is replayed before it is handed over. */
 #include "base/compiler.h"
 #include "base/digest.h"
-#include "base/duration.h"
+#include "base/system/duration.h"
 #include "core/runtime/estimate.h"
 #include "core/taxman/range/range.h"
 #include "core/taxman/range/retraction.h"
@@ -147,7 +147,7 @@ static ng_status take_start(solver_state *solver, ng_error *error) {
     for (uint32_t i = 0; i < solver->range.job.start.count; i++)
         picks[solver->range.job.start.picks[i]] = true;
     if (!solver->range.job.start.count) return NG_OK;
-    return ng_taxman_offer_game(record, n, picks, (int64_t)n * n, error);
+    return ng_taxman_improve_record(record, n, picks, (int64_t)n * n, error);
 }
 
 /* Removals alone are named by their list, so that one checkpoint serves any boards. */

@@ -1,7 +1,7 @@
 #include "drivers/cli/console.h"
 
 #include "base/compiler.h"
-#include "base/duration.h"
+#include "base/system/duration.h"
 
 #include <fcntl.h>
 #include <signal.h>

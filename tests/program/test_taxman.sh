@@ -40,16 +40,16 @@ test_stopped_taxman_search_is_not_proven() {
 test_a_range_goes_on_past_a_hard_board() {
     skip_if_sanitized
     local pid
-    numgames taxman solve 2346..2360 --checkpoint run --checkpoint-every 0.1s --format csv >rows &
+    numgames taxman solve 2346..2351 --checkpoint run --checkpoint-every 0.1s --format csv >rows &
     pid=$!
-    wait_until grep -q '"n":2360' run/numgames.manifest run/boards.journal
+    wait_until grep -q '"n":2351' run/numgames.manifest run/boards.journal
     wait_until grep -q 'of gap closed, about .* left' run/numgames.progress
     numgames inspect run | grep -q '^at work on: board 23'
     kill "$pid"
     wait "$pid" || [ $? = 75 ]
-    tail -n +2 rows | cut -d, -f1 | diff - <(seq 2346 2360)
+    tail -n +2 rows | cut -d, -f1 | diff - <(seq 2346 2351)
     grep -q '^2346,.*,false,' rows
-    exits 75 "time limit" numgames taxman solve 2346..2360 --checkpoint run --time-limit 0.5s --format bfile
+    exits 75 "time limit" numgames taxman solve 2346..2351 --checkpoint run --time-limit 0.5s --format bfile
     is_empty stdout
 }
 

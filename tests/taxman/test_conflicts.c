@@ -1,5 +1,5 @@
 /* The peeler's shortcuts and the conflicts found with them, against peeling by its definition. */
-#include "core/taxman/search/conflicts.h"
+#include "core/taxman/branching/conflicts.h"
 #include "tests/support.h"
 
 #include <math.h>

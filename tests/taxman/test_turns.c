@@ -35,6 +35,14 @@ static void prove(uint32_t n) {
                               keep_best_game, NULL, &last_error));
 }
 
+static void give_quick_game(uint32_t n, ng_taxman_strategy strategy, int64_t upper_bound) {
+    uint32_t picks[NG_TAXMAN_SOLVE_LIMIT];
+    ng_taxman_result game = {.n = n, .moves = {picks, 0}, .upper_bound = (uint64_t)upper_bound};
+    assert_ok(ng_taxman_play(strategy, (ng_taxman_setup){.n = n}, 0, NULL, picks, &game.moves.count,
+                             &last_error));
+    keep_best_game(NULL, &game);
+}
+
 static void check_replay(uint32_t n) {
     const ng_taxman_board board = ng_taxman_board_up_to(range.board, n);
     ng_taxman_arena arena = {0};
@@ -57,12 +65,7 @@ START_TEST(games_passed_to_every_proven_board_are_legal_and_nearly_best) {
         const uint32_t middle = first + BLOCK / 2;
         open_range(first, first + BLOCK - 1);
         for (uint32_t n = first; n < first + BLOCK; n++) give_empty_game(n, (int64_t)n * n);
-        uint32_t picks[NG_TAXMAN_SOLVE_LIMIT];
-        ng_taxman_result greedy = {
-            .n = middle, .moves = {picks, 0}, .upper_bound = middle * middle};
-        assert_ok(ng_taxman_play(NG_TAXMAN_GREEDY, (ng_taxman_setup){.n = middle}, 0, NULL, picks,
-                                 &greedy.moves.count, &last_error));
-        keep_best_game(NULL, &greedy);
+        give_quick_game(middle, NG_TAXMAN_GREEDY, (int64_t)middle * middle);
         assert_ok(ng_taxman_pass_games(&range, &last_error));
         for (uint32_t n = first; n < first + BLOCK; n++) {
             check_replay(n);
@@ -71,6 +74,46 @@ START_TEST(games_passed_to_every_proven_board_are_legal_and_nearly_best) {
         }
         ng_taxman_range_free(&range);
     }
+}
+END_TEST
+
+START_TEST(the_bounds_that_reductions_pass_on_hold_on_every_proven_board) {
+    const int64_t *const proven = proven_scores();
+    uint32_t reduced = 0;
+    open_range(1, 3000);
+    for (uint32_t n = 3; n <= 3000; n += IS_SLOW_BUILD ? 23 : 1) {
+        if (!proven[n - 1] || !proven[n]) continue;
+        give_quick_game(n - 1, n % 3 ? NG_TAXMAN_BORN_FREE : NG_TAXMAN_MAX_PICK, proven[n - 1]);
+        assert_ok(ng_taxman_try_reduction(&range, n, &last_error));
+        if (!range.records[n].picks) continue;
+        check_replay(n);
+        ck_assert_int_ge(range.records[n].upper_bound, proven[n]);
+        reduced++;
+    }
+    ck_assert_uint_gt(reduced, 0);
+    ng_taxman_range_free(&range);
+}
+END_TEST
+
+/* Board 1001 is not reached by a reduction, but scores at most 1001 more than the board before. */
+START_TEST(a_saved_pass_is_dropped_once_the_bound_is_below_its_target) {
+    open_range(1000, 1001);
+    prove(1000);
+    const int64_t high = range.records[1000].score + 2000;
+    ng_taxman_record *const record = &range.records[1001];
+    give_empty_game(1001, high + 1);
+    ng_taxman_set_pass(record, high, json_pack("[[]]"));
+    ng_taxman_search *search = NULL;
+    assert_ok(ng_taxman_open_search(&range, (ng_taxman_problem){.n = 1001, .threads = 1},
+                                    NG_TAXMAN_FROM_LAST_BOARD, &search, &last_error));
+    ck_assert(!ng_taxman_is_in_pass(search));
+    record->upper_bound = search->upper_bound;
+    ng_taxman_search_close(search);
+    json_t *const saved = ng_taxman_record_to_json(record, 1001);
+    assert_ok(ng_taxman_record_from_json(range.records, saved, &last_error));
+    ck_assert_ptr_null(record->open);
+    json_decref(saved);
+    ng_taxman_range_free(&range);
 }
 END_TEST
 
@@ -101,7 +144,10 @@ START_TEST(good_games_come_first_and_then_the_easiest_proof) {
     set_forecast(423, 1000, 0);
     set_forecast(425, 1, 0);
     ck_assert(chosen_turn().n == 423 && !chosen_turn().for_games);
+    set_forecast(423, 1e9, 0);
+    for (uint32_t round = 0; round < 3; round++) chosen_turn(); /* until no game is new */
     set_forecast(423, 1e9, 1000000000);
+    set_forecast(424, 1e9, 1000000000);
     set_forecast(425, 1e8, 1000000000);
     ck_assert(chosen_turn().n == 425 && !chosen_turn().for_games);
     set_forecast(423, 1e9, 1000);
@@ -179,6 +225,8 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, games_passed_to_every_proven_board_are_legal_and_nearly_best);
+    tcase_add_test(tests, the_bounds_that_reductions_pass_on_hold_on_every_proven_board);
+    tcase_add_test(tests, a_saved_pass_is_dropped_once_the_bound_is_below_its_target);
     tcase_add_test(tests, a_passed_game_that_beats_a_bound_is_reported);
     tcase_add_test(tests, good_games_come_first_and_then_the_easiest_proof);
     tcase_add_test(tests, turns_of_both_kinds_that_are_saved_between_prove_the_best_score);

@@ -54,8 +54,8 @@ typedef struct {
 } ng_taxman_job;
 
 /* Visits the best game of each board, in order, though it proves the easiest first. Before it
- * returns NG_STOPPED, it visits the best that it has on the others, up to the first that it has not
- * begun. */
+ * returns NG_STOPPED, it visits the best that it has on the others, as far as the first that has no
+ * game or awaits its double check. */
 ng_status ng_taxman_solve(const ng_taxman_job *job, const ng_run *run, ng_taxman_visitor *visit,
                           void *context, ng_error *error);
 

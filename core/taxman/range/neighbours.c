@@ -1,16 +1,8 @@
 #include "core/taxman/range/neighbours.h"
 
-#include "core/taxman/reductions.h"
 #include "core/taxman/strategy/playable.h"
 
 #include <string.h>
-
-bool ng_taxman_follows(const ng_taxman_range *range, uint32_t n, bool *picks) {
-    if (range->gone || !range->records[n - 1].picks) return false;
-    memcpy(picks, range->records[n - 1].picks, n);
-    const ng_taxman_board board = ng_taxman_board_up_to(range->board, n);
-    return ng_taxman_extend_best_game(&board, picks);
-}
 
 /* Makes the picks of `game` that fit on the board, and then any other that it can, largest first.
  */
@@ -36,19 +28,19 @@ static void grow(const ng_taxman_board *board, const bool *game, bool *picks,
 static ng_status pass_game(const ng_taxman_range *range, uint32_t from, uint32_t n,
                            ng_error *error) {
     ng_taxman_record *const record = &range->records[n];
-    const ng_taxman_record *const source = &range->records[from];
     if (n < range->next || n > range->job.last || ng_taxman_is_proven(record)) return NG_OK;
     bool picks[NG_TAXMAN_SOLVE_LIMIT + 1];
-    if (from > n || !ng_taxman_follows(range, n, picks)) {
-        if (!record->picks) return NG_OK;
-        const ng_taxman_board board = ng_taxman_board_up_to(range->board, n);
-        ng_taxman_arena arena = {0};
-        (from > n ? refill : grow)(&board, source->picks, picks, &arena);
-        const bool out_of_memory = arena.out_of_memory;
-        ng_taxman_arena_free(&arena);
-        if (out_of_memory) return NG_OUT_OF_MEMORY(error);
-    }
-    return ng_taxman_offer_game(record, n, picks, source->upper_bound + n, error);
+    if (from < n && ng_taxman_follows(range, n, picks))
+        return ng_taxman_try_reduction(range, n, error);
+    if (!record->picks) return NG_OK;
+    const ng_taxman_board board = ng_taxman_board_up_to(range->board, n);
+    ng_taxman_arena arena = {0};
+    (from > n ? refill : grow)(&board, range->records[from].picks, picks, &arena);
+    const ng_status status = arena.out_of_memory
+                                 ? NG_OUT_OF_MEMORY(error)
+                                 : ng_taxman_improve_record(record, n, picks, INT64_MAX, error);
+    ng_taxman_arena_free(&arena);
+    return status;
 }
 
 ng_status ng_taxman_pass_games(const ng_taxman_range *range, ng_error *error) {

@@ -5,9 +5,6 @@
 
 #include "core/taxman/range/range.h"
 
-/* Whether a reduction leads from the game on n - 1 to board n. If so, `picks` is its result. */
-bool ng_taxman_follows(const ng_taxman_range *range, uint32_t n, bool *picks);
-
 /* Passes each game that is new to the open boards on both sides. A board that has not been begun
  * gets one only by a reduction. A game that beats a board's bound is NG_MISMATCH. */
 ng_status ng_taxman_pass_games(const ng_taxman_range *range, ng_error *error);

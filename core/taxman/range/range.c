@@ -1,7 +1,6 @@
 #include "core/taxman/range/range.h"
 
 #include "base/compiler.h"
-#include "core/taxman/range/neighbours.h"
 #include "core/taxman/reductions.h"
 #include "core/taxman/replay.h"
 
@@ -48,13 +47,19 @@ bool ng_taxman_is_finished(const ng_taxman_range *range, uint32_t n) {
            (record->double_checked || !range->runner->run.double_check);
 }
 
+bool ng_taxman_follows(const ng_taxman_range *range, uint32_t n, bool *picks) {
+    if (range->gone || !range->records[n - 1].picks) return false;
+    memcpy(picks, range->records[n - 1].picks, n);
+    const ng_taxman_board board = ng_taxman_board_up_to(range->board, n);
+    return ng_taxman_extend_best_game(&board, picks);
+}
+
 ng_status ng_taxman_try_reduction(const ng_taxman_range *range, uint32_t n, ng_error *error) {
     ng_taxman_record *const record = &range->records[n];
     bool picks[NG_TAXMAN_SOLVE_LIMIT + 1];
-    if (ng_taxman_is_proven(record) || !ng_taxman_is_proven(record - 1) ||
-        !ng_taxman_follows(range, n, picks))
-        return NG_OK;
-    return ng_taxman_keep_game(record, n, picks, ng_taxman_score(picks, n), error);
+    if (ng_taxman_is_proven(record) || !ng_taxman_follows(range, n, picks)) return NG_OK;
+    const int64_t gap = record[-1].upper_bound - record[-1].score;
+    return ng_taxman_improve_record(record, n, picks, ng_taxman_score(picks, n) + gap, error);
 }
 
 /* Once a game reaches the ceiling, only games that leave one of its given picks can be better. */
@@ -69,6 +74,10 @@ static ng_status use_ceiling(ng_taxman_search *search, int64_t last_bound, ng_er
     return search->pool.out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
 }
 
+static bool has_pass_to_resume(const ng_taxman_record *record, const ng_taxman_search *search) {
+    return record->open && (search->plain || record->target < search->upper_bound);
+}
+
 static ng_status follow_last_board(ng_taxman_search *search, const ng_taxman_record *record,
                                    ng_error *error) {
     const uint32_t n = search->board.n;
@@ -77,7 +86,8 @@ static ng_status follow_last_board(ng_taxman_search *search, const ng_taxman_rec
     ng_taxman_make_room_for(&search->root.finder.peeler, picks, n, search->root.branch);
     ng_taxman_search_offer(search, picks, n);
     ng_taxman_search_limit(search, record[-1].upper_bound + n);
-    return record->open ? NG_OK : use_ceiling(search, record[-1].upper_bound, error);
+    return has_pass_to_resume(record, search) ? NG_OK
+                                              : use_ceiling(search, record[-1].upper_bound, error);
 }
 
 /* A proven board is searched again only to double-check it, and then only its game is used. So it
@@ -98,17 +108,16 @@ ng_status ng_taxman_open_search(const ng_taxman_range *range, ng_taxman_problem 
     if (record->picks && !problem.plain) ng_taxman_search_limit(search, record->upper_bound);
     if (start == NG_TAXMAN_FROM_LAST_BOARD && !problem.plain && !range->gone && record[-1].picks)
         NG_TRY(follow_last_board(search, record, error));
-    if (record->open) return ng_taxman_search_resume(search, record->target, record->open, error);
+    if (has_pass_to_resume(record, search))
+        return ng_taxman_search_resume(search, record->target, record->open, error);
     if (problem.plain) ng_taxman_search_begin_pass(search, record->score);
     return NG_OK;
 }
 
 static ng_status update_open_record(ng_taxman_record *record, const ng_taxman_search *search,
                                     ng_error *error) {
-    const uint32_t n = search->board.n;
-    NG_TRY(ng_taxman_offer_game(record, n, search->best, search->upper_bound, error));
-    if (search->upper_bound < record->upper_bound) record->upper_bound = search->upper_bound;
-    if (ng_taxman_is_proven(record)) ng_taxman_set_pass(record, 0, NULL);
+    NG_TRY(ng_taxman_improve_record(record, search->board.n, search->best, search->upper_bound,
+                                    error));
     if (search->for_games) return NG_OK;
     record->fruitless_nodes = search->fruitless_nodes;
     record->forecast = search->forecast;
@@ -118,8 +127,7 @@ static ng_status update_open_record(ng_taxman_record *record, const ng_taxman_se
 ng_status ng_taxman_update_record(ng_taxman_record *record, ng_taxman_search *search,
                                   ng_error *error) {
     /* The pass is outdated, and is listed afresh for each save. Local search leaves it be. */
-    if (!search->for_games || search->upper_bound <= record->target)
-        ng_taxman_set_pass(record, 0, NULL);
+    if (!search->for_games) ng_taxman_set_pass(record, 0, NULL);
     const uint64_t new_nodes = search->nodes - search->nodes_counted;
     record->nodes += new_nodes;
     if (search->for_games) record->fruitless_nodes += new_nodes;

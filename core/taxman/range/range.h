@@ -30,7 +30,10 @@ void ng_taxman_range_free(ng_taxman_range *range);
 
 bool ng_taxman_is_finished(const ng_taxman_range *range, uint32_t n);
 
-/* Proves board n from the one before, if a reduction does that. */
+/* Whether a reduction leads from the game on n - 1 to board n. If so, `picks` is its result. */
+bool ng_taxman_follows(const ng_taxman_range *range, uint32_t n, bool *picks);
+
+/* If a reduction leads to board n, gives it a game with no larger a gap than the board before. */
 ng_status ng_taxman_try_reduction(const ng_taxman_range *range, uint32_t n, ng_error *error);
 
 /* What a search starts from: nothing, its board's record, or the last board's too. Local search

@@ -24,16 +24,19 @@ ng_status ng_taxman_keep_game(ng_taxman_record *record, uint32_t n, const bool *
     return NG_OK;
 }
 
-ng_status ng_taxman_offer_game(ng_taxman_record *record, uint32_t n, const bool *picks,
-                               int64_t first_bound, ng_error *error) {
-    if (record->picks && ng_taxman_score(picks, n) <= record->score) return NG_OK;
-    const int64_t bound = record->picks ? record->upper_bound : first_bound;
-    NG_TRY(ng_taxman_keep_game(record, n, picks, bound, error));
-    if (record->score <= bound) return NG_OK;
+ng_status ng_taxman_improve_record(ng_taxman_record *record, uint32_t n, const bool *picks,
+                                   int64_t upper_bound, ng_error *error) {
+    if (record->picks && record->upper_bound < upper_bound) upper_bound = record->upper_bound;
+    if (!record->picks || ng_taxman_score(picks, n) > record->score)
+        NG_TRY(ng_taxman_keep_game(record, n, picks, upper_bound, error));
+    else if (ng_taxman_is_proven(record)) return NG_OK;
+    record->upper_bound = upper_bound;
+    if (ng_taxman_is_proven(record) || upper_bound <= record->target)
+        ng_taxman_set_pass(record, 0, NULL);
+    if (record->score <= upper_bound) return NG_OK;
     return NG_FAIL(error, NG_MISMATCH,
-                   "a game on board %" PRIu32 " beats the checkpoint's bound of %" PRId64
-                   "; please report this",
-                   n, bound);
+                   "a game on board %" PRIu32 " beats the bound of %" PRId64 "; please report this",
+                   n, upper_bound);
 }
 
 /* NULL, so that it is left out, if it is 0 or the board is proven. */
@@ -96,14 +99,16 @@ ng_status ng_taxman_record_from_json(ng_taxman_record *records, json_t *board, n
                     "nodes_left", &nodes_left, "fruitless_nodes", &fruitless_nodes) ||
         nodes_left < 0 || fruitless_nodes < 0 || n < 1 || n > NG_TAXMAN_SOLVE_LIMIT ||
         strspn(picks, digits) != (size_t)n / 4 + 1 || (open && !json_is_array(open)) ||
-        upper_bound < 0 || upper_bound > n * n || target < 0 || target > upper_bound)
+        upper_bound < 0 || upper_bound > n * n || target < 0)
         return NG_FAIL(error, NG_DAMAGED, "the checkpoint has a board that makes no sense");
     ng_taxman_record *const record = &records[n];
     bool picked[NG_TAXMAN_SOLVE_LIMIT + 1] = {0};
     for (uint32_t m = 2; m <= n; m++)
         picked[m] = (strchr(digits, picks[m / 4]) - digits) >> m % 4 & 1;
     NG_TRY(ng_taxman_keep_game(record, (uint32_t)n, picked, upper_bound, error));
-    ng_taxman_set_pass(record, target, json_incref(open));
+    /* A pass has no more to show once the bound has fallen below its target. */
+    if (target <= upper_bound) ng_taxman_set_pass(record, target, json_incref(open));
+    else ng_taxman_set_pass(record, 0, NULL);
     record->double_checked = checked;
     record->forecast = (ng_taxman_forecast){.nodes = (double)nodes_left, .score = record->score};
     record->fruitless_nodes = (uint64_t)fruitless_nodes;

@@ -42,10 +42,10 @@ static inline void ng_taxman_set_pass(ng_taxman_record *record, int64_t target, 
 ng_status ng_taxman_keep_game(ng_taxman_record *record, uint32_t n, const bool *picks,
                               int64_t upper_bound, ng_error *error);
 
-/* Keeps the game if it is better, with the record's bound, or `first_bound` if it has none. One
- * that beats the bound is NG_MISMATCH. */
-ng_status ng_taxman_offer_game(ng_taxman_record *record, uint32_t n, const bool *picks,
-                               int64_t first_bound, ng_error *error);
+/* Keeps the game if it is better, and the bound if it is lower. If then the one beats the other,
+ * that is NG_MISMATCH. */
+ng_status ng_taxman_improve_record(ng_taxman_record *record, uint32_t n, const bool *picks,
+                                   int64_t upper_bound, ng_error *error);
 
 json_t *ng_taxman_record_to_json(const ng_taxman_record *record, uint32_t n);
 /* Replaces the board's record, but for its nodes. */

@@ -13,7 +13,7 @@ typedef struct {
     uint32_t n;
     bool plain, for_games, is_mid_game, is_in_pass;
     int64_t upper_bound, target;
-    uint64_t fruitless_nodes;
+    uint64_t seed, fruitless_nodes;
     bool best[NG_TAXMAN_SOLVE_LIMIT + 1], gone[NG_TAXMAN_SOLVE_LIMIT + 1];
 } search_message;
 
@@ -32,6 +32,7 @@ ng_status ng_taxman_distribute_search(ng_taxman_shared_search *shared, const boo
                            .is_in_pass = search->phase == NG_TAXMAN_PROVING,
                            .upper_bound = search->upper_bound,
                            .target = search->target,
+                           .seed = search->seed,
                            .fruitless_nodes = search->fruitless_nodes};
     memcpy(told.best, search->best, n + 1);
     if (gone) memcpy(told.gone, gone, n + 1);
@@ -156,7 +157,7 @@ static ng_status join_search(ng_taxman_search **search, ng_team *team, const ng_
         .plain = told.plain,
         .for_games = told.for_games,
         .threads = (uint32_t)ng_min(runner.run.threads, runner.run.memory / alone),
-        .seed = team->rank};
+        .seed = told.seed + team->rank};
     NG_TRY(ng_taxman_search_open(search, problem, error));
     (*search)->is_helper = true;
     (*search)->fruitless_nodes = told.fruitless_nodes;

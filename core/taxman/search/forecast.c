@@ -64,7 +64,7 @@ ng_taxman_subtree ng_taxman_rest_with_share(const ng_taxman_tree *tree, uint32_t
 }
 
 double ng_taxman_share_left(const ng_taxman_tree *tree) {
-    double left = 0;
+    double left = tree->has_new_node;
     for (uint32_t depth = tree->depth; depth-- > 0;)
         left = share_of_rest(&tree->stack[depth]) + share_under_way(&tree->stack[depth]) * left;
     return left * ng_taxman_subtree_share(tree->subtree);

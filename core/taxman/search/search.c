@@ -59,6 +59,7 @@ static bool set_up(ng_taxman_search *search, ng_taxman_problem problem) {
     }
     if (arena->out_of_memory) return false;
     search->plain = problem.plain;
+    search->seed = problem.seed;
     search->for_games = problem.for_games;
     search->is_settled =
         !problem.gone && !problem.plain && ng_taxman_settle_low_layers(board, search->best);

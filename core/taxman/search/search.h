@@ -36,6 +36,7 @@ typedef struct {
     bool is_helper;  /* to another search, which holds the root of each pass */
     bool is_settled; /* whether the two lowest layers are */
     bool plain, for_games;
+    uint64_t seed;
     ng_taxman_phase phase;
     uint64_t nodes, nodes_before_phase, last_pass_nodes;
     int64_t score_at_tally;

@@ -5,8 +5,8 @@
 #include "base/bytes.h"
 #include "core/runtime/pool.h"
 #include "core/taxman/bound/price_table.h"
-#include "core/taxman/search/activity.h"
-#include "core/taxman/search/pseudo_costs.h"
+#include "core/taxman/branching/activity.h"
+#include "core/taxman/branching/pseudo_costs.h"
 
 /* The games that pick each positive number here, and leave each negative one. */
 typedef ng_branch ng_taxman_subtree;

@@ -1,8 +1,8 @@
 #include "drivers/cli/plan/dry_run.h"
 
 #include "base/compiler.h"
-#include "base/duration.h"
 #include "base/memory.h"
+#include "base/system/duration.h"
 #include "drivers/cli/input/input_log.h"
 #include "drivers/cli/plan/command_text.h"
 

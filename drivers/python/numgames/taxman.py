@@ -106,7 +106,7 @@ def solve(
 
     `start` is a known game on the first board, and `after` the picks already made. `certificate`
     names a file for the proof, or for a range a folder. A stopped run's `partial` has the best
-    game so far, and its bound.
+    game so far and its bound, for each board that has one; see each row's `proven`.
 
     >>> solve(10).score, solve(10, after=[10]).score
     (40, 27)

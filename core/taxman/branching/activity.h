@@ -4,7 +4,7 @@
 #ifndef NG_TAXMAN_ACTIVITY_H
 #define NG_TAXMAN_ACTIVITY_H
 
-#include "core/taxman/search/conflicts.h"
+#include "core/taxman/branching/conflicts.h"
 
 #include <math.h>
 
@@ -19,7 +19,8 @@ static inline ng_taxman_activity ng_taxman_no_activity(uint32_t n, ng_taxman_are
 
 static inline void ng_taxman_note_activity(ng_taxman_activity *activity,
                                            const ng_taxman_conflict *conflict) {
-    const float newest_share = 0.01F, largest_total = 1e20F;
+    const float newest_share = 0.01F;
+    const float largest_total = 1e20F;
     const float weight = newest_share * activity->total;
     for (uint32_t i = 0; i < conflict->count; i++) activity->sums[conflict->members[i]] += weight;
     activity->total += weight;
@@ -32,7 +33,8 @@ static inline void ng_taxman_note_activity(ng_taxman_activity *activity,
 
 /* By how much to scale the effort of leaving m: less for an active number. */
 static inline float ng_taxman_inactivity(const ng_taxman_activity *activity, uint32_t m) {
-    const float least_share = 0.02F, power = -0.3F;
+    const float least_share = 0.02F;
+    const float power = -0.3F;
     return powf(activity->sums[m] / activity->total + least_share, power);
 }
 

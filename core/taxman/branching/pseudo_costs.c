@@ -1,4 +1,4 @@
-#include "core/taxman/search/pseudo_costs.h"
+#include "core/taxman/branching/pseudo_costs.h"
 
 #include "base/compiler.h"
 

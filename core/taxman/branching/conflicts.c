@@ -1,4 +1,4 @@
-#include "core/taxman/search/conflicts.h"
+#include "core/taxman/branching/conflicts.h"
 
 #include "base/random.h"
 
