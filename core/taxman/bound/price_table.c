@@ -162,14 +162,22 @@ NG_INLINE void extend_paths(uint8_t *restrict to, const uint8_t *restrict from, 
         for (size_t i = first; i < first + LANES; i++) to[i] = larger(to[i], after(from[i], cost));
 }
 
+/* memcpy stores in smaller pieces than the next loads, which then have to wait. */
+NG_INLINE void copy_paths(uint8_t *restrict to, const uint8_t *restrict from, size_t width) {
+#pragma GCC unroll 6
+    for (size_t first = 0; first < width; first += LANES)
+#pragma omp simd
+        for (size_t i = first; i < first + LANES; i++) to[i] = from[i];
+}
+
 NG_INLINE void follow_arcs(const ng_taxman_price_table *table, size_t first, size_t end,
-                           size_t width) {
+                           size_t lanes, size_t width) {
     const ng_taxman_arc *const arcs = table->arcs;
     const size_t first_inner = table->first_inner;
     uint8_t *const paths = table->paths;
     for (size_t i = first; i < end; i++)
         extend_paths(paths + (arcs[i].to - first_inner) * width,
-                     paths + (arcs[i].from - first_inner) * width, (uint8_t)arcs[i].cost, width);
+                     paths + (arcs[i].from - first_inner) * width, (uint8_t)arcs[i].cost, lanes);
 }
 
 /* Lists the indexes from `first` to `end` whose slacks, `stride` bytes apart, are not 0. */
@@ -195,33 +203,43 @@ NG_INLINE void join_picks(const ng_taxman_price_table *table, size_t width) {
     _Alignas(LANES) ng_taxman_slacks row;
     for (size_t pick = 0; pick < picks; pick++) {
         const size_t count = list_within_budget(between + pick, width, pick + 1, picks, later);
-        memcpy(row, paths + pick * width, width);
+        copy_paths(row, paths + pick * width, width);
         for (size_t i = 0; i < count; i++)
             extend_paths(paths + later[i] * width, row, budget - between[later[i] * width + pick],
                          width);
     }
     for (size_t pick = picks; pick-- > 0;) {
         const size_t count = list_within_budget(between + pick * width, 1, pick + 1, picks, later);
-        memcpy(row, paths + pick * width, width);
+        copy_paths(row, paths + pick * width, width);
         for (size_t i = 0; i < count; i++)
             extend_paths(row, paths + later[i] * width, budget - between[pick * width + later[i]],
                          width);
-        memcpy(paths + pick * width, row, width);
+        copy_paths(paths + pick * width, row, width);
     }
 }
 
-/* Picks and the others take turns on a path, so only the paths between picks need a closure. */
-NG_INLINE void close_paths(ng_taxman_price_table *table, size_t width) {
-    follow_arcs(table, table->arcs_from_unpicked, table->arc_count, width);
-    join_picks(table, width);
-    follow_arcs(table, table->arcs_from_picks, table->arcs_from_unpicked, width);
-    size_t to_ends = 0;
-    for (size_t i = table->arcs_from_unpicked, end = table->arc_count; i < end; i++) {
-        const ng_taxman_arc arc = table->arcs[i];
-        table->arcs[to_ends] = arc;
-        to_ends += arc.to >= table->first_end;
+/* Puts the arcs from unpicked places to ends after the others, and returns where they begin. */
+NG_INLINE size_t put_ends_last(const ng_taxman_price_table *table) {
+    ng_taxman_arc *const arcs = table->arcs;
+    const size_t first_end = table->first_end;
+    size_t others = table->arcs_from_unpicked;
+    for (size_t i = others, end = table->arc_count; i < end; i++) {
+        const ng_taxman_arc arc = arcs[i];
+        arcs[i] = arcs[others];
+        arcs[others] = arc;
+        others += arc.to < first_end;
     }
-    follow_arcs(table, 0, to_ends, width);
+    return others;
+}
+
+/* Picks and the others take turns on a path, so only the paths between picks need a closure. At
+ * first, the paths to the others come straight from picks, which have the early places. */
+NG_INLINE void close_paths(ng_taxman_price_table *table, size_t arcs_to_ends, size_t width) {
+    follow_arcs(table, table->arcs_from_unpicked, arcs_to_ends, padded(table->first_unpicked),
+                width);
+    join_picks(table, width);
+    follow_arcs(table, table->arcs_from_picks, table->arcs_from_unpicked, width, width);
+    follow_arcs(table, arcs_to_ends, table->arc_count, width, width);
 }
 
 /* An element changes on a path from a start to an end, or on a cycle. */
@@ -249,14 +267,15 @@ void ng_taxman_fill_table(ng_taxman_price_table *table, const ng_taxman_relaxati
                           int32_t budget) {
     lay_out(table, relaxation, budget);
     enter_arcs(table, relaxation);
+    const size_t arcs_to_ends = put_ends_last(table);
     switch (table->width / LANES) {
-    case 1: close_paths(table, LANES); break;
-    case 2: close_paths(table, 2 * (size_t)LANES); break;
-    case 3: close_paths(table, 3 * (size_t)LANES); break;
-    case 4: close_paths(table, 4 * (size_t)LANES); break;
-    case 5: close_paths(table, 5 * (size_t)LANES); break;
-    case 6: close_paths(table, 6 * (size_t)LANES); break;
-    default: close_paths(table, table->width);
+    case 1: close_paths(table, arcs_to_ends, LANES); break;
+    case 2: close_paths(table, arcs_to_ends, 2 * (size_t)LANES); break;
+    case 3: close_paths(table, arcs_to_ends, 3 * (size_t)LANES); break;
+    case 4: close_paths(table, arcs_to_ends, 4 * (size_t)LANES); break;
+    case 5: close_paths(table, arcs_to_ends, 5 * (size_t)LANES); break;
+    case 6: close_paths(table, arcs_to_ends, 6 * (size_t)LANES); break;
+    default: close_paths(table, arcs_to_ends, table->width);
     }
     price_each(table);
 }

@@ -93,8 +93,8 @@ void ng_taxman_pivot(ng_taxman_relaxation *r, ng_taxman_exchange exchange,
 }
 
 /* Reduces `vector` by those kept so far; returns its first bit that none of them starts with. */
-static uint32_t reduce(uint64_t *vector, const uint64_t *kept, const uint32_t *kept_at,
-                       uint32_t words) {
+NG_INLINE uint32_t reduce(uint64_t *vector, const uint64_t *kept, const uint32_t *kept_at,
+                          uint32_t words) {
     for (uint32_t word = 0; word < words; word++)
         while (vector[word]) {
             const uint32_t first = 64 * word + (uint32_t)__builtin_ctzll(vector[word]);
@@ -105,6 +105,7 @@ static uint32_t reduce(uint64_t *vector, const uint64_t *kept, const uint32_t *k
     return UINT32_MAX;
 }
 
+NG_CLONED_FOR(NG_X86_V3)
 void ng_taxman_drop_spares(ng_taxman_relaxation *r, ng_taxman_workspace *work, bool picked) {
     const uint32_t words = r->words;
     uint32_t *const kept_at = work->basis_starting_at;

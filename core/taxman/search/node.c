@@ -8,7 +8,7 @@
 enum {
     PROVEN_PRICES_BUDGET = 160, /* the least at which a proof gains by fixing numbers */
     FORCED_PRICES_BUDGET = 120, /* the least at which a node with one child gains by prices */
-    WORDS_WORTH_PEELING = 6,
+    WORDS_WORTH_PEELING = 10,
     WORDS_WORTH_CONTRACTING = 3,
 };
 
