@@ -60,23 +60,29 @@ static inline bool peel_ready(ng_taxman_peeler *peeler, uint32_t ready) {
     return true;
 }
 
+NG_INLINE void hold_all(ng_taxman_peeler *peeler, const uint32_t *picks, uint32_t count,
+                        const bool *picked) {
+    const uint32_t factors = peeler->board->n / 2 + 1;
+    const uint8_t *const is_picked = (const uint8_t *)picked; /* bools are not vectorized */
+    uint64_t *const claims = peeler->claims;
+    memset(peeler->states, NG_TAXMAN_PEELED, peeler->board->n + 1);
+#pragma omp simd
+    for (size_t d = 0; d < factors; d++) claims[d] = (uint64_t)is_picked[d] * NG_TAXMAN_PICKED;
+    claims[0] = NG_TAXMAN_PICKED;
+    for (uint32_t i = 0; i < count; i++) revive(peeler, picks[i]);
+    peeler->peeled_count = 0;
+}
+
 NG_CLONED_FOR(NG_X86_V4, NG_X86_V3)
 void ng_taxman_hold(ng_taxman_peeler *peeler, const uint32_t *picks, uint32_t count,
                     const bool *picked) {
     ng_taxman_peeler own = *peeler;
-    const uint32_t factors = own.board->n / 2 + 1;
-    const uint8_t *const is_picked = (const uint8_t *)picked; /* bools are not vectorized */
-    memset(own.states, NG_TAXMAN_PEELED, own.board->n + 1);
-#pragma omp simd
-    for (size_t d = 0; d < factors; d++) own.claims[d] = (uint64_t)is_picked[d] * NG_TAXMAN_PICKED;
-    own.claims[0] = NG_TAXMAN_PICKED;
-    for (uint32_t i = 0; i < count; i++) revive(&own, picks[i]);
+    hold_all(&own, picks, count, picked);
     uint32_t ready = 0;
-    for (uint32_t d = 1; d < factors; d++) {
+    for (uint32_t d = 1, last = own.board->n / 2; d <= last; d++) {
         own.ready[ready] = d;
         ready += has_one_claim(own.claims[d]);
     }
-    own.peeled_count = 0;
     peel_ready(&own, ready);
     peeler->peeled_count = own.peeled_count;
     peeler->left = count - own.peeled_count;
@@ -202,6 +208,20 @@ void ng_taxman_make_room_for(ng_taxman_peeler *peeler, bool *picked, uint32_t m,
     }
 }
 
+/* The order of a game's moves is part of its certificate, and so of a published hash. */
+static void peel_from_least_pick(ng_taxman_peeler *peeler, const uint32_t *picks, uint32_t count,
+                                 const bool *picked) {
+    hold_all(peeler, picks, count, picked);
+    uint32_t ready = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const ng_taxman_factors *const factors = &peeler->board->factors[picks[i]];
+        for (uint32_t j = 0; j < factors->count; j++)
+            if (has_one_claim(peeler->claims[factors->values[j]]))
+                peeler->ready[ready++] = factors->values[j];
+    }
+    peel_ready(peeler, ready);
+}
+
 uint32_t ng_taxman_order(ng_taxman_peeler *peeler, const bool *picked, uint32_t *moves) {
     const uint32_t count = list_picks(picked, peeler->board->n, moves);
     if (peeler->board->has_bridges) {
@@ -210,7 +230,7 @@ uint32_t ng_taxman_order(ng_taxman_peeler *peeler, const bool *picked, uint32_t 
             moves[i] = peeler->peeled[peeler->peeled_count - 1 - i];
         return peeler->peeled_count;
     }
-    ng_taxman_hold(peeler, moves, count, picked);
+    peel_from_least_pick(peeler, moves, count, picked);
     uint32_t played = 0;
     for (uint8_t layer = 1; played < peeler->peeled_count; layer++)
         for (uint32_t i = peeler->peeled_count; i-- > 0;)
