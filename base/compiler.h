@@ -24,6 +24,8 @@
 /* For functions that are only fast once their constant arguments are folded in. */
 #define NG_INLINE static inline __attribute__((always_inline))
 
+__extension__ typedef __int128 ng_wide;
+
 #define NG_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define NG_LENGTH(array) (sizeof(array) / sizeof *(array))
 

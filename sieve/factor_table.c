@@ -90,22 +90,12 @@ void ng_factor_table_fill(uint64_t *entries, const ng_primes *primes, uint64_t f
     }
 }
 
-static inline uint64_t divide_out(ng_factors *factors, uint64_t rest, uint64_t p) {
-    uint32_t exponent = 0;
-    for (; rest % p == 0; rest /= p) exponent++;
-    if (exponent) {
-        factors->primes[factors->count] = p;
-        factors->exponents[factors->count++] = exponent;
-    }
-    return rest;
-}
-
 /* Finishes by trial division. `rest` has at most one prime factor that is not below `bound`. */
 static void finish(ng_factors *factors, const ng_primes *primes, uint64_t rest, uint64_t bound) {
     for (size_t i = FIRST_SIEVED; i < primes->count; i++) {
         const uint64_t p = primes->values[i];
         if (p >= bound || p * p > rest) break;
-        rest = divide_out(factors, rest, p);
+        rest = ng_divide_out(factors, rest, p);
     }
     if (rest > 1) {
         factors->primes[factors->count] = rest;
@@ -114,26 +104,26 @@ static void finish(ng_factors *factors, const ng_primes *primes, uint64_t rest, 
 }
 
 /* Unrolled, each test is one multiplication, and only the primes that divide n cost a branch. */
-static uint64_t divide_out_small(ng_factors *factors, uint64_t n) {
+uint64_t ng_divide_out_small(ng_factors *factors, uint64_t n) {
     const uint8_t *const small = ng_unsieved_primes;
     uint32_t dividing = 0;
 #pragma GCC unroll 18
     for (uint32_t i = 0; i < FIRST_SIEVED; i++) dividing |= (uint32_t)(n % small[i] == 0) << i;
     factors->count = 0;
     for (; dividing; dividing &= dividing - 1)
-        n = divide_out(factors, n, small[__builtin_ctz(dividing)]);
+        n = ng_divide_out(factors, n, small[__builtin_ctz(dividing)]);
     return n;
 }
 
 void ng_factor(ng_factors *factors, const ng_primes *primes, uint64_t n, uint64_t entry) {
-    uint64_t rest = divide_out_small(factors, n);
+    uint64_t rest = ng_divide_out_small(factors, n);
     for (uint32_t slot = 0; slot < 3 && ng_factor_slot(entry, slot); slot++)
-        rest = divide_out(factors, rest, ng_factor_slot(entry, slot));
+        rest = ng_divide_out(factors, rest, ng_factor_slot(entry, slot));
     finish(factors, primes, rest, ng_factor_slot(entry, 2));
 }
 
 void ng_factor_alone(ng_factors *factors, const ng_primes *primes, uint64_t n) {
-    finish(factors, primes, divide_out_small(factors, n), UINT64_MAX);
+    finish(factors, primes, ng_divide_out_small(factors, n), UINT64_MAX);
 }
 
 uint32_t ng_divisors_up_to(uint32_t *divisors, const ng_factors *factors, uint32_t most) {

@@ -12,8 +12,8 @@
 
 enum {
     NG_FACTOR_SLOT_BITS = 24,
-    NG_MOST_PRIME_FACTORS = 12, /* distinct ones, below NG_FACTOR_LIMIT */
-    NG_MOST_DIVISORS = 23040,   /* likewise */
+    NG_MOST_PRIME_FACTORS = 15, /* distinct ones, below 2^64 */
+    NG_MOST_DIVISORS = 23040,   /* below NG_FACTOR_LIMIT */
 };
 
 static const uint8_t ng_unsieved_primes[] = {2,  3,  5,  7,  11, 13, 17, 19, 23,
@@ -34,6 +34,20 @@ void ng_factor_table_fill(uint64_t *entries, const ng_primes *primes, uint64_t f
 static inline uint32_t ng_factor_slot(uint64_t entry, uint32_t slot) {
     return (uint32_t)(entry >> slot * NG_FACTOR_SLOT_BITS) & ((1U << NG_FACTOR_SLOT_BITS) - 1);
 }
+
+/* Adds p to the factors as often as it divides `rest`, and gives what is left. */
+static inline uint64_t ng_divide_out(ng_factors *factors, uint64_t rest, uint64_t p) {
+    uint32_t exponent = 0;
+    for (; rest % p == 0; rest /= p) exponent++;
+    if (exponent) {
+        factors->primes[factors->count] = p;
+        factors->exponents[factors->count++] = exponent;
+    }
+    return rest;
+}
+
+/* Begins the factors of n with the unsieved primes, and gives what is left. */
+uint64_t ng_divide_out_small(ng_factors *factors, uint64_t n);
 
 /* Factors n, given its entry. */
 void ng_factor(ng_factors *factors, const ng_primes *primes, uint64_t n, uint64_t entry);

@@ -16,7 +16,7 @@ ng_status option_number(const request *asked, option_id option, uint64_t least, 
                         uint64_t *value, ng_error *error) {
     const char *const text = asked->values[option];
     if (!text) return NG_OK;
-    NG_TRY(name_option(option, parse_number(text, value, error), error));
+    NG_TRY(name_option(option, ng_parse_number(text, value, error), error));
     if (*value >= least && *value <= most) return NG_OK;
     return NG_FAIL(error, NG_BAD_INPUT, "--%s must be from %" PRIu64 " to %" PRIu64 ", not %s",
                    options[option].name, least, most, text);
@@ -26,7 +26,7 @@ ng_status option_offset(const request *asked, int64_t *offset, ng_error *error) 
     const char *const text = asked->values[OPTION_OFFSET];
     if (!text) return NG_OK;
     uint64_t size = 0;
-    NG_TRY(name_option(OPTION_OFFSET, parse_number(text + (*text == '-'), &size, error), error));
+    NG_TRY(name_option(OPTION_OFFSET, ng_parse_number(text + (*text == '-'), &size, error), error));
     if (size > UINT64_C(1000000000000000000))
         return NG_FAIL(error, NG_BAD_INPUT, "--offset must be within 10^18 of 0, not %s", text);
     *offset = *text == '-' ? -(int64_t)size : (int64_t)size;

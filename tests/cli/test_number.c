@@ -24,7 +24,7 @@ START_TEST(every_form_of_a_number_is_read_exactly) {
                  {"12.0", 12}};
     for (size_t i = 0; i < NG_LENGTH(cases); i++) {
         uint64_t value = 1;
-        assert_ok(parse_number(cases[i].text, &value, &last_error));
+        assert_ok(ng_parse_number(cases[i].text, &value, &last_error));
         ck_assert_uint_eq(value, cases[i].value);
     }
 }
@@ -43,7 +43,7 @@ START_TEST(bad_numbers_get_their_cause) {
         {"0^-1", "not a number"},   {"2^3^2", "not a number"}};
     uint64_t value = 0;
     for (size_t i = 0; i < NG_LENGTH(cases); i++)
-        assert_fails(parse_number(cases[i][0], &value, &last_error),
+        assert_fails(ng_parse_number(cases[i][0], &value, &last_error),
                      strcmp(cases[i][1], "too large") ? NG_BAD_INPUT : NG_TOO_LARGE, cases[i][1]);
 }
 END_TEST

@@ -7,7 +7,7 @@ enum { TERMS = 40, LARGEST = 1000000000, SUM = 0, PRODUCT, POWER, ATOM };
 
 /* Every tree is positive and never falls, so a term that reaches LARGEST stays there. */
 typedef struct {
-    char text[NG_SUB_FORMULA_LENGTH / 2];
+    char text[NG_FORMULA_LENGTH / 2];
     uint32_t binding;
     uint64_t terms[TERMS];
 } tree;
@@ -250,15 +250,15 @@ static void write_any_formula(FILE *text, uint32_t depth) {
     fputs(random_below(8) ? ")" : ")^2", text);
 }
 
-static void expect_no_fall(const ng_sub_formula *formula, ng_sub_evaluator *evaluator, uint64_t k) {
+static void expect_no_fall(const ng_formula *formula, ng_exact *evaluator, uint64_t k) {
     mpz_t term;
     mpq_t before;
     mpz_init(term);
     mpq_init(before);
     for (uint64_t n = k;
-         n < k + 150 && ng_sub_evaluate(evaluator, n, NG_SUB_MOST_PRIMES, term, NULL) == NG_OK;
+         n < k + 150 && ng_exact_term(evaluator, n, NG_MOST_PRIMES, term, NULL) == NG_OK;
          n++) {
-        mpq_srcptr const value = ng_sub_step_value(evaluator, formula->count - 1);
+        mpq_srcptr const value = ng_exact_value(evaluator, formula->count - 1);
         require(n == k || mpq_cmp(value, before) >= 0, "%s falls at %" PRIu64, formula->text, n);
         mpq_set(before, value);
     }
@@ -267,21 +267,21 @@ static void expect_no_fall(const ng_sub_formula *formula, ng_sub_evaluator *eval
 }
 
 START_TEST(a_formula_that_is_proven_to_rise_does) {
-    static ng_sub_formula formula;
+    static ng_formula formula;
     size_t proofs = 0;
     for (uint32_t round = 0; round < effort(3000); round++) {
-        char text[NG_SUB_FORMULA_LENGTH] = "";
+        char text[NG_FORMULA_LENGTH] = "";
         FILE *const stream = fmemopen(text, sizeof text, "w");
         write_any_formula(stream, 1 + round % 3);
         fclose(stream);
-        if (ng_sub_formula_parse(&formula, text, NULL) != NG_OK) continue;
-        ng_sub_evaluator *const evaluator = ng_sub_evaluator_new(&formula);
+        if (ng_formula_parse_value(&formula, text, NULL) != NG_OK) continue;
+        ng_exact *const evaluator = ng_exact_new(&formula);
         const uint64_t k = 1 + random_below(40);
         bool is_proven = false;
         ng_sub_prove_rising(&formula, evaluator, k, &is_proven, &last_error);
         if (is_proven) expect_no_fall(&formula, evaluator, k);
         proofs += is_proven;
-        ng_sub_evaluator_free(evaluator);
+        ng_exact_free(evaluator);
     }
     ck_assert_uint_gt(proofs, effort(3000) / 5);
 }
@@ -310,10 +310,10 @@ START_TEST(a_faulty_formula_is_refused_with_its_cause) {
     for (size_t i = 0; i < NG_LENGTH(faults); i++)
         assert_fails(ng_sub_set_formula(&set, faults[i][0], &last_error), NG_BAD_INPUT,
                      faults[i][1]);
-    char text[NG_SUB_FORMULA_LENGTH + 2] = {0};
-    memset(text, '(', NG_SUB_FORMULA_NESTING + 1);
+    char text[NG_FORMULA_LENGTH + 2] = {0};
+    memset(text, '(', NG_FORMULA_NESTING + 1);
     assert_fails(ng_sub_set_formula(&set, text, &last_error), NG_TOO_LARGE, "50");
-    memset(text, '1', NG_SUB_FORMULA_LENGTH + 1);
+    memset(text, '1', NG_FORMULA_LENGTH + 1);
     assert_fails(ng_sub_set_formula(&set, text, &last_error), NG_TOO_LARGE, "1000");
 }
 END_TEST

@@ -8,6 +8,7 @@
 #ifndef NUMGAMES_SUBTRACTION_H
 #define NUMGAMES_SUBTRACTION_H
 
+#include "numgames/formula.h"
 #include "numgames/table.h"
 
 NG_BEGIN_API
@@ -34,12 +35,9 @@ ng_status ng_sub_set_named(ng_sub_set **set, const char *name, ng_error *error);
 /* A finite set. Zeros, repeats and disorder change nothing. */
 ng_status ng_sub_set_of(ng_sub_set **set, const uint64_t *members, size_t count, ng_error *error);
 
-#define NG_SUB_FORMULA_LENGTH 1000
-#define NG_SUB_FORMULA_NESTING 50
-
 /* The positive terms of a formula such as "n*(3*n-1)/2", for n = 1, 2, 3 and so on. After the first
  * 20 they must rise, and a formula is refused unless that can be proven. Any other fault that lies
- * far out is found by the call that needs that term. docs/subtraction.md has the grammar. */
+ * far out is found by the call that needs that term. docs/formulas.md has the grammar. */
 ng_status ng_sub_set_formula(ng_sub_set **set, const char *formula, ng_error *error);
 
 void ng_sub_set_free(ng_sub_set *set);

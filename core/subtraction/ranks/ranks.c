@@ -9,7 +9,7 @@ typedef struct {
     uint64_t limit;
     uint32_t threads;
     bool misere, paired, is_finite, is_formula;
-    char text[NG_SUB_FORMULA_LENGTH + 1]; /* the set's formula or name */
+    char text[NG_FORMULA_LENGTH + 1]; /* the set's formula or name */
 } task_message;
 
 static ng_status agree(void *team, ng_status status, ng_error *error) {

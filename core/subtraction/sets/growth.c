@@ -163,24 +163,60 @@ static growth prime(growth f, growth index) {
     return f;
 }
 
-static growth apply(growth f, ng_sub_operation operation, const growth *operands, uint64_t k) {
+static growth with_steps(growth f, long double least, long double most) {
+    f.least_step = least;
+    f.most_step = most;
+    return f;
+}
+
+static growth absolute(growth f, growth x) {
+    if (x.value < 0) x = negate(x);
+    if (x.keeps_sign || x.least_step >= 0) return x;
+    const long double largest = fmaxl(-x.least_step, x.most_step);
+    return with_steps(f, -largest, largest);
+}
+
+/* For a remainder or a gcd, which lies between 0 and its second operand. */
+static growth bounded_by(growth f, growth bound) {
+    const long double size = fabsl(bound.value);
+    return is_constant(bound) && size > 0 ? with_steps(f, -size, size) : f;
+}
+
+/* A root gains no more than its argument does, over twice the root. */
+static growth whole_root(growth f, growth x) {
+    return rises_from(x, 1) ? with_steps(f, 0, ceill(x.most_step / (2 * sqrtl(x.value)))) : f;
+}
+
+static growth apply(growth f, ng_operation operation, const growth *operands, uint64_t k) {
     switch (operation) {
-    case NG_SUB_NEGATE: return negate(operands[0]);
-    case NG_SUB_FACTORIAL: return factorial(f, operands[0], k);
-    case NG_SUB_PRIME: return prime(f, operands[0]);
-    case NG_SUB_FIBONACCI:
+    case NG_OP_NEGATE: return negate(operands[0]);
+    case NG_OP_FACTORIAL: return factorial(f, operands[0], k);
+    case NG_OP_PRIME: return prime(f, operands[0]);
+    case NG_OP_FIBONACCI:
         return rises_from(operands[0], 10) ? follow(f, operands[0], logl(1.617L), logl(1.619L)) : f;
-    case NG_SUB_ADD: return add(f, operands[0], operands[1]);
-    case NG_SUB_SUBTRACT: return add(f, operands[0], negate(operands[1]));
-    case NG_SUB_MULTIPLY: return multiply(f, operands[0], operands[1]);
-    case NG_SUB_DIVIDE: return divide(f, operands[0], operands[1]);
-    case NG_SUB_POWER: return exponentiate(f, operands[0], operands[1]);
-    case NG_SUB_BINOMIAL: return binomial(f, operands[0], operands[1], k);
+    case NG_OP_ADD: return add(f, operands[0], operands[1]);
+    case NG_OP_SUBTRACT: return add(f, operands[0], negate(operands[1]));
+    case NG_OP_MULTIPLY: return multiply(f, operands[0], operands[1]);
+    case NG_OP_DIVIDE: return divide(f, operands[0], operands[1]);
+    case NG_OP_POWER: return exponentiate(f, operands[0], operands[1]);
+    case NG_OP_BINOMIAL: return binomial(f, operands[0], operands[1], k);
+    case NG_OP_ABS: return absolute(f, operands[0]);
+    case NG_OP_FLOOR:
+    case NG_OP_CEIL:
+        return with_steps(f, floorl(operands[0].least_step), ceill(operands[0].most_step));
+    case NG_OP_MIN:
+    case NG_OP_MAX:
+        return with_steps(f, fminl(operands[0].least_step, operands[1].least_step),
+                          fmaxl(operands[0].most_step, operands[1].most_step));
+    case NG_OP_GCD: return bounded_by(f, operands[is_constant(operands[1])]);
+    case NG_OP_MODULO: return bounded_by(f, operands[1]);
+    case NG_OP_ISQRT: return whole_root(f, operands[0]);
+    case NG_OP_ISPRIME: return with_steps(f, -1, 1);
     default: return f;
     }
 }
 
-growth ng_sub_growth_of(growth result, ng_sub_operation operation, const growth *operands,
+growth ng_sub_growth_of(growth result, ng_operation operation, const growth *operands,
                         uint64_t k) {
     return ng_sub_tighten_growth(apply(result, operation, operands, k));
 }

@@ -3,7 +3,7 @@
 #ifndef NG_SUB_SETS_GROWTH_H
 #define NG_SUB_SETS_GROWTH_H
 
-#include "core/subtraction/sets/formula.h"
+#include "core/formula/formula.h"
 
 /* The function constant + per_log * ln(n / K). Only factorials need the second part. */
 typedef struct {
@@ -24,7 +24,7 @@ ng_sub_growth ng_sub_any_growth(long double value, long double log_size);
 ng_sub_growth ng_sub_tighten_growth(ng_sub_growth f);
 
 /* Bounds `result`, which has its value. */
-ng_sub_growth ng_sub_growth_of(ng_sub_growth result, ng_sub_operation operation,
+ng_sub_growth ng_sub_growth_of(ng_sub_growth result, ng_operation operation,
                                const ng_sub_growth *operands, uint64_t k);
 
 #endif

@@ -37,10 +37,10 @@ static bool list_term(void *context, const mpz_t term) {
 }
 
 static ng_status visit_from_first(const ng_sub_set *set, listing *list, ng_error *error) {
-    const ng_sub_formula *formula = ng_sub_is_sieved(set) ? NULL : set->formula;
-    ng_sub_formula polynomial;
+    const ng_formula *formula = ng_sub_is_sieved(set) ? NULL : set->formula;
+    ng_formula polynomial;
     if (list->first && set->polynomial) {
-        NG_TRY(ng_sub_formula_parse(&polynomial, set->polynomial, error));
+        NG_TRY(ng_formula_parse_value(&polynomial, set->polynomial, error));
         formula = &polynomial;
     }
     return formula ? ng_sub_terms_visit(formula, list->first, &list->count, list_term, list, error)

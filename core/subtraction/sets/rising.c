@@ -36,15 +36,16 @@ static ng_sub_growth growth_at(mpq_srcptr value) {
     return ng_sub_any_growth(whole, log_size);
 }
 
-static uint64_t degree_of(ng_sub_operation operation, const part *left, const part *right) {
-    if (operation == NG_SUB_NEGATE) return left->degree;
+static uint64_t degree_of(ng_operation operation, const part *left, const part *right) {
+    if (operation == NG_OP_NEGATE) return left->degree;
     if (!left->degree && !right->degree) return 0;
-    if (operation == NG_SUB_ADD || operation == NG_SUB_SUBTRACT)
+    if (operation == NG_OP_ADD || operation == NG_OP_SUBTRACT)
         return ng_max(left->degree, right->degree);
-    if (operation == NG_SUB_MULTIPLY) return left->degree + right->degree;
+    if (operation == NG_OP_MULTIPLY) return left->degree + right->degree;
     if (right->degree) return NO_POLYNOMIAL;
-    if (operation == NG_SUB_DIVIDE) return left->degree;
-    if (right->alternates) return NO_POLYNOMIAL;
+    if (operation == NG_OP_DIVIDE) return left->degree;
+    if (right->alternates || (operation != NG_OP_POWER && operation != NG_OP_BINOMIAL))
+        return NO_POLYNOMIAL;
     const long double count = right->growth.value; /* of a power or a binomial's factors */
     return count >= 0 && count < NO_POLYNOMIAL ? left->degree * (uint64_t)count : NO_POLYNOMIAL;
 }
@@ -86,34 +87,31 @@ static bool is_sign_to_a_linear_power(const part *base, const part *exponent) {
 }
 
 /* Gives how many more terms the parts need. */
-static uint64_t begin_parts(part *parts, const ng_sub_formula *formula,
-                            const ng_sub_evaluator *evaluator) {
-    size_t stack[NG_SUB_FORMULA_LENGTH] = {0};
+static uint64_t begin_parts(part *parts, const ng_formula *formula,
+                            const ng_exact *evaluator) {
     uint64_t largest = 0;
-    for (size_t i = 0, height = 0; i < formula->count; i++) {
-        const ng_sub_operation operation = formula->steps[i].operation;
-        const size_t count = ng_sub_operand_count(operation);
+    for (size_t i = 0; i < formula->count; i++) {
+        const ng_operation operation = formula->steps[i].operation;
+        const size_t count = formula->steps[i].operand_count;
         part *const each = &parts[i];
-        height -= count;
-        each->left = stack[height];
-        each->right = stack[height + count / 2];
+        each->left = formula->steps[i].operands[0];
+        each->right = formula->steps[i].operands[count / 2];
         each->degree = count ? degree_of(operation, &parts[each->left], &parts[each->right])
-                             : operation == NG_SUB_PUSH_N;
-        const bool is_sign = operation == NG_SUB_POWER &&
+                             : operation == NG_OP_VARIABLE;
+        const bool is_sign = operation == NG_OP_POWER &&
                              is_sign_to_a_linear_power(&parts[each->left], &parts[each->right]);
         each->alternates =
             is_sign || (count && (parts[each->left].alternates || parts[each->right].alternates));
         each->degree = is_sign ? 0 : ng_min(each->degree, NO_POLYNOMIAL);
         for (size_t j = 0; j < value_count(each); j++) mpq_init(each->values[j]);
-        mpq_set(each->values[0], ng_sub_step_value(evaluator, i));
+        mpq_set(each->values[0], ng_exact_value(evaluator, i));
         each->growth = growth_at(each->values[0]);
         largest = ng_max(largest, value_count(each) - 1);
-        stack[height++] = i;
     }
     return largest;
 }
 
-static bool never_falls(part *parts, const ng_sub_formula *formula, uint64_t k) {
+static bool never_falls(part *parts, const ng_formula *formula, uint64_t k) {
     for (size_t i = 0; i < formula->count; i++) {
         part *const each = &parts[i];
         const ng_sub_growth operands[2] = {parts[each->left].growth, parts[each->right].growth};
@@ -127,20 +125,20 @@ static bool never_falls(part *parts, const ng_sub_formula *formula, uint64_t k) 
     return parts[formula->count - 1].growth.least_step >= 0;
 }
 
-ng_status ng_sub_prove_rising(const ng_sub_formula *formula, ng_sub_evaluator *evaluator,
+ng_status ng_sub_prove_rising(const ng_formula *formula, ng_exact *evaluator,
                               uint64_t k, bool *is_proven, ng_error *error) {
     part *const parts = calloc(formula->count, sizeof *parts);
     if (!parts) return NG_OUT_OF_MEMORY(error);
     mpz_t term;
     mpz_init(term);
-    ng_status status = ng_sub_evaluate(evaluator, k, NG_SUB_MOST_PRIMES, term, error);
+    ng_status status = ng_exact_term(evaluator, k, NG_MOST_PRIMES, term, error);
     const bool has_begun = status == NG_OK;
     const uint64_t more = has_begun ? begin_parts(parts, formula, evaluator) : 0;
     for (uint64_t j = 1; status == NG_OK && j <= more; j++) {
-        status = ng_sub_evaluate(evaluator, k + j, NG_SUB_MOST_PRIMES, term, error);
+        status = ng_exact_term(evaluator, k + j, NG_MOST_PRIMES, term, error);
         for (size_t i = 0; i < formula->count; i++)
             if (j < value_count(&parts[i]))
-                mpq_set(parts[i].values[j], ng_sub_step_value(evaluator, i));
+                mpq_set(parts[i].values[j], ng_exact_value(evaluator, i));
     }
     *is_proven = status == NG_OK && never_falls(parts, formula, k);
     for (size_t i = 0; has_begun && i < formula->count; i++)

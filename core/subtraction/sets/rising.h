@@ -2,10 +2,10 @@
 #ifndef NG_SUB_SETS_RISING_H
 #define NG_SUB_SETS_RISING_H
 
-#include "core/subtraction/sets/evaluator.h"
+#include "core/formula/exact.h"
 
 /* If `*is_proven` is false, the formula may still rise, and a larger k may show it. */
-ng_status ng_sub_prove_rising(const ng_sub_formula *formula, ng_sub_evaluator *evaluator,
+ng_status ng_sub_prove_rising(const ng_formula *formula, ng_exact *evaluator,
                               uint64_t k, bool *is_proven, ng_error *error);
 
 #endif

@@ -3,10 +3,11 @@
 #include "base/bits.h"
 #include "base/compiler.h"
 #include "base/digest.h"
+#include "core/formula/text.h"
 #include "core/subtraction/sets/terms.h"
+#include "sieve/factor_any.h"
 #include "sieve/practical.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <primesieve.h>
 #include <string.h>
@@ -101,23 +102,32 @@ ng_status ng_sub_set_of(ng_sub_set **set, const uint64_t *members, size_t count,
     return finish_set(set, !made->finite.out_of_memory, error);
 }
 
-/* A checkpoint knows a set by its name, so spaces and letter case are left out of that. */
-static void name_by_formula(ng_sub_set *set) {
-    char plain[NG_SUB_FORMULA_LENGTH + 1] = "";
-    size_t length = 0;
-    for (const char *at = set->formula->text; *at; at++)
-        if (!isspace((unsigned char)*at)) plain[length++] = (char)tolower((unsigned char)*at);
-    if (length < sizeof set->name) memcpy(set->name, plain, length + 1);
-    else snprintf(set->name, sizeof set->name, "formula %016" PRIx64, ng_hash(plain, length));
+static bool is_one(const ng_step *step) {
+    return step->operation == NG_OP_NUMBER && step->number.top == 1 && step->number.bottom == 1;
+}
+
+/* Whether it is prime(n) + shift, for a shift of -1, 0 or 1. A sieve makes those. */
+static bool shifts_primes(const ng_formula *formula, int32_t *shift) {
+    if (formula->count != 2 && formula->count != 4) return false;
+    const bool one_leads = formula->count == 4 && is_one(formula->steps);
+    const ng_step *const prime = formula->steps + one_leads;
+    if (prime[0].operation != NG_OP_VARIABLE || prime[1].operation != NG_OP_PRIME) return false;
+    *shift = 0;
+    if (formula->count == 2) return true;
+    const ng_operation last = formula->steps[3].operation;
+    *shift = last == NG_OP_ADD ? 1 : -1;
+    if (one_leads) return last == NG_OP_ADD;
+    return is_one(&formula->steps[2]) && (last == NG_OP_ADD || last == NG_OP_SUBTRACT);
 }
 
 static ng_status take_formula(ng_sub_set *set, const char *text, ng_error *error) {
     set->formula = malloc(sizeof *set->formula);
     if (!set->formula) return NG_OUT_OF_MEMORY(error);
-    NG_TRY(ng_sub_formula_parse(set->formula, text, error));
-    name_by_formula(set);
-    if (!ng_sub_formula_shifts_primes(set->formula, &set->shift))
-        return ng_sub_terms_probe(set->formula, error);
+    NG_TRY(ng_formula_parse_value(set->formula, text, error));
+    if (!ng_formula_has(set->formula, NG_OP_VARIABLE, NG_OP_VARIABLE))
+        return NG_FAIL(error, NG_BAD_INPUT, "the formula has no n");
+    ng_formula_name(set->formula, set->name, sizeof set->name);
+    if (!shifts_primes(set->formula, &set->shift)) return ng_sub_terms_probe(set->formula, error);
     set->kind = NG_SUB_PRIMES;
     return NG_OK;
 }
@@ -142,11 +152,7 @@ void ng_sub_set_free(ng_sub_set *set) {
 
 bool ng_sub_sieved_has(const ng_sub_set *set, uint64_t n) {
     if (set->kind == NG_SUB_PRACTICAL) return ng_is_practical(&set->primes, n);
-    /* GMP's Baillie-PSW test is exact below 2^64. */
-    if (!n) return false;
-    const mp_limb_t candidate = n - (uint64_t)set->shift;
-    mpz_t number;
-    return mpz_probab_prime_p(mpz_roinit_n(number, &candidate, 1), 1);
+    return n && ng_is_prime(n - (uint64_t)set->shift);
 }
 
 bool ng_sub_sieve(const ng_sub_set *set, uint64_t *bits, uint64_t first, uint64_t count) {

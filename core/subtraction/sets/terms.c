@@ -1,6 +1,7 @@
 #include "core/subtraction/sets/terms.h"
 
 #include "core/subtraction/sets/rising.h"
+#include "numgames/subtraction.h"
 
 #include <inttypes.h>
 
@@ -13,7 +14,7 @@ enum {
 };
 
 typedef struct {
-    ng_sub_evaluator *evaluator;
+    ng_exact *evaluator;
     uint64_t most_primes;
     uint64_t n; /* of `term` */
     mpz_t term, next;
@@ -29,13 +30,13 @@ static void keep_early(walk *at) {
 }
 
 /* Goes past the unordered terms. A formula that soon outgrows all room has fewer of them. */
-static ng_status begin(walk *at, const ng_sub_formula *formula, ng_error *error) {
-    *at = (walk){.evaluator = ng_sub_evaluator_new(formula), .most_primes = NG_SUB_MOST_PRIMES};
+static ng_status begin(walk *at, const ng_formula *formula, ng_error *error) {
+    *at = (walk){.evaluator = ng_exact_new(formula), .most_primes = NG_MOST_PRIMES};
     mpz_inits(at->term, at->next, NULL);
     if (!at->evaluator) return NG_OUT_OF_MEMORY(error);
     for (bool has_risen = false; at->n < UNORDERED; at->n++) {
         const ng_status status =
-            ng_sub_evaluate(at->evaluator, at->n + 1, NG_SUB_MOST_PRIMES, at->next, error);
+            ng_exact_term(at->evaluator, at->n + 1, NG_MOST_PRIMES, at->next, error);
         if (status == NG_TOO_LARGE && has_risen) break;
         NG_TRY(status);
         has_risen = at->n && mpz_cmp(at->next, at->term) > 0;
@@ -48,11 +49,11 @@ static ng_status begin(walk *at, const ng_sub_formula *formula, ng_error *error)
 static void end(walk *at) {
     for (size_t i = 0; i < at->early_count; i++) mpz_clear(at->early[i]);
     mpz_clears(at->term, at->next, NULL);
-    ng_sub_evaluator_free(at->evaluator);
+    ng_exact_free(at->evaluator);
 }
 
 static ng_status move_to(walk *at, uint64_t n, ng_error *error) {
-    NG_TRY(ng_sub_evaluate(at->evaluator, n, at->most_primes, at->next, error));
+    NG_TRY(ng_exact_term(at->evaluator, n, at->most_primes, at->next, error));
     if (mpz_cmp(at->next, at->term) <= 0)
         return NG_FAIL(error, NG_BAD_INPUT,
                        "at n = %" PRIu64
@@ -64,14 +65,14 @@ static ng_status move_to(walk *at, uint64_t n, ng_error *error) {
     return NG_OK;
 }
 
-static ng_status probe(walk *at, const ng_sub_formula *formula, ng_error *error) {
+static ng_status probe(walk *at, const ng_formula *formula, ng_error *error) {
     at->most_primes = PROBED_PRIMES;
     bool is_proven = false;
     for (uint64_t k = 2;;) {
         for (; !is_proven && k <= at->n; k *= 2)
             NG_TRY(ng_sub_prove_rising(formula, at->evaluator, k, &is_proven, error));
         if (at->n >= (is_proven ? PROBED : MOST_PROBED) ||
-            ng_sub_evaluator_work(at->evaluator) > PROBED_WORK)
+            ng_exact_work(at->evaluator) > PROBED_WORK)
             break;
         const ng_status status = move_to(at, at->n + 1, error);
         if (status == NG_TOO_LARGE) break;
@@ -88,7 +89,7 @@ static ng_status probe(walk *at, const ng_sub_formula *formula, ng_error *error)
                    at->n);
 }
 
-ng_status ng_sub_terms_probe(const ng_sub_formula *formula, ng_error *error) {
+ng_status ng_sub_terms_probe(const ng_formula *formula, ng_error *error) {
     walk at;
     ng_status status = begin(&at, formula, error);
     if (status == NG_OK) status = probe(&at, formula, error);
@@ -96,18 +97,19 @@ ng_status ng_sub_terms_probe(const ng_sub_formula *formula, ng_error *error) {
     return status;
 }
 
-static bool is_polynomial(const ng_sub_formula *formula) {
-    bool has_n[NG_SUB_FORMULA_LENGTH] = {0}; /* each value on the stack */
-    for (size_t i = 0, height = 0; i < formula->count; i++) {
-        const ng_sub_operation operation = formula->steps[i].operation;
-        const size_t count = ng_sub_operand_count(operation);
-        const bool last_has_n = count && has_n[height - 1];
-        if (last_has_n && operation != NG_SUB_NEGATE && operation != NG_SUB_ADD &&
-            operation != NG_SUB_SUBTRACT && operation != NG_SUB_MULTIPLY)
-            return false;
-        height -= count;
-        has_n[height] = count ? has_n[height] || last_has_n : operation == NG_SUB_PUSH_N;
-        height++;
+static bool is_polynomial(const ng_formula *formula) {
+    bool has_n[NG_MOST_STEPS] = {0};
+    for (size_t i = 0; i < formula->count; i++) {
+        const ng_step *const step = &formula->steps[i];
+        const ng_operation operation = step->operation;
+        const bool left_has_n = step->operand_count > 0 && has_n[step->operands[0]];
+        const bool right_has_n = step->operand_count > 1 && has_n[step->operands[1]];
+        const bool is_in_ring = operation == NG_OP_NEGATE || operation == NG_OP_ADD ||
+                                operation == NG_OP_SUBTRACT || operation == NG_OP_MULTIPLY;
+        const bool takes_a_constant =
+            operation == NG_OP_DIVIDE || operation == NG_OP_POWER || operation == NG_OP_BINOMIAL;
+        if (!is_in_ring && (right_has_n || (left_has_n && !takes_a_constant))) return false;
+        has_n[i] = operation == NG_OP_VARIABLE || left_has_n || right_has_n;
     }
     return true;
 }
@@ -119,7 +121,7 @@ static ng_status skip_below(walk *at, uint64_t first, uint64_t *skipped, ng_erro
     for (uint64_t step = 1; step; step = has_overshot ? step / 2 : 2 * step) {
         const bool is_past = step > first - at->n;
         if (!is_past)
-            NG_TRY(ng_sub_evaluate(at->evaluator, at->n + step, at->most_primes, at->next, error));
+            NG_TRY(ng_exact_term(at->evaluator, at->n + step, at->most_primes, at->next, error));
         if (is_past || mpz_cmp_ui(at->next, first) >= 0) {
             has_overshot = true;
             continue;
@@ -148,7 +150,7 @@ static ng_status visit_in_order(walk *at, mpz_t given, uint64_t first, uint64_t 
     }
 }
 
-ng_status ng_sub_terms_visit(const ng_sub_formula *formula, uint64_t first, uint64_t *skipped,
+ng_status ng_sub_terms_visit(const ng_formula *formula, uint64_t first, uint64_t *skipped,
                              ng_sub_term_visitor *visit, void *context, ng_error *error) {
     walk at;
     mpz_t given;
@@ -161,7 +163,7 @@ ng_status ng_sub_terms_visit(const ng_sub_formula *formula, uint64_t first, uint
     return status;
 }
 
-uint64_t ng_sub_terms_estimate(const ng_sub_formula *formula, uint64_t limit) {
+uint64_t ng_sub_terms_estimate(const ng_formula *formula, uint64_t limit) {
     walk at;
     ng_status status = begin(&at, formula, NULL);
     while (status == NG_OK && at.n < NG_SUB_LIMIT && mpz_cmp_ui(at.term, limit) <= 0)

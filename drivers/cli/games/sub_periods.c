@@ -100,7 +100,7 @@ ng_status run_sub_sweep(request *asked, ng_error *error) {
 
 static ng_status print_pairing(request *asked, const named_set *named, ng_error *error) {
     uint64_t limit = 0;
-    NG_TRY(parse_number(asked->arguments[1], &limit, error));
+    NG_TRY(ng_parse_number(asked->arguments[1], &limit, error));
     NG_TRY(require_members_to(asked, named, limit, error));
     bool paired = false;
     uint64_t n = 0;

@@ -1,8 +1,9 @@
-/* Numbers, ranges, sizes and durations as people type them. Numbers are read exactly. */
+/* Ranges, sizes and durations as people type them. */
 #ifndef NG_CLI_NUMBER_H
 #define NG_CLI_NUMBER_H
 
 #include "base/error.h"
+#include "numgames/formula.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -11,10 +12,6 @@
 typedef struct {
     uint64_t first, last;
 } range;
-
-/* Such as 1000000, 1e6, 2.5E9, 3*10^8+1, 2^32-1, 1_000_000 or 1,000,000. From 2^64 up is
- * NG_TOO_LARGE. */
-ng_status parse_number(const char *text, uint64_t *value, ng_error *error);
 
 /* The library names its own limits, so a huge number only has to stay huge. */
 static inline uint32_t clamp_to_32_bits(uint64_t number) {

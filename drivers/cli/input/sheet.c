@@ -168,12 +168,14 @@ static bool may_be_rounded(const sheet *in, const char *number, uint64_t value) 
     return value > UINT64_C(1) << 53 || !(shows_units || (is_printed && value < 10000000));
 }
 
-/* What is wrong with a cell that parse_number might take; or NULL. */
+/* What is wrong with a cell that ng_parse_number might take; or NULL. */
 static const char *doubt_about(const sheet *in, const char *text) {
     if (*text == '0' && strlen(text) == 3 && strspn(text, digits) == 3)
         return "looks like part of a number with separators between thousands";
     if (!strncmp(text, "..", 2)) return "stands for terms that are left out; write them all";
     if (strchr(text, '-') && !strpbrk(text, "^*eE")) return "is not a number";
+    /* A cell such as 12/3 or 4(1) is a date or a note, and no arithmetic. */
+    if (text[strspn(text, "0123456789 .,_eE+-*^")]) return "is not a number";
     if (strchr(text, ',') && in->separator == ';') return "may have a decimal comma";
     return NULL;
 }
@@ -187,7 +189,7 @@ ng_status cell_number(const sheet *in, size_t cell, uint64_t *size, ng_error *er
     const bool is_plain = isdigit((unsigned char)*text) && !*end;
     const char *doubt = is_plain && *text != '0' ? NULL : doubt_about(in, text);
     if (!doubt && !is_plain) {
-        const ng_status status = parse_number(*text ? text : whole, size, error);
+        const ng_status status = ng_parse_number(*text ? text : whole, size, error);
         if (status == NG_TOO_LARGE) *size = UINT64_MAX;
         else NG_TRY(name_line(in, cells_of(in)[cell].line, status, error));
         if (may_be_rounded(in, text, *size))

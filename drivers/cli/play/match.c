@@ -32,7 +32,7 @@ void declare_winner(match *game, uint32_t player) {
 uint64_t play_random_below(match *game, uint64_t bound) { return ng_random(&game->random) % bound; }
 
 ng_status read_play_size(const request *asked, uint64_t most, uint64_t *n, ng_error *error) {
-    if (asked->argument_count) NG_TRY(parse_number(asked->arguments[0], n, error));
+    if (asked->argument_count) NG_TRY(ng_parse_number(asked->arguments[0], n, error));
     if (*n >= 1 && *n <= most) return NG_OK;
     return NG_FAIL(error, NG_BAD_INPUT, "for play, N must be from 1 to %" PRIu64, most);
 }
@@ -69,7 +69,7 @@ static ng_status parse_move(char *line, play_move *move, ng_error *error) {
         if (!*word) continue;
         if (move->count == LONGEST_MOVE)
             return NG_FAIL(error, NG_BAD_INPUT, "that is too many numbers");
-        NG_TRY(parse_number(word, &move->numbers[move->count++], error));
+        NG_TRY(ng_parse_number(word, &move->numbers[move->count++], error));
     }
     return move->count ? NG_OK : NG_FAIL(error, NG_BAD_INPUT, "there is no number in that");
 }

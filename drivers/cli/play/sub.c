@@ -119,7 +119,7 @@ static ng_status play(request *asked, const named_set *named, ng_error *error) {
         choose_best};
     heaps at = {.count = asked->argument_count - 1};
     for (size_t i = 0; i < at.count && i < MOST_HEAPS; i++)
-        NG_TRY(parse_number(asked->arguments[i + 1], &at.sizes[i], error));
+        NG_TRY(ng_parse_number(asked->arguments[i + 1], &at.sizes[i], error));
     if (at.count > MOST_HEAPS || largest_heap(&at) > LARGEST_HEAP)
         return NG_FAIL(error, NG_TOO_LARGE, "play takes up to %d heaps of up to %d", MOST_HEAPS,
                        LARGEST_HEAP);

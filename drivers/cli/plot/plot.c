@@ -78,7 +78,7 @@ static ng_status compute(plot_job *job, const plot_kind *kind, request *inner, n
         heaps.last - heaps.first > LARGEST_NIM_PLOT)
         return NG_FAIL(error, NG_TOO_LARGE, "plot nim takes up to 10^7 heaps");
     uint64_t n = 0;
-    if (kind->draw != plot_taxman || parse_number(inner->arguments[0], &n, NULL) != NG_OK)
+    if (kind->draw != plot_taxman || ng_parse_number(inner->arguments[0], &n, NULL) != NG_OK)
         return run_to_file(kind, inner, job, error);
     char boards[32];
     snprintf(boards, sizeof boards, "1..%" PRIu64, n);

@@ -103,7 +103,7 @@ ng_status run_density(request *asked, ng_error *error) {
     ng_rows rows = {0};
     uint64_t modulus = 0;
     uint64_t per_decade = 0;
-    NG_TRY(parse_number(limit_argument(asked), &rows.last, error));
+    NG_TRY(ng_parse_number(limit_argument(asked), &rows.last, error));
     if (asked->values[OPTION_STEP] && asked->values[OPTION_PER_DECADE])
         return NG_FAIL(error, NG_BAD_INPUT, "give only one of --step and --per-decade");
     NG_TRY(option_number(asked, OPTION_MODULUS, 1, LARGEST_MODULUS, &modulus, error));

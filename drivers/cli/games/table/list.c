@@ -20,8 +20,8 @@ static ng_status read_residue(const char *text, ng_listing *listing, ng_error *e
     memcpy(before_slash, text, length);
     uint64_t residue = 0;
     uint64_t modulus = 0;
-    NG_TRY(parse_number(before_slash, &residue, error));
-    NG_TRY(parse_number(text + length + 1, &modulus, error));
+    NG_TRY(ng_parse_number(before_slash, &residue, error));
+    NG_TRY(ng_parse_number(text + length + 1, &modulus, error));
     if (residue >= modulus || modulus > NG_LARGEST_MODULUS)
         return NG_FAIL(error, NG_BAD_INPUT,
                        "in '%s', the residue must be below the modulus, and that at most 10^6",

@@ -148,7 +148,7 @@ ng_status run_taxman_bound(request *asked, ng_error *error) {
     uint64_t bound = 0;
     NG_TRY(option_choice(asked, OPTION_METHOD, bound_methods, NG_LENGTH(bound_methods), &method,
                          error));
-    NG_TRY(parse_number(asked->arguments[0], &n, error));
+    NG_TRY(ng_parse_number(asked->arguments[0], &n, error));
     if (is_dry_run(asked))
         return print_estimate(asked,
                               ng_taxman_estimate_bound(clamp_to_32_bits(n),
@@ -172,7 +172,7 @@ ng_status run_taxman_bound(request *asked, ng_error *error) {
 ng_status run_taxman_replay(request *asked, ng_error *error) {
     uint64_t n = 0;
     uint64_t score = 0;
-    ng_status status = parse_number(asked->arguments[0], &n, error);
+    ng_status status = ng_parse_number(asked->arguments[0], &n, error);
     pick_list removed = {0};
     if (status == NG_OK) status = read_removed(asked, n, &removed, error);
     pick_list list = {0};
