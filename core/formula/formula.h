@@ -90,6 +90,7 @@ typedef struct {
 typedef struct {
     char text[NG_FORMULA_LENGTH + 1]; /* as ng_formula_tidy leaves it */
     size_t count;
+    uint16_t widest_choice; /* 0 if no move is one */
     ng_step steps[NG_MOST_STEPS];
 } ng_formula;
 

@@ -178,6 +178,8 @@ static ng_status make_moves(ng_parser *parser) {
     if (step->operation == NG_OP_TUPLE && step->size > NG_WIDEST_TUPLE)
         return NG_FAIL(parser->error, NG_TOO_LARGE, "a choice may have up to %d heaps",
                        NG_WIDEST_TUPLE);
+    if (step->operation == NG_OP_TUPLE && step->size > parser->formula->widest_choice)
+        parser->formula->widest_choice = step->size;
     if (step->operation >= NG_OP_TUPLE && step->operation <= NG_OP_BOTH) return NG_OK;
     if (step->operation < NG_OP_DIVISORS || step->operation > NG_OP_RANGE)
         return ng_parser_require_value(parser, last);
@@ -285,7 +287,7 @@ static ng_status parse_moves(ng_parser *parser) {
 static ng_status parse_all(ng_formula *formula, const char *text,
                            ng_status (*parse)(ng_parser *parser), ng_error *error) {
     NG_TRY(ng_formula_tidy(formula->text, text, error));
-    formula->count = 0;
+    formula->count = formula->widest_choice = 0;
     ng_parser parser = {.formula = formula, .at = formula->text, .slots = 1, .error = error};
     NG_TRY(parse(&parser));
     NG_TRY(ng_parser_expect(&parser, ""));

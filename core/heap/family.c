@@ -2,7 +2,6 @@
  * the rule's, put in order. */
 #include "base/compiler.h"
 #include "core/heap/table.h"
-#include "core/heap/window/check.h"
 #include "core/table/sample.h"
 
 static ng_status start(ng_table *table, ng_error *error) {
@@ -54,8 +53,9 @@ static ng_status visit_moves(void *state, uint64_t n, ng_move_visitor *visit, vo
     const ng_heap_window *const window = &((const ng_heap_table *)state)->window;
     /* The start gives a heap its outcome in place of its moves. */
     if (n <= window->game->start_count) return NG_OK;
-    NG_TRY(ng_heap_moves_from(window, window->workers, n, error));
-    return visit_in_order(&window->workers->listed, visit, context, error);
+    const ng_heap heap = ng_heap_alone(window->workers, &window->primes, n);
+    NG_TRY(ng_heap_list_moves(window->workers, &heap, error));
+    return visit_in_order(&window->workers->moves.listed, visit, context, error);
 }
 
 static const ng_family family = {.first_heap = 1,

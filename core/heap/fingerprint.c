@@ -2,7 +2,6 @@
 
 #include "base/compiler.h"
 #include "base/digest.h"
-#include "core/heap/window/check.h"
 
 enum { EVERY_HEAP_TO = 100000, SPREAD = 256 /* a later gap is up to this share of the heap */ };
 
@@ -21,10 +20,9 @@ void ng_heap_fingerprint_free(ng_heap_fingerprint *print) {
 /* The order of the moves, and any repeats, change no game. */
 static ng_status add_heap(ng_heap_fingerprint *print, const ng_heap_window *window, uint64_t n,
                           ng_error *error) {
-    ng_factors factors;
-    ng_factor_alone(&factors, &print->primes, n);
-    NG_TRY(ng_heap_list_all_moves(window, window->workers, n, &factors, error));
-    const ng_list *const moves = &window->workers->listed;
+    const ng_heap heap = ng_heap_alone(window->workers, &print->primes, n);
+    NG_TRY(ng_heap_list_moves(window->workers, &heap, error));
+    const ng_list *const moves = &window->workers->moves.listed;
     print->hashes.count = 0;
     for (size_t at = 0; at < moves->count; at += 1 + moves->items[at]) {
         ng_list choice = {.items = moves->items + at + 1, .count = moves->items[at]};

@@ -2,11 +2,13 @@
 #ifndef NG_HEAP_GAME_H
 #define NG_HEAP_GAME_H
 
+#include "core/formula/formula.h"
 #include "numgames/heap.h"
 
 typedef struct {
     ng_heap_game game; /* this points to the rest */
     ng_heap_rule rule;
+    ng_formula formula; /* if the rule is one; it is then the context of the rule's function */
     char name[NG_HEAP_NAME_LENGTH + 1];
     char job[NG_HEAP_NAME_LENGTH + 80]; /* as a checkpoint names it */
     bool start[];

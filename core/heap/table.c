@@ -2,8 +2,12 @@
 
 #include "base/compiler.h"
 #include "core/heap/window/check.h"
+#include "core/heap/window/step.h"
 
-enum { ENTRY_BYTES = 1 << 20 /* that are worth an entry in the journal */ };
+enum {
+    ENTRY_BYTES = 1 << 20, /* that are worth an entry in the journal */
+    FEWEST_CHECKED = 256,  /* heaps at once, for each block of a window */
+};
 
 /* Outcomes are kept in whole bytes, so two entries may share one. */
 static uint64_t byte_of(const ng_heap_game *game, uint64_t n) {
@@ -36,7 +40,7 @@ static ng_status restore(void *state, ng_error *error) {
 static ng_status extend(void *state, ng_error *error) {
     ng_heap_table *const table = state;
     NG_TRY(ng_runner_may_write(table->runner, error));
-    return ng_heap_decide_window(&table->window, table->limit, error);
+    return ng_heap_step(&table->window, table->limit, error);
 }
 
 /* The heaps below this are ready to be saved. */
@@ -71,9 +75,10 @@ static ng_status check_more(ng_heap_table *table, ng_error *error) {
     const bool checks_again = table->runner->run.double_check && first >= double_checked;
     const bool all = checks_again || is_unvouched;
     uint64_t end = window->decided.end;
-    if (all) end = ng_min(end, first + (uint64_t)window->block_size * window->block_count * 4);
+    if (all) end = ng_min(end, first + ng_max(window->block_size, FEWEST_CHECKED) * window->block_count);
     else if (table->runner->run.double_check) end = ng_min(end, double_checked);
-    const ng_status status = ng_heap_check(window, first, end, all, error);
+    const ng_status status = all ? ng_heap_check_all(window, first, end, error)
+                                 : ng_heap_check_sample(window, first, end, table->limit, error);
     if (status == NG_MISMATCH && is_unvouched) return refuse_changed_rule(table, error);
     if (status == NG_MISMATCH && is_restored) ng_journal_reject(&table->journal);
     NG_TRY(status);
@@ -95,9 +100,8 @@ static ng_status recognize_rule(ng_heap_table *table, ng_error *error) {
     return refuse_changed_rule(table, error);
 }
 
-static ng_status advance(void *state, ng_error *error) {
+static ng_status take_step(ng_heap_table *table, ng_error *error) {
     static const ng_journal_user user = {restore, NULL, extend};
-    ng_heap_table *const table = state;
     if (!is_known_rule(table)) return recognize_rule(table, error);
     if (finished_end(table) == table->window.decided.end)
         NG_TRY(ng_journal_advance(&table->journal, &user, table, error));
@@ -106,6 +110,12 @@ static ng_status advance(void *state, ng_error *error) {
         NG_TRY(
             ng_heap_fingerprint_extend(&table->fingerprint, &table->window, table->checked, error));
     return append(table, ENTRY_BYTES, error);
+}
+
+/* A formula breaks off a slow heap for a stop. That spoils nothing, and the runner then saves. */
+static ng_status advance(void *table, ng_error *error) {
+    const ng_status status = take_step(table, error);
+    return status == NG_STOPPED ? NG_OK : status;
 }
 
 static bool is_ready(const void *state) {
@@ -143,11 +153,7 @@ static ng_status read_fingerprint(ng_heap_table *table, ng_error *error) {
     if (table->saved_end > NG_HEAP_LIMIT + 1 || (table->saved_digest && !table->saved_end))
         return NG_FAIL(error, NG_DAMAGED, "the manifest in %s makes no sense",
                        table->runner->checkpoint->folder);
-    table->has_fingerprint = true;
-    for (size_t i = 0; !saved && ng_heap_built_in(i); i++)
-        table->has_fingerprint &=
-            table->own->rule.offer_moves != ng_heap_built_in(i)->offer_moves ||
-            strcmp(table->own->name, ng_heap_built_in(i)->name) != 0;
+    table->has_fingerprint = saved || !table->own->rule.formula;
     if (!table->has_fingerprint ||
         ng_heap_fingerprint_init(&table->fingerprint, ng_max(table->limit, table->saved_end)))
         return NG_OK;
@@ -170,7 +176,7 @@ static ng_status attach(ng_heap_table *table, ng_error *error) {
 
 uint64_t ng_heap_peak_bytes(const ng_heap_game *game, uint64_t limit, uint32_t threads) {
     return bytes_between(game, 0, limit + 1) + game->start_count +
-           ng_heap_window_bytes(limit, threads) + 4 * (uint64_t)ENTRY_BYTES;
+           ng_heap_window_bytes(game, limit, threads) + 4 * (uint64_t)ENTRY_BYTES;
 }
 
 ng_status ng_heap_table_start(ng_heap_table *table, const ng_heap_game_copy *game, uint64_t limit,
@@ -182,7 +188,7 @@ ng_status ng_heap_table_start(ng_heap_table *table, const ng_heap_game_copy *gam
     NG_TRY(ng_heap_check_limit(limit, error));
     NG_TRY(ng_runner_has_memory(runner, ng_heap_peak_bytes(&game->game, limit, threads), error));
     NG_TRY(attach(table, error));
-    return ng_heap_window_init(&table->window, &game->game, limit, threads)
+    return ng_heap_window_init(&table->window, &game->game, limit, runner)
                ? NG_OK
                : NG_OUT_OF_MEMORY(error);
 }

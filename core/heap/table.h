@@ -15,7 +15,7 @@ typedef struct {
     uint64_t limit;
     uint64_t wanted;      /* the last heap that the question being asked needs */
     uint64_t checked;     /* the heaps below this have had the check that the run asks for */
-    bool has_fingerprint; /* which only a user's rule needs, and only in a checkpoint */
+    bool has_fingerprint; /* which only a function needs, and only in a checkpoint */
     ng_heap_fingerprint fingerprint;
     uint64_t saved_digest, saved_end; /* of the checkpoint's fingerprint */
 } ng_heap_table;

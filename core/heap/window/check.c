@@ -8,38 +8,30 @@
 
 enum { STRETCH = 1 << 14 /* heaps, of which one is sampled */ };
 
-ng_status ng_heap_list_all_moves(const ng_heap_window *window, ng_heap_worker *worker, uint64_t n,
-                                 const ng_factors *factors, ng_error *error) {
-    const ng_heap heap = ng_heap_with_factors(n, factors);
-    ng_heap_moves *const moves = &worker->moves;
-    ng_heap_moves_begin(moves, window->game, &window->decided, &worker->listed);
-    if (n) ng_heap_list_moves(moves, &heap);
-    return moves->status == NG_OK ? NG_OK
-                                  : NG_FAIL(error, moves->status, "%s", moves->error.message);
-}
-
-ng_status ng_heap_moves_from(const ng_heap_window *window, ng_heap_worker *worker, uint64_t n,
-                             ng_error *error) {
-    ng_factors factors = {0};
-    if (n) ng_factor_alone(&factors, &window->primes, n);
-    return ng_heap_list_all_moves(window, worker, n, &factors, error);
-}
-
-static bool has_move_to(const ng_heap_decided *decided, const ng_list *moves, uint32_t value) {
+/* A choice leaves 0 only if all its heaps are cold. */
+static uint32_t least_value_out_of_reach(const ng_heap_decided *decided, const ng_list *moves) {
+    uint64_t seen[(UINT16_MAX + 1) / 64];
+    const size_t most = ng_min(moves->count, UINT16_MAX);
+    memset(seen, 0, (most / 64 + 1) * sizeof *seen);
     for (size_t at = 0; at < moves->count; at += 1 + moves->items[at]) {
-        bool all = true;
+        uint32_t value = 0;
         for (size_t i = 1; i <= moves->items[at]; i++)
-            all &= ng_heap_value(decided, moves->items[at + i]) == value;
-        if (all) return true;
+            value |= ng_heap_value(decided, moves->items[at + i]);
+        if (value < most) ng_set_bit(seen, value);
     }
-    return false;
+    uint32_t least = 0;
+    while (ng_bit(seen, least)) least++;
+    return least;
 }
 
-static ng_status compare(const ng_heap_window *window, const ng_list *moves, uint64_t n,
-                         ng_error *error) {
+static ng_status check_heap(const ng_heap_window *window, ng_heap_worker *worker, ng_heap heap,
+                            ng_error *error) {
     const ng_heap_decided *const decided = &window->decided;
-    uint32_t value = has_move_to(decided, moves, 0) || (window->game->misere && !moves->count);
-    while (!decided->wins && value && has_move_to(decided, moves, value)) value++;
+    const ng_list *const moves = &worker->moves.listed;
+    const uint64_t n = heap.n;
+    NG_TRY(ng_heap_list_moves(worker, &heap, error));
+    uint32_t value = least_value_out_of_reach(decided, moves);
+    if (decided->wins) value = value || (window->game->misere && !moves->count);
     if (value == ng_heap_value(decided, n)) return NG_OK;
     return NG_FAIL(error, NG_MISMATCH,
                    "heap %" PRIu64 " does not follow from the rule %s.\nEither the rule has "
@@ -47,37 +39,70 @@ static ng_status compare(const ng_heap_window *window, const ng_list *moves, uin
                    n, window->game->rule->name);
 }
 
-static ng_status check_stretch(const ng_heap_window *window, uint64_t first, uint64_t end, bool all,
-                               ng_error *error) {
-    ng_heap_worker *const worker = &window->workers[omp_get_thread_num()];
-    if (!all) {
-        const uint64_t n = first + ng_hash(&first, sizeof first) % (end - first);
-        NG_TRY(ng_heap_moves_from(window, worker, n, error));
-        return compare(window, &worker->listed, n, error);
-    }
-    ng_factor_table_fill(worker->entries, &window->primes, first, 1, (uint32_t)(end - first));
+typedef struct {
+    const ng_heap_window *window;
+    uint64_t first, end;
+    uint64_t stretch; /* that a thread takes at once */
+    uint64_t last;    /* for a sample */
+    bool is_sample;
+} check;
+
+static ng_status check_each(const check *job, ng_heap_worker *worker, uint64_t first, uint64_t end,
+                            ng_error *error) {
+    const ng_primes *const primes = &job->window->primes;
+    const bool has_factors = !job->window->game->rule->needs_no_factors;
+    if (has_factors) ng_factor_table_fill(worker->entries, primes, first, 1, (uint32_t)(end - first));
     for (uint64_t n = first; n < end; n++) {
-        ng_factors factors;
-        ng_factor(&factors, &window->primes, n, worker->entries[n - first]);
-        NG_TRY(ng_heap_list_all_moves(window, worker, n, &factors, error));
-        NG_TRY(compare(window, &worker->listed, n, error));
+        ng_factors factors = {0};
+        if (has_factors) ng_factor(&factors, primes, n, worker->entries[n - first]);
+        NG_TRY(check_heap(job->window, worker, ng_heap_with_factors(n, &factors), error));
     }
     return NG_OK;
 }
 
-ng_status ng_heap_check(const ng_heap_window *window, uint64_t first, uint64_t end, bool all,
-                        ng_error *error) {
-    const uint64_t stretch = all ? window->block_size : STRETCH;
+static ng_status check_stretch(const check *job, uint64_t index, ng_error *error) {
+    ng_heap_worker *const worker = &job->window->workers[omp_get_thread_num()];
+    const uint64_t first = ng_max(index * job->stretch, job->first);
+    const uint64_t end = ng_min((index + 1) * job->stretch, job->end);
+    if (!job->is_sample) return check_each(job, worker, first, end, error);
+    const uint64_t n = ng_min(index * STRETCH + ng_hash(&index, sizeof index) % STRETCH, job->last);
+    if (n < first || n >= end) return NG_OK;
+    return check_heap(job->window, worker, ng_heap_alone(worker, &job->window->primes, n), error);
+}
+
+static ng_status run_check(check job, ng_error *error) {
+    job.first = ng_max(job.first, job.window->game->start_count + 1);
+    if (job.first >= job.end) return NG_OK;
     ng_status status = NG_OK;
-#pragma omp parallel for schedule(dynamic) num_threads(window->threads)
-    for (uint64_t from = ng_max(first, window->game->start_count + 1); from < end;
-         from += stretch) {
+#pragma omp parallel for schedule(dynamic) num_threads(job.window->threads)
+    for (uint64_t index = job.first / job.stretch; index <= (job.end - 1) / job.stretch; index++) {
         ng_error problem;
-        const ng_status found =
-            check_stretch(window, from, ng_min(from + stretch, end), all, &problem);
+        const ng_status found = check_stretch(&job, index, &problem);
         if (found == NG_OK) continue;
 #pragma omp critical(ng_heap_failure)
-        status = NG_FAIL(error, found, "%s", problem.message);
+        if (status == NG_OK || found != NG_STOPPED)
+            status = NG_FAIL(error, found, "%s", problem.message);
     }
     return status;
+}
+
+ng_status ng_heap_check_all(const ng_heap_window *window, uint64_t first, uint64_t end,
+                            ng_error *error) {
+    const uint64_t share = (end - first) / window->block_count + 1;
+    return run_check((check){.window = window,
+                             .first = first,
+                             .end = end,
+                             .stretch = ng_min(share, NG_HEAP_LARGEST_BLOCK)},
+                     error);
+}
+
+ng_status ng_heap_check_sample(const ng_heap_window *window, uint64_t first, uint64_t end,
+                               uint64_t last, ng_error *error) {
+    const check job = {.window = window,
+                       .first = first,
+                       .end = end,
+                       .stretch = STRETCH,
+                       .last = last,
+                       .is_sample = true};
+    return run_check(job, error);
 }

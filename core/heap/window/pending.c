@@ -1,50 +1,110 @@
+/* No loop here branches on an outcome, since those follow no pattern. Each is compiled for moves of
+ * one, two and three heaps. */
 #include "core/heap/window/pending.h"
 
-#include "numgames/heap.h"
+#include "base/compiler.h"
+#include "numgames/table.h"
 
-static uint32_t large_mex(const uint64_t *words, size_t count, const ng_heap_cell *window) {
-    uint64_t seen[(NG_HEAP_UNKNOWN + 1) / 64] = {UINT64_MAX};
-    for (size_t i = 1; i < count; i++)
-        ng_set_bit(seen,
-                   words[i] & NG_HEAP_MARK ? (uint16_t)words[i] : ng_heap_read(&window[words[i]]));
-    uint32_t value = 64;
-    while (value <= NG_LARGEST_NIM_VALUE && ng_bit(seen, value)) value++;
-    return value;
+#include <assert.h>
+#include <string.h>
+
+/* Returns whether the rest are in order. */
+NG_INLINE bool drop_needless(ng_heap_block *block, const uint8_t *wins, size_t size) {
+    uint32_t *kept = block->pending;
+    const uint32_t *const end = kept + block->words;
+    uint32_t last = 0;
+    bool is_in_order = true;
+    for (const uint32_t *move = kept; move < end; move += size) {
+        const uint32_t place = *move;
+        is_in_order &= place >= last;
+        last = place;
+        memmove(kept, move, size * sizeof *move);
+        kept += size * (wins[place] ^ 1U);
+    }
+    block->words = (size_t)(kept - block->pending);
+    return is_in_order;
 }
 
-uint32_t ng_heap_mex(const uint64_t *words, size_t count, const ng_heap_cell *window) {
-    uint64_t seen = words[0];
-    for (size_t i = 1; i < count; i++) {
-        const uint32_t value = words[i] & NG_HEAP_MARK ? 64 : ng_heap_read(&window[words[i]]);
-        seen |= (uint64_t)(value < 64) << value % 64;
+NG_INLINE void sort(ng_heap_block *block, const uint8_t *wins, ng_heap_sorter *sorter,
+                    size_t size) {
+    if (drop_needless(block, wins, size)) return;
+    uint32_t *const moves = block->pending;
+    uint32_t *const sorted = sorter->spare;
+    uint32_t *const starts = memset(sorter->starts, 0, (block->count + 1) * sizeof *starts);
+    const uint32_t *const end = moves + block->words;
+    for (const uint32_t *move = moves; move < end; move += size)
+        starts[*move + 1] += (uint32_t)size;
+    for (uint32_t i = 0, total = 0, count = block->count; i < count; i++)
+        starts[i] = total += starts[i];
+    for (const uint32_t *move = moves; move < end; move += size) {
+        const uint32_t start = starts[*move];
+        starts[*move] = start + (uint32_t)size;
+        memcpy(sorted + start, move, size * sizeof *move);
     }
-    return ~seen ? (uint32_t)__builtin_ctzll(~seen) : large_mex(words, count, window);
+    block->pending = sorted;
+    sorter->spare = moves;
 }
 
-static uint32_t has_winning_move(const uint64_t *words, size_t count, const ng_heap_cell *window) {
-    uint32_t wins = 0;
-    uint32_t all_cold = 1;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t ends_move = (words[i] & NG_HEAP_MARK) != 0;
-        all_cold &= !ng_heap_read(&window[(uint32_t)words[i]]);
-        wins |= all_cold & ends_move;
-        all_cold |= ends_move;
-    }
-    return wins;
+void ng_heap_sort_pending(ng_heap_block *block, const ng_heap_view *view, const uint8_t *wins,
+                          ng_heap_sorter *sorter) {
+    const uint32_t size = ng_heap_move_words(view);
+    block->offered = block->words;
+    if (size == 2) sort(block, wins, sorter, 2);
+    else if (size == 3) sort(block, wins, sorter, 3);
+    else if (size == 4) sort(block, wins, sorter, 4);
+    else sort(block, wins, sorter, size);
 }
 
-bool ng_heap_decide_pending(const ng_list *pending, ng_heap_cell *window, bool nim_values) {
-    bool changed = false;
-    for (size_t at = 0; at < pending->count;) {
-        ng_heap_cell *const cell = &window[pending->items[at] >> 32];
-        const uint32_t count = (uint32_t)pending->items[at++];
-        assert(nim_values ||
-               pending->items[at + count - 1] & NG_HEAP_MARK); /* its last move ends */
-        const uint32_t value = nim_values ? ng_heap_mex(pending->items + at, count, window)
-                                          : has_winning_move(pending->items + at, count, window);
-        changed |= value != ng_heap_read(cell);
-        ng_heap_write(cell, value);
-        at += count;
+NG_INLINE void settle_outcomes(const ng_heap_block *block, const ng_heap_view *view, size_t width) {
+    const uint8_t *const cells = view->ring;
+    uint8_t *const own = view->ring + ng_heap_cell(view, block->first);
+    const uint32_t *const end = block->pending + block->words;
+    for (const uint32_t *move = block->pending; move < end; move += 1 + width) {
+        uint8_t leaves_a_winner = 0;
+        for (size_t i = 1; i <= width; i++) leaves_a_winner |= cells[move[i]];
+        own[*move] |= leaves_a_winner ^ 1;
     }
-    return changed;
+}
+
+void ng_heap_settle_outcomes(const ng_heap_block *block, const ng_heap_view *view) {
+    if (view->width == 1) settle_outcomes(block, view, 1);
+    else if (view->width == 2) settle_outcomes(block, view, 2);
+    else if (view->width == 3) settle_outcomes(block, view, 3);
+    else settle_outcomes(block, view, view->width);
+}
+
+/* The heaps with no pending move have their values already. */
+NG_CLONED_FOR(NG_X86_V3)
+static bool settle_small_values(const ng_heap_block *block, const ng_heap_view *view) {
+    const uint16_t *const cells = view->known.nim_values + view->known.end;
+    uint16_t *const own = view->known.nim_values + block->first;
+    uint64_t *const seen = block->seen;
+    const uint32_t *const end = block->pending + block->words;
+    bool fits = true;
+    for (const uint32_t *move = block->pending; move < end; move += 2) {
+        assert(cells[move[1]] < 64);
+        const uint16_t value = ng_heap_mex_of_word(seen[*move] |= UINT64_C(1) << cells[move[1]]);
+        own[*move] = value;
+        fits &= value <= NG_HEAP_LARGEST_IN_A_WORD;
+    }
+    return fits;
+}
+
+uint32_t ng_heap_settle_nim_values(const ng_heap_block *block, const ng_heap_view *view) {
+    const uint32_t width = view->width;
+    if (width == 1) return settle_small_values(block, view) ? block->count : 0;
+    const uint16_t *const cells = view->known.nim_values + view->known.end;
+    const uint32_t *move = block->pending;
+    for (uint32_t place = 0; place < block->count; place++) {
+        uint64_t *const seen = block->seen + (size_t)place * width;
+        for (; move < block->pending + block->words && *move == place; move += 2)
+            ng_set_bit(seen, cells[move[1]]);
+        uint32_t word = 0;
+        while (word < width && seen[word] == UINT64_MAX) word++;
+        if (word == width) return place;
+        const uint32_t value = 64 * word + (uint32_t)__builtin_ctzll(~seen[word]);
+        if (value > NG_LARGEST_NIM_VALUE) return place;
+        view->known.nim_values[block->first + place] = (uint16_t)value;
+    }
+    return block->count;
 }

@@ -1,26 +1,47 @@
-/* A heap is *pending* if its value depends on heaps of the window that were not known when its rule
- * was asked. Its moves to those are kept, so that it can be decided again without the rule.
- *
- * A block's pending heaps are one list of words. Each has a header of its place in the window and
- * its count of further words. Those are places, where the last of each move is marked. For
- * nim-values they follow a mask of the known values below 64, and a marked word is a larger one. */
+/* A move is *pending* if it leaves a heap that was not known when the rule was asked. It is kept as
+ * the place of its own heap in the block, and then the cell of each heap that it leaves. */
 #ifndef NG_HEAP_PENDING_H
 #define NG_HEAP_PENDING_H
 
-#include "base/list.h"
 #include "core/heap/window/values.h"
 
-#define NG_HEAP_MARK (UINT64_C(1) << 63)
+#include <stddef.h>
 
-static inline uint64_t ng_heap_header(uint64_t place, uint64_t words) {
-    return place << 32 | words;
+enum {
+    NG_HEAP_LARGEST_BLOCK = 1 << 15, /* heaps; or for nim-values, words of `seen` */
+    NG_HEAP_MOST_PENDING = 1 << 18,  /* words */
+    NG_HEAP_LARGEST_IN_A_WORD = 62,  /* the last bit of one word stays clear, to end the search */
+};
+
+typedef struct {
+    _Alignas(64) uint64_t first;
+    uint32_t count; /* heaps */
+    uint32_t *pending;
+    size_t words, offered; /* of `pending`, now and before it was sorted */
+    uint64_t *seen; /* for each heap, a bit for each nim-value that its moves reach */
+} ng_heap_block;
+
+static inline uint32_t ng_heap_move_words(const ng_heap_view *view) {
+    return view->ring ? 1 + view->width : 2;
 }
 
-/* The least value that none of a heap's words gives. Unknown heaps are passed over. */
-uint32_t ng_heap_mex(const uint64_t *words, size_t count, const ng_heap_cell *window);
+static inline uint16_t ng_heap_mex_of_word(uint64_t seen) {
+    return (uint16_t)__builtin_ctzll(~seen | UINT64_C(1) << 63);
+}
 
-/* Decides each pending heap in order, from the window as it stands. An unknown heap counts as a
- * winner. Returns whether any value changed. */
-bool ng_heap_decide_pending(const ng_list *pending, ng_heap_cell *window, bool nim_values);
+/* What sorting needs. */
+typedef struct {
+    uint32_t *spare; /* as large as a block's list, with which it may change places */
+    uint32_t starts[NG_HEAP_LARGEST_BLOCK + 1];
+} ng_heap_sorter;
+
+/* Drops the moves of the heaps that win already, and puts the rest in the order of their heaps. */
+void ng_heap_sort_pending(ng_heap_block *block, const ng_heap_view *view, const uint8_t *wins,
+                          ng_heap_sorter *sorter);
+
+/* These follow a block's pending moves in order, once all earlier blocks are settled. The second
+ * gives how many heaps it settled, before one whose value is too large for the width or at all. */
+void ng_heap_settle_outcomes(const ng_heap_block *block, const ng_heap_view *view);
+uint32_t ng_heap_settle_nim_values(const ng_heap_block *block, const ng_heap_view *view);
 
 #endif

@@ -5,11 +5,6 @@
 
 #include "base/bits.h"
 
-#include <assert.h>
-#include <stdatomic.h>
-
-enum { NG_HEAP_UNKNOWN = UINT16_MAX };
-
 /* One of the two arrays is NULL. */
 typedef struct {
     uint64_t *wins; /* a bit for each heap */
@@ -21,15 +16,20 @@ static inline uint32_t ng_heap_value(const ng_heap_decided *decided, uint64_t n)
     return decided->wins ? ng_bit(decided->wins, n) : decided->nim_values[n];
 }
 
-/* A value in the window. One thread writes it while others may read it. */
-typedef _Atomic uint16_t ng_heap_cell;
+/* What all the blocks of one window go by. A heap from known.end on has its value in a *cell*.
+ * For outcomes, the cells are a ring of bytes, and one more that is always cold. For nim-values
+ * they are the table itself, from known.end on. */
+typedef struct {
+    ng_heap_decided known;
+    uint8_t *ring;
+    uint32_t ring_size; /* a power of 2 */
+    /* For outcomes, the cells of each pending move; for nim-values, the words of `seen` for each
+     * heap. It starts as small as it can be, and a window that needs more is asked about again. */
+    uint32_t width;
+} ng_heap_view;
 
-static inline uint32_t ng_heap_read(const ng_heap_cell *cell) {
-    return atomic_load_explicit(cell, memory_order_relaxed);
-}
-
-static inline void ng_heap_write(ng_heap_cell *cell, uint32_t value) {
-    atomic_store_explicit(cell, (uint16_t)value, memory_order_relaxed);
+static inline uint32_t ng_heap_cell(const ng_heap_view *view, uint64_t n) {
+    return (uint32_t)(view->ring ? n & (view->ring_size - 1) : n - view->known.end);
 }
 
 #endif

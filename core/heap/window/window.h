@@ -1,49 +1,42 @@
-/* Decides a *window* of neighbouring blocks. Threads first ask the rule about each block, which is
- * nearly all the work. That settles a heap unless it depends on another block of the window.
- *
- * The pending heaps are then decided in rounds, all blocks at once, until a round changes nothing.
- * A heap depends only on smaller ones, so the only fixed point is the true one. If the rounds would
- * cost more than it, one pass in order finishes the window. */
+/* Decides a *window* of neighbouring blocks. Asking the rule is nearly all the work, and needs no
+ * outcome that is not known already. So the threads ask about the next window, while one of them
+ * *settles* this one: it follows the pending moves in order, at a few loads each. */
 #ifndef NG_HEAP_WINDOW_H
 #define NG_HEAP_WINDOW_H
 
-#include "core/heap/window/factorize.h"
-#include "core/heap/window/moves.h"
+#include "core/heap/window/worker.h"
 
-enum { NG_HEAP_LARGEST_BLOCK = 1 << 15 };
-
+/* A window's blocks. */
 typedef struct {
-    ng_heap_moves moves;
-    ng_heap heaps[NG_HEAP_BATCH];
-    uint64_t entries[NG_HEAP_LARGEST_BLOCK + 1];
-    ng_list listed; /* one heap's moves */
-} ng_heap_worker;
-
-typedef struct {
-    _Alignas(64) ng_list pending;
-} ng_heap_block;
+    ng_heap_view view;
+    ng_heap_block *blocks;
+    uint32_t count;
+} ng_heap_stage;
 
 typedef struct {
     const ng_heap_game *game;
     ng_heap_decided decided;
     ng_primes primes;
+    ng_heap_program *program;
     uint32_t threads, block_count;
-    uint32_t block_size;       /* a multiple of 64, which follows the rule's cost */
-    uint32_t windows_in_order; /* before rounds are tried again */
     ng_heap_worker *workers;
-    ng_heap_block *blocks;
-    ng_heap_cell *cells;
+
+    ng_heap_view view;   /* for the next window */
+    uint32_t block_size; /* a power of 2, which follows the rule's cost */
+    bool goes_alone;     /* the next heap has too many pending moves, so it waits for all before */
+    ng_heap_stage asked, next;
+
+    uint64_t faulty_heap; /* the first that can have no value, if one has been met; else 0 */
+    ng_status fault_status;
+    ng_error fault;
 } ng_heap_window;
 
 /* The most that it needs beside the table. */
-uint64_t ng_heap_window_bytes(uint64_t limit, uint32_t threads);
+uint64_t ng_heap_window_bytes(const ng_heap_game *game, uint64_t limit, uint32_t threads);
 
 /* `window` starts as all zero. Free it even if this fails. */
 bool ng_heap_window_init(ng_heap_window *window, const ng_heap_game *game, uint64_t limit,
-                         uint32_t threads);
+                         const ng_runner *runner);
 void ng_heap_window_free(ng_heap_window *window);
-
-/* Decides some more heaps, up to `last` at most. */
-ng_status ng_heap_decide_window(ng_heap_window *window, uint64_t last, ng_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-/* Games on one heap whose moves depend on the heap's factors. A heap is cold if the player to move
+/* Games on one heap, whose moves a formula or a function gives. A heap is cold if the player to move
  * loses. Whoever cannot move loses, or in misère play wins; heap 0 has no moves. table.h has the
  * questions, and the rules for them. A heap game's table forgets nothing.
  *
@@ -8,6 +8,7 @@
 #ifndef NUMGAMES_HEAP_H
 #define NUMGAMES_HEAP_H
 
+#include "numgames/formula.h"
 #include "numgames/table.h"
 
 NG_BEGIN_API
@@ -43,15 +44,20 @@ const uint64_t *ng_heap_divisors(ng_heap_moves *moves, size_t *count);
 /* For a rule that cannot answer. The call fails with NG_BAD_INPUT, and keeps nothing wrong. */
 void ng_heap_fail(ng_heap_moves *moves, const char *reason);
 
+/* Give a name and a function, or else just a formula. */
 typedef struct {
     const char *name; /* in printable ASCII; a checkpoint knows it by this and its moves */
     ng_heap_rule_function *offer_moves;
     void *context;
     bool has_choices;        /* then it has no nim-values, and no misère play */
     const char *description; /* may be NULL */
+    /* As the command takes it: such as "n - 1, n // 2", or the name of a built-in rule. A
+     * checkpoint knows it by its text. docs/formulas.md has the grammar. */
+    const char *formula;
+    bool needs_no_factors; /* the function then gets heaps with no primes, and no divisors */
 } ng_heap_rule;
 
-/* The built-in rules; NULL past the last. */
+/* The built-in rules, which are formulas; NULL past the last. */
 const ng_heap_rule *ng_heap_built_in(size_t index);
 
 typedef struct {

@@ -3,14 +3,24 @@
 #include "drivers/cli/games/games.h"
 #include "drivers/cli/input/sequence.h"
 
+#include <ctype.h>
+
 enum { MOST_RULES = 32 };
 
-static ng_status find_rule(const char *name, const ng_heap_rule **rule, ng_error *error) {
+/* Such as prime-factor, which is a slip and no formula. */
+static bool is_meant_as_a_name(const char *text) {
+    const size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_ ");
+    return !text[length] && isalpha((unsigned char)text[0]) && isalpha((unsigned char)text[1]);
+}
+
+static ng_status find_rule(const char *text, ng_heap_rule *rule, ng_error *error) {
+    *rule = (ng_heap_rule){.name = text, .formula = text};
+    if (!is_meant_as_a_name(text)) return NG_OK;
     const char *names[MOST_RULES] = {0};
     for (size_t i = 0; ng_heap_built_in(i); i++) names[i] = ng_heap_built_in(i)->name;
     size_t choice = 0;
-    NG_TRY(choose_name("the rule", name, names, MOST_RULES, &choice, error));
-    *rule = ng_heap_built_in(choice);
+    NG_TRY(choose_name("a rule that is no formula", text, names, MOST_RULES, &choice, error));
+    *rule = *ng_heap_built_in(choice);
     return NG_OK;
 }
 
@@ -46,8 +56,9 @@ static ng_status read_start(const request *asked, ng_heap_game *game, bool **sta
     return name_option(OPTION_START, status, error);
 }
 
-ng_status read_rule(const request *asked, ng_heap_game *game, bool **start, ng_error *error) {
-    NG_TRY(find_rule(asked->arguments[0], &game->rule, error));
+ng_status read_rule(const request *asked, ng_heap_game *game, ng_heap_rule *rule, bool **start, ng_error *error) {
+    game->rule = rule;
+    NG_TRY(find_rule(asked->arguments[0], rule, error));
     if (asked->values[OPTION_START]) return read_start(asked, game, start, error);
     if (!asked->values[OPTION_COLUMN]) return NG_OK;
     return NG_FAIL(error, NG_BAD_INPUT, "--column is for the file of --start");
@@ -58,10 +69,10 @@ ng_status run_heap_rules(request *asked, ng_error *error) {
     const ng_heap_rule *rule = NULL;
     for (size_t i = 0; (rule = ng_heap_built_in(i)); i++)
         if (asked->rows.format == FORMAT_TEXT)
-            output_print(&asked->rows.out, "%-18s %s\n", rule->name, rule->description);
+            output_print(&asked->rows.out, "%-18s %s\n%18s %s\n", rule->name, rule->description, "", rule->formula);
         else
             write_row(&asked->rows,
-                      json_pack("{sssbss}", "name", rule->name, "has_nim_values",
-                                !rule->has_choices, "description", rule->description));
+                      json_pack("{sssbssss}", "name", rule->name, "has_nim_values",
+                                !rule->has_choices, "description", rule->description, "formula", rule->formula));
     return NG_OK;
 }

@@ -46,10 +46,11 @@ static ng_status open_and_ask(request *asked, open_game *game, ng_heap_game heap
 ng_status ask_table(request *asked, table_question question, ng_error *error) {
     open_game game = {0};
     ng_heap_game heap = {.misere = asked->values[OPTION_MISERE], .nim_values = question.nim_values};
+    ng_heap_rule rule;
     bool *start = NULL;
     ng_status status = NG_OK;
     if (asked->family == FAMILY_SUB) status = read_set(asked, &game.set, error);
-    if (asked->family == FAMILY_HEAP) status = read_rule(asked, &heap, &start, error);
+    if (asked->family == FAMILY_HEAP) status = read_rule(asked, &heap, &rule, &start, error);
     game.rule = heap.rule;
     if (status == NG_OK) status = open_and_ask(asked, &game, heap, question, error);
     ng_sub_set_free(game.set.set);

@@ -1,0 +1,176 @@
+#include "core/heap/window/step.h"
+
+#include "base/compiler.h"
+
+#include <inttypes.h>
+#include <omp.h>
+
+static const double longest_step = 0.1; /* seconds */
+
+/* The first block that was not asked about to its end, and why. */
+typedef struct {
+    uint32_t block;
+    ng_status status;
+    uint64_t heap;
+    bool is_overfull;
+    uint32_t needed_width;
+    ng_error error;
+} setback;
+
+/* Heap 0 and those of the start have their values laid down, and not found by the rule. */
+static void write_start(ng_heap_window *window, uint64_t last) {
+    const ng_heap_game *const game = window->game;
+    ng_heap_decided *const decided = &window->decided;
+    for (; decided->end <= ng_min(game->start_count, last); decided->end++) {
+        const uint64_t n = decided->end;
+        if (!decided->wins) decided->nim_values[n] = 0;
+        else if (n ? game->start[n - 1] : game->misere) ng_set_bit(decided->wins, n);
+        else ng_clear_bit(decided->wins, n);
+    }
+}
+
+static uint64_t end_of(const ng_heap_stage *stage) {
+    const ng_heap_block *const block = &stage->blocks[stage->count - 1];
+    return block->first + block->count;
+}
+
+/* A block lies between two multiples of the size, so it never wraps round the ring. */
+static void plan_next(ng_heap_window *window, uint64_t last) {
+    ng_heap_stage *const next = &window->next;
+    const bool is_behind = window->asked.count;
+    next->view = window->view;
+    next->view.known = window->decided;
+    if (next->view.ring && is_behind) next->view.known.end -= window->decided.end % 64;
+    if (!next->view.ring)
+        window->block_size =
+            (uint32_t)ng_min(window->block_size, NG_HEAP_LARGEST_BLOCK / next->view.width);
+    const uint64_t size = window->block_size;
+    const uint32_t most = window->goes_alone ? !is_behind : window->block_count;
+    uint64_t first = is_behind ? end_of(&window->asked) : window->decided.end;
+    for (next->count = 0; next->count < most && first <= last; first = end_of(next)) {
+        ng_heap_block *const block = &next->blocks[next->count++];
+        block->first = first;
+        block->count = (uint32_t)ng_min(size - first % size, last + 1 - first);
+    }
+}
+
+/* The word in which the decided heaps end may have come from a checkpoint or the start. */
+static void unpack_last_word(const ng_heap_window *window) {
+    for (uint64_t n = window->decided.end / 64 * 64; n < window->decided.end; n++)
+        window->view.ring[ng_heap_cell(&window->view, n)] = ng_bit(window->decided.wins, n);
+}
+
+/* The cells from `end` on may be another thread's to write. */
+static void pack_outcomes(const ng_heap_view *view, uint64_t first, uint64_t end) {
+    const uint64_t gathers_low_bits = UINT64_C(0x0102040810204080);
+    uint8_t *const bytes = (uint8_t *)view->known.wins;
+    const uint8_t *const cells = view->ring + ng_heap_cell(view, first / 8 * 8);
+    size_t done = 0;
+    for (; done < end / 8 - first / 8; done++) {
+        uint64_t eight = 0;
+        memcpy(&eight, cells + 8 * done, sizeof eight);
+        bytes[first / 8 + done] = (uint8_t)(eight * gathers_low_bits >> 56);
+    }
+    if (end % 8 == 0) return;
+    uint64_t rest = 0;
+    memcpy(&rest, cells + 8 * done, end % 8);
+    bytes[end / 8] = (uint8_t)(rest * gathers_low_bits >> 56);
+}
+
+/* Gives the first heap that it did not settle. */
+static uint64_t settle(const ng_heap_stage *stage) {
+    for (const ng_heap_block *block = stage->blocks; block < stage->blocks + stage->count;
+         block++) {
+        if (stage->view.ring) {
+            ng_heap_settle_outcomes(block, &stage->view);
+            pack_outcomes(&stage->view, block->first, block->first + block->count);
+            continue;
+        }
+        const uint32_t settled = ng_heap_settle_nim_values(block, &stage->view);
+        if (settled < block->count) return block->first + settled;
+    }
+    return end_of(stage);
+}
+
+static void ask(const ng_heap_window *window, uint32_t i, setback *first) {
+    ng_heap_worker *const worker = &window->workers[omp_get_thread_num()];
+    const ng_heap_moves *const moves = &worker->moves;
+    if (ng_heap_ask_block(worker, &window->next.view, &window->next.blocks[i]) == NG_OK) return;
+#pragma omp critical(ng_heap_failure)
+    if (i < first->block)
+        *first = (setback){.block = i,
+                           .status = moves->status,
+                           .heap = moves->failed_heap,
+                           .is_overfull = moves->is_overfull,
+                           .needed_width = moves->needed_width,
+                           .error = moves->error};
+}
+
+/* A formula's fault waits until a question needs that heap, so that it does not depend on how far
+ * ahead the threads have gone. */
+static ng_status recover(ng_heap_window *window, const setback *met, ng_error *error) {
+    window->next.count = met->block;
+    if (met->status == NG_BAD_INPUT && window->program) {
+        window->faulty_heap = met->heap;
+        window->fault_status = met->status;
+        window->fault = met->error;
+    } else if (met->status != NG_STOPPED) {
+        return NG_FAIL(error, met->status, "%s", met->error.message);
+    } else if (met->is_overfull) {
+        window->goes_alone = window->block_size == 1;
+        window->block_size = (window->block_size + 1) / 2;
+    } else {
+        window->view.width = (uint32_t)ng_max(window->view.width, met->needed_width);
+    }
+    return NG_OK;
+}
+
+/* The next heap's nim-value does not fit, so what was asked after it is dropped. */
+static void widen(ng_heap_window *window) {
+    const uint32_t width = window->asked.view.width;
+    window->asked.count = 0;
+    if (64 * width <= NG_LARGEST_NIM_VALUE) {
+        window->view.width = (uint32_t)ng_max(window->view.width, 2 * (uint64_t)width);
+        return;
+    }
+    window->faulty_heap = window->decided.end;
+    window->fault_status = NG_FAIL(&window->fault, NG_TOO_LARGE, "the nim-value of heap %" PRIu64 " is above %d",
+                window->decided.end, NG_LARGEST_NIM_VALUE);
+}
+
+static void fit_block_size(ng_heap_window *window, double seconds) {
+    size_t fullest = 0;
+    for (uint32_t i = 0; i < window->next.count; i++)
+        fullest = ng_max(fullest, window->next.blocks[i].offered);
+    if (seconds > longest_step) window->block_size = (window->block_size + 1) / 2;
+    else if (3 * seconds < longest_step && 9 * fullest < 4 * (size_t)NG_HEAP_MOST_PENDING)
+        window->block_size =
+            (uint32_t)ng_min(2 * (uint64_t)window->block_size, NG_HEAP_LARGEST_BLOCK);
+}
+
+ng_status ng_heap_step(ng_heap_window *window, uint64_t last, ng_error *error) {
+    const double started = ng_seconds();
+    if (window->faulty_heap && window->faulty_heap == window->decided.end)
+        return NG_FAIL(error, window->fault_status, "%s", window->fault.message);
+    write_start(window, last);
+    if (window->view.ring && !window->asked.count) unpack_last_word(window);
+    plan_next(window, window->faulty_heap ? window->faulty_heap - 1 : last);
+    setback met = {.block = window->next.count};
+    uint64_t settled = window->decided.end;
+#pragma omp parallel for schedule(dynamic) num_threads(window->threads)
+    for (uint32_t i = 0; i <= window->next.count; i++)
+        if (i) ask(window, i - 1, &met);
+        else if (window->asked.count) settled = settle(&window->asked);
+    window->decided.end = settled;
+    if (window->asked.count && settled < end_of(&window->asked)) {
+        widen(window);
+        return NG_OK;
+    }
+    if (met.status != NG_OK) NG_TRY(recover(window, &met, error));
+    else if (window->goes_alone) window->goes_alone = !window->next.count;
+    else fit_block_size(window, ng_seconds() - started);
+    const ng_heap_stage finished = window->asked;
+    window->asked = window->next;
+    window->next = finished;
+    return NG_OK;
+}
