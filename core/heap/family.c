@@ -98,7 +98,7 @@ ng_status ng_heap_estimate(const ng_heap_game *game, uint64_t limit, const ng_ru
                                 .least_exponent = 1.03,
                                 .most_exponent = 1.1};
     const ng_status status = ng_estimate_by_samples(estimate, &job, &runner, NULL, error);
-    estimate->memory_bytes += ng_heap_peak_bytes(game, limit, runner.run.threads);
+    estimate->memory_bytes += ng_heap_peak_bytes(&copy->game, limit, runner.run.threads);
     free(copy);
     return status;
 }

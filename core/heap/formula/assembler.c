@@ -126,6 +126,10 @@ void ng_heap_emit_offer(ng_heap_assembler *code, const column *left) {
     add(code, offer, (ng_heap_bounds){0});
 }
 
+column ng_heap_more_items(ng_heap_assembler *code, ng_heap_bounds items) {
+    return add(code, (ng_heap_instruction){.code = NG_HEAP_ITEMS}, items);
+}
+
 column ng_heap_open_loop(ng_heap_assembler *code, ng_heap_instruction loop, ng_heap_bounds items) {
     const bool is_outermost = loop.code < NG_HEAP_FILTER;
     for (size_t i = 0; i < 2; i++) loop.operands[i] = bring_in(code, loop.operands[i]);
@@ -135,7 +139,7 @@ column ng_heap_open_loop(ng_heap_assembler *code, ng_heap_instruction loop, ng_h
     code->facts[opened].outer = code->loop;
     code->facts[opened].loop = code->loop = opened;
     if (is_outermost) code->heap = opened;
-    return add(code, (ng_heap_instruction){.code = NG_HEAP_ITEMS}, items);
+    return ng_heap_more_items(code, items);
 }
 
 void ng_heap_close_loop(ng_heap_assembler *code) {

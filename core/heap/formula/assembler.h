@@ -54,6 +54,9 @@ void ng_heap_emit_offer(ng_heap_assembler *code, const ng_heap_column *left);
 /* Gives its items, which have these bounds. An outermost loop has no operands. */
 ng_heap_column ng_heap_open_loop(ng_heap_assembler *code, ng_heap_instruction loop,
                                  ng_heap_bounds items);
+/* For an outermost loop that has just been opened, and has two columns of items. */
+ng_heap_column ng_heap_more_items(ng_heap_assembler *code, ng_heap_bounds items);
+
 void ng_heap_close_loop(ng_heap_assembler *code);
 
 #endif

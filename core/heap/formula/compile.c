@@ -183,6 +183,19 @@ static column open_small_divisors(compiler *in, column x, column least, int64_t 
     return open_divisors(in, in->code.loop ? search : sieve, lowest, ceil(sqrt(fmax(most, 1))));
 }
 
+static void compile_sieved_triples(compiler *in, const ng_step *loop) {
+    const double most = in->code.heap_bounds.most;
+    const column product = open_divisors(in, (ng_heap_instruction){.code = NG_HEAP_SIEVE_TRIPLES}, 4,
+                                         ceil(cbrt(most * most)));
+    const column a = ng_heap_more_items(&in->code, ng_heap_between(2, ceil(cbrt(most)), -1));
+    in->variables[loop->slot] = a;
+    in->variables[loop->slot + 1] = cofactor(in, product, a);
+    note_divisor(in, a, in->code.heap);
+    note_divisor(in, in->variables[loop->slot + 1], in->code.heap);
+    compile_body(in, loop, cofactor(in, in->code.heap, product));
+    ng_heap_close_loop(&in->code);
+}
+
 static void compile_factorizations(compiler *in, const ng_step *loop, column x) {
     column factor = ng_heap_constant(&in->code, 2);
     for (uint16_t i = 0; i + 1 < loop->size; i++) {
@@ -230,7 +243,9 @@ static void compile_loop(compiler *in, const ng_step *loop) {
         return;
     }
     const column x = in->code.loop ? compile_whole(in, list, 0) : NG_HEAP_ZERO;
-    if (list->operation == NG_OP_FACTORIZATIONS) {
+    if (loop->size == 3 && !in->code.loop) {
+        compile_sieved_triples(in, loop);
+    } else if (list->operation == NG_OP_FACTORIZATIONS) {
         compile_factorizations(in, loop, x);
     } else if (list->operation == NG_OP_DIVISORS) {
         compile_divisors(in, loop, x);
@@ -240,9 +255,12 @@ static void compile_loop(compiler *in, const ng_step *loop) {
     }
 }
 
-/* Whether it loops over the heap's own divisors, primes or pairs of factors. */
-static bool is_sieved(const ng_formula *formula, const ng_step *step) {
-    if (step->operation != NG_OP_FOR || step->size > 2) return false;
+/* Whether it loops over the heap's own divisors, primes or factors. The sieve for three tries about
+ * n^(2/3) products for each block, which for large heaps costs more than searching their divisors. */
+static bool is_sieved(const compiler *in, const ng_step *step) {
+    const ng_formula *const formula = in->formula;
+    const size_t most_factors = in->code.heap_bounds.most < 0x1p34 ? 3 : 2;
+    if (step->operation != NG_OP_FOR || step->size > most_factors) return false;
     const ng_step *const list = ng_operand(formula, step, 0);
     const ng_step *const x = ng_operand(formula, list, 0);
     return ng_needs_factors(list->operation) && x->operation == NG_OP_VARIABLE && !x->slot;
@@ -259,7 +277,7 @@ static void compile_moves(compiler *in, const ng_step *step) {
     if (step->operation == NG_OP_BOTH) {
         compile_moves(in, ng_operand(in->formula, step, 0));
         compile_moves(in, ng_operand(in->formula, step, 1));
-    } else if (!in->code.loop && !is_sieved(in->formula, step)) {
+    } else if (!in->code.loop && !is_sieved(in, step)) {
         compile_inside(in, step, (ng_heap_instruction){.code = NG_HEAP_EACH_HEAP});
     } else if (step->operation == NG_OP_FOR) {
         compile_loop(in, step);

@@ -27,7 +27,7 @@ static void make(ng_heap_divisor_lists *lists) {
     memset(lists->skips, 0, lists->count);
     lists->skips[lists->count] = 1;
     memset(lists->starts, 0, (lists->count + 1) * sizeof *lists->starts);
-    ng_heap_sieve_divisors(&sieve, 1);
+    ng_heap_sieve_divisors(&sieve, 1, 1);
     uint32_t total = 0;
     for (uint32_t i = 1; i <= lists->count; i++) {
         const uint32_t length = lists->starts[i] + 1;
@@ -37,7 +37,7 @@ static void make(ng_heap_divisor_lists *lists) {
     uint32_t *const divisors = (void *)ng_bytes_reserve(&lists->divisors, total * sizeof *divisors);
     if (!divisors) return;
     sieve.take_rows = place_rows;
-    ng_heap_sieve_divisors(&sieve, 1);
+    ng_heap_sieve_divisors(&sieve, 1, 1);
     for (uint32_t i = 1; i <= lists->count; i++) divisors[lists->starts[i]++] = UINT32_MAX;
     lists->are_made = true;
 }

@@ -199,6 +199,13 @@ static void take_sieved_rows(void *context, size_t rows) {
     run_body(machine, machine->outermost, rows);
 }
 
+static void sieve_triples(const ng_heap_sieve *sieve, int64_t *smallest) {
+    for (uint32_t a = 2; (uint64_t)a * a * a < sieve->first + sieve->count; a++) {
+        for (size_t i = 0; i < NG_HEAP_ROWS; i++) smallest[i] = a;
+        ng_heap_sieve_divisors(sieve, a, a);
+    }
+}
+
 static void run_outermost_loop(ng_heap_machine *machine, size_t at) {
     const ng_heap_instruction *const instruction = &machine->program->instructions[at];
     const ng_heap_sieve sieve = {.first = machine->lists.first,
@@ -212,7 +219,9 @@ static void run_outermost_loop(ng_heap_machine *machine, size_t at) {
     if (instruction->code == NG_HEAP_SIEVE_PRIMES)
         ng_heap_sieve_primes(&sieve, machine->primes, machine->products);
     if (instruction->code == NG_HEAP_SIEVE_DIVISORS)
-        ng_heap_sieve_divisors(&sieve, (uint32_t)instruction->constant);
+        ng_heap_sieve_divisors(&sieve, 1, (uint32_t)instruction->constant);
+    if (instruction->code == NG_HEAP_SIEVE_TRIPLES)
+        sieve_triples(&sieve, machine->columns[at + 2].rows);
     for (size_t done = 0; instruction->code == NG_HEAP_EACH_HEAP && done < sieve.count;
          done += NG_HEAP_ROWS) {
         const size_t rows = ng_min(sieve.count - done, NG_HEAP_ROWS);

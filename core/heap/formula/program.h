@@ -24,6 +24,7 @@ typedef enum {
     NG_HEAP_EACH_HEAP,
     NG_HEAP_SIEVE_PRIMES,
     NG_HEAP_SIEVE_DIVISORS, /* from `constant` to the heap's square root */
+    NG_HEAP_SIEVE_TRIPLES,  /* a * b for each factorization a * b * c, and a in one more column */
     /* Inner loops. */
     NG_HEAP_FILTER,
     NG_HEAP_RANGE,

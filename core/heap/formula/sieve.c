@@ -15,15 +15,17 @@ typedef struct {
     uint32_t places[AT_ONCE]; /* of their first multiples in the block, or past it */
 } divisors;
 
-/* Doubles make this vectorise, and are exact for heaps. */
+/* A divisor d begins at least with d times d/`smallest`, or anywhere if that is infinite. Doubles make
+ * this vectorise, and are exact for heaps. */
 NG_CLONED_FOR(NG_X86_V4, NG_X86_V3)
-static void find_places(divisors *batch, uint64_t first, bool begins_at_square) {
+static void find_places(divisors *batch, uint64_t first, double smallest) {
     const double start = (double)first;
-    const double square_counts = begins_at_square;
+    const double reciprocal = 1 / smallest;
     for (size_t i = 0; i < batch->count; i++) {
         const double d = (int32_t)batch->values[i];
-        const double fewest = ceil(start / d);
-        const double times = fewest > d * square_counts ? fewest : d;
+        const double in_block = start / d;
+        const double in_order = d * reciprocal - 0.5;
+        const double times = ceil(in_block > in_order ? in_block : in_order);
         batch->places[i] = (uint32_t)(int32_t)(times * d - start);
     }
 }
@@ -61,18 +63,14 @@ static size_t add_multiples(const ng_heap_sieve *given, const divisors *batch, s
     return rows;
 }
 
-static uint64_t root_of_last(const ng_heap_sieve *sieve) {
-    return ng_isqrt(sieve->first + sieve->count - 1);
-}
-
-void ng_heap_sieve_divisors(const ng_heap_sieve *sieve, uint32_t least) {
-    const uint64_t most = root_of_last(sieve);
+void ng_heap_sieve_divisors(const ng_heap_sieve *sieve, uint32_t a, uint32_t least) {
+    const uint64_t most = ng_isqrt((sieve->first + sieve->count - 1) / a);
     size_t rows = 0;
-    for (uint32_t d = least; d <= most; d += AT_ONCE) {
+    for (uint32_t b = least; b <= most; b += AT_ONCE) {
         divisors batch;
-        batch.count = ng_min(most + 1 - d, AT_ONCE);
-        for (uint32_t i = 0; i < AT_ONCE; i++) batch.values[i] = d + i;
-        find_places(&batch, sieve->first, true);
+        batch.count = ng_min(most + 1 - b, AT_ONCE);
+        for (uint32_t i = 0; i < AT_ONCE; i++) batch.values[i] = a * (b + i);
+        find_places(&batch, sieve->first, a);
         rows = add_multiples(sieve, &batch, rows);
     }
     if (rows) sieve->take_rows(sieve->context, rows);
@@ -81,13 +79,13 @@ void ng_heap_sieve_divisors(const ng_heap_sieve *sieve, uint32_t least) {
 /* Gives false once the primes from index `from` on are past the block's root. */
 static bool next_primes(const ng_heap_sieve *sieve, const ng_primes *primes, size_t from,
                         divisors *batch) {
-    const uint64_t most = root_of_last(sieve);
+    const uint64_t most = ng_isqrt(sieve->first + sieve->count - 1);
     size_t count = 0;
     for (; count < AT_ONCE && from + count < primes->count && primes->values[from + count] <= most;
          count++)
         batch->values[count] = primes->values[from + count];
     batch->count = count;
-    find_places(batch, sieve->first, false);
+    find_places(batch, sieve->first, INFINITY);
     return count;
 }
 

@@ -15,8 +15,9 @@ typedef struct {
     void *context;
 } ng_heap_sieve;
 
-/* Those from `least` to each heap's square root, in rising order. */
-void ng_heap_sieve_divisors(const ng_heap_sieve *sieve, uint32_t least);
+/* The divisors a * b, in rising order, for each b from `least` to the square root of the heap over
+ * a. Those must be below 2^31. */
+void ng_heap_sieve_divisors(const ng_heap_sieve *sieve, uint32_t a, uint32_t least);
 
 /* `primes` reach the last heap's square root, and `products` has room for each heap. */
 void ng_heap_sieve_primes(const ng_heap_sieve *sieve, const ng_primes *primes, double *products);

@@ -70,8 +70,8 @@ NG_INLINE void judge_outcome(ng_heap_moves *moves, uint32_t place, const uint64_
     if (unknown <= moves->view.width) {
         keep_pending(moves, place, left, count);
     } else {
-        moves->needed_width = (uint32_t)ng_min(unknown, NG_HEAP_MOST_PENDING);
-        moves->is_overfull = unknown >= NG_HEAP_MOST_PENDING;
+        moves->needed_width = (uint32_t)unknown;
+        moves->is_overfull = unknown >= moves->view.most_pending;
         moves->status = NG_STOPPED;
     }
 }

@@ -54,7 +54,7 @@ static inline bool ng_heap_may_go_on(ng_heap_moves *moves, uint64_t work) {
 
 /* Whether the block's list has room for so many more pending moves. If not, it is given up. */
 static inline bool ng_heap_has_room(ng_heap_moves *moves, size_t count) {
-    if (moves->block->words + count * ng_heap_move_words(&moves->view) <= NG_HEAP_MOST_PENDING)
+    if (moves->block->words + count * ng_heap_move_words(&moves->view) <= moves->view.most_pending)
         return true;
     moves->is_overfull = true;
     moves->status = NG_STOPPED;

@@ -8,34 +8,35 @@
 #include <assert.h>
 #include <string.h>
 
-/* Returns whether the rest are in order. */
-NG_INLINE bool drop_needless(ng_heap_block *block, const uint8_t *wins, size_t size) {
+static bool is_in_order(const ng_heap_block *block, size_t size) {
+    for (size_t at = size; at < block->words; at += size)
+        if (block->pending[at] < block->pending[at - size]) return false;
+    return true;
+}
+
+NG_INLINE void drop_needless(ng_heap_block *block, const uint8_t *wins, size_t size) {
     uint32_t *kept = block->pending;
     const uint32_t *const end = kept + block->words;
-    uint32_t last = 0;
-    bool is_in_order = true;
     for (const uint32_t *move = kept; move < end; move += size) {
-        const uint32_t place = *move;
-        is_in_order &= place >= last;
-        last = place;
-        memmove(kept, move, size * sizeof *move);
-        kept += size * (wins[place] ^ 1U);
+        const size_t is_needed = wins[*move] ^ 1U;
+        for (size_t i = 0; i < size; i++) kept[i] = move[i];
+        kept += size * is_needed;
     }
     block->words = (size_t)(kept - block->pending);
-    return is_in_order;
 }
 
 NG_INLINE void sort(ng_heap_block *block, const uint8_t *wins, ng_heap_sorter *sorter,
                     size_t size) {
-    if (drop_needless(block, wins, size)) return;
+    if (memchr(wins, 1, block->count)) drop_needless(block, wins, size);
+    if (is_in_order(block, size)) return;
     uint32_t *const moves = block->pending;
     uint32_t *const sorted = sorter->spare;
     uint32_t *const starts = memset(sorter->starts, 0, (block->count + 1) * sizeof *starts);
     const uint32_t *const end = moves + block->words;
     for (const uint32_t *move = moves; move < end; move += size)
-        starts[*move + 1] += (uint32_t)size;
-    for (uint32_t i = 0, total = 0, count = block->count; i < count; i++)
-        starts[i] = total += starts[i];
+        starts[(size_t)*move + 1] += (uint32_t)size;
+    for (size_t i = 0, total = 0, count = block->count; i < count; i++)
+        starts[i] = (uint32_t)(total += starts[i]);
     for (const uint32_t *move = moves; move < end; move += size) {
         const uint32_t start = starts[*move];
         starts[*move] = start + (uint32_t)size;

@@ -9,7 +9,6 @@
 
 enum {
     NG_HEAP_LARGEST_BLOCK = 1 << 15, /* heaps; or for nim-values, words of `seen` */
-    NG_HEAP_MOST_PENDING = 1 << 18,  /* words */
     NG_HEAP_LARGEST_IN_A_WORD = 62,  /* the last bit of one word stays clear, to end the search */
 };
 

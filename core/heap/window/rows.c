@@ -1,13 +1,9 @@
-/* Every row is written as a pending move, and the list grows only if it is one. So no loop here
- * branches on an outcome. */
+/* Neighbouring rows mostly come from one term of the formula, or one divisor, so whether a heap is
+ * known is easy to predict. Its value is not, and no loop here branches on that. As unsigned, a heap
+ * below 0 is never known. */
 #include "core/heap/window/rows.h"
 
 #include "base/compiler.h"
-
-/* As unsigned, a heap below 0 is never known. One that is not known reads heap 0 instead. */
-NG_INLINE uint64_t if_known(uint64_t left, uint64_t known_end) {
-    return left & -(uint64_t)(left < known_end);
-}
 
 NG_INLINE void judge_outcomes(ng_heap_moves *moves, const int64_t *heaps,
                               const int64_t *const *columns, size_t rows, size_t width) {
@@ -15,23 +11,28 @@ NG_INLINE void judge_outcomes(ng_heap_moves *moves, const int64_t *heaps,
     const uint64_t first = moves->block->first;
     const int64_t *left[NG_WIDEST_TUPLE];
     memcpy(left, columns, width * sizeof *left);
-    uint8_t *const wins = moves->wins;
     uint32_t *move = moves->block->pending + moves->block->words;
     for (size_t i = 0; i < rows; i++) {
-        const uint32_t place = (uint32_t)((uint64_t)heaps[i] - first);
+        const uint64_t place = (uint64_t)heaps[i] - first;
         uint64_t fails = 0;
-        uint64_t is_known = 1;
+        bool is_pending = false;
         for (size_t j = 0; j < width; j++) {
             const uint64_t heap = (uint64_t)left[j][i];
-            const uint64_t knows = heap < view.known.end;
-            fails |= heap >> 63 | (knows & ng_bit(view.known.wins, if_known(heap, view.known.end)));
-            is_known &= knows;
-            const uint32_t cell = (uint32_t)heap & (view.ring_size - 1);
-            move[1 + j] = width == 1 ? cell : cell ^ ((cell ^ view.ring_size) & (uint32_t)-knows);
+            if (heap < view.known.end) {
+                fails |= ng_bit(view.known.wins, heap);
+                if (width > 1) move[1 + j] = view.ring_size;
+            } else {
+                fails |= heap >> 63;
+                is_pending = true;
+                move[1 + j] = (uint32_t)heap & (view.ring_size - 1);
+            }
         }
-        *move = place;
-        move += (1 + width) * ((fails | is_known) ^ 1);
-        wins[place] |= (uint8_t)(is_known & ~fails);
+        if (is_pending) {
+            *move = (uint32_t)place;
+            move += (1 + width) & (fails - 1);
+        } else {
+            moves->wins[place] |= (uint8_t)(fails ^ 1);
+        }
     }
     moves->block->words = (size_t)(move - moves->block->pending);
 }
@@ -45,12 +46,13 @@ NG_INLINE void judge_nim_values(ng_heap_moves *moves, const int64_t *heaps, cons
     for (size_t i = 0; i < rows; i++) {
         const uint64_t place = (uint64_t)heaps[i] - first;
         const uint64_t heap = (uint64_t)left[i];
-        const uint64_t value = known.nim_values[if_known(heap, known.end)];
-        const uint64_t matters = (heap < known.end) & (value < 64 * width);
-        seen[place * width + (value / 64 & (width - 1))] |= matters << value % 64;
-        move[0] = (uint32_t)place;
-        move[1] = (uint32_t)(heap - known.end);
-        move += 2 * (size_t)((int64_t)heap >= (int64_t)known.end);
+        if (heap < known.end) {
+            const uint64_t value = known.nim_values[heap];
+            if (value < 64 * width) ng_set_bit(seen + place * width, value);
+        } else if (left[i] >= 0) {
+            *move++ = (uint32_t)place;
+            *move++ = (uint32_t)(heap - known.end);
+        }
     }
     moves->block->words = (size_t)(move - moves->block->pending);
 }

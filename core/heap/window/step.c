@@ -143,7 +143,7 @@ static void fit_block_size(ng_heap_window *window, double seconds) {
     for (uint32_t i = 0; i < window->next.count; i++)
         fullest = ng_max(fullest, window->next.blocks[i].offered);
     if (seconds > longest_step) window->block_size = (window->block_size + 1) / 2;
-    else if (3 * seconds < longest_step && 9 * fullest < 4 * (size_t)NG_HEAP_MOST_PENDING)
+    else if (3 * seconds < longest_step && 9 * fullest < 4 * (size_t)window->view.most_pending)
         window->block_size =
             (uint32_t)ng_min(2 * (uint64_t)window->block_size, NG_HEAP_LARGEST_BLOCK);
 }

@@ -22,7 +22,8 @@ static inline uint32_t ng_heap_value(const ng_heap_decided *decided, uint64_t n)
 typedef struct {
     ng_heap_decided known;
     uint8_t *ring;
-    uint32_t ring_size; /* a power of 2 */
+    uint32_t ring_size;    /* a power of 2 */
+    uint32_t most_pending; /* words in a block's list */
     /* For outcomes, the cells of each pending move; for nim-values, the words of `seen` for each
      * heap. It starts as small as it can be, and a window that needs more is asked about again. */
     uint32_t width;

@@ -5,8 +5,14 @@
 
 enum { BLOCKS_FOR_A_THREAD = 4 /* to even out the work; settling counts as one */ };
 
-static const size_t pending_bytes = NG_HEAP_MOST_PENDING * sizeof(uint32_t);
 static const size_t seen_bytes = NG_HEAP_LARGEST_BLOCK * sizeof(uint64_t);
+
+/* A short list stays in the cache as it is sorted. But sieving for three factors costs much for each
+ * block, so those blocks must be long. */
+static size_t pending_bytes(const ng_heap_game *game) {
+    const ng_formula *const formula = game->rule->formula ? game->rule->context : NULL;
+    return formula && formula->widest_choice > 2 ? 4 << 20 : 1 << 20;
+}
 
 static uint32_t blocks_for(uint32_t threads) {
     return threads > 1 ? BLOCKS_FOR_A_THREAD * threads - 1 : 1;
@@ -22,8 +28,8 @@ static uint32_t ring_size(uint64_t limit, uint32_t threads) {
 }
 
 uint64_t ng_heap_window_bytes(const ng_heap_game *game, uint64_t limit, uint32_t threads) {
-    const uint64_t worker = sizeof(ng_heap_worker) + pending_bytes + NG_HEAP_MACHINE_BYTES;
-    const uint64_t block = pending_bytes + (game->nim_values ? seen_bytes : 0);
+    const uint64_t worker = sizeof(ng_heap_worker) + pending_bytes(game) + NG_HEAP_MACHINE_BYTES;
+    const uint64_t block = pending_bytes(game) + (game->nim_values ? seen_bytes : 0);
     return threads * worker + 2 * (uint64_t)blocks_for(threads) * block +
            ring_size(limit, threads) + 3 * ng_isqrt(limit);
 }
@@ -36,7 +42,7 @@ static bool init_stage(const ng_heap_window *window, ng_heap_stage *stage) {
     stage->blocks = ng_pages_alloc(window->block_count * sizeof *stage->blocks);
     for (uint32_t i = 0; stage->blocks && i < window->block_count; i++) {
         ng_heap_block *const block = &stage->blocks[i];
-        block->pending = malloc(pending_bytes);
+        block->pending = malloc(pending_bytes(window->game));
         if (window->game->nim_values) block->seen = malloc(seen_bytes);
         if (!block->pending || (window->game->nim_values && !block->seen)) return false;
     }
@@ -58,7 +64,7 @@ static bool init_workers(ng_heap_window *window, const ng_runner *runner) {
         worker->moves.game = window->game;
         worker->moves.runner = runner;
         worker->primes = &window->primes;
-        worker->sorter.spare = malloc(pending_bytes);
+        worker->sorter.spare = malloc(pending_bytes(window->game));
         if (window->program) worker->machine = ng_heap_machine_new(window->program, worker->primes);
         if (!worker->sorter.spare || (window->program && !worker->machine)) return false;
     }
@@ -70,6 +76,7 @@ bool ng_heap_window_init(ng_heap_window *window, const ng_heap_game *game, uint6
     window->game = game;
     window->threads = runner->run.threads;
     window->block_count = blocks_for(window->threads);
+    window->view.most_pending = (uint32_t)(pending_bytes(game) / sizeof(uint32_t));
     window->block_size = window->view.width = 1;
     if (game->rule->formula) {
         window->program = ng_heap_compile(game->rule->context, limit);
