@@ -10,6 +10,7 @@ static column add(ng_heap_assembler *code, ng_heap_instruction instruction, ng_h
     if (program->is_too_long) return NG_HEAP_ZERO;
     const column added = (column)program->count++;
     program->never_fails &= !bounds.may_fail;
+    instruction.may_fail = bounds.may_fail;
     bounds.may_fail = false;
     program->instructions[added] = instruction;
     code->facts[added] = (ng_heap_column_facts){.value = added, .loop = code->loop, .bounds = bounds};

@@ -71,13 +71,17 @@ NG_INLINE bool require_below(operands in) {
     return !fails;
 }
 
-NG_INLINE bool apply(operands in, ng_operation operation) {
+NG_INLINE bool apply(operands in, ng_operation operation, bool may_fail) {
 #define EACH_ROW(value)                                                                            \
     for (size_t i = 0; i < in.rows; i++) in.out[i] = (value);                                      \
     return true
     switch (operation) {
-    case NG_OP_ADD: return add(in, false);
-    case NG_OP_SUBTRACT: return add(in, true);
+    case NG_OP_ADD:
+        if (may_fail) return add(in, false);
+        EACH_ROW(in.a[i] + in.b[i]);
+    case NG_OP_SUBTRACT:
+        if (may_fail) return add(in, true);
+        EACH_ROW(in.a[i] - in.b[i]);
     case NG_OP_MULTIPLY: return multiply(in);
     case NG_OP_DIVIDE: return divide(in, QUOTIENT);
     case NG_OP_MODULO: return divide(in, REMAINDER);
@@ -104,7 +108,7 @@ bool ng_heap_fill_column(const ng_heap_program *program, ng_heap_numbers *column
                          .b = columns[instruction->operands[1]].rows,
                          .rows = rows};
     switch (instruction->code) {
-    case NG_HEAP_APPLY: return apply(in, instruction->operation);
+    case NG_HEAP_APPLY: return apply(in, instruction->operation, instruction->may_fail);
     case NG_HEAP_EXACT: return divide(in, EXACT_QUOTIENT);
     case NG_HEAP_BELOW: return require_below(in);
     case NG_HEAP_SELECT: return choose(in, columns[instruction->operands[2]].rows);

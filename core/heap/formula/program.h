@@ -38,6 +38,7 @@ typedef struct {
     uint16_t operands[NG_WIDEST_TUPLE];
     uint16_t heaps; /* the column with each row's heap */
     uint16_t end;   /* of a loop's body */
+    bool may_fail;
     int64_t constant;
 } ng_heap_instruction;
 

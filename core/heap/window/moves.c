@@ -12,7 +12,7 @@ void ng_heap_moves_begin(ng_heap_moves *moves, const ng_heap_view *view, ng_heap
     moves->listed.count = 0;
     if (!block) return;
     moves->view = *view;
-    block->words = 0;
+    moves->pending.count = 0;
     memset(moves->wins, 0, block->count);
     memset(moves->has_move, 0, block->count);
     if (!view->ring)
@@ -46,9 +46,9 @@ NG_INLINE void keep_pending(ng_heap_moves *moves, uint32_t place, const uint64_t
                             size_t count) {
     const ng_heap_view *const view = &moves->view;
     if (!ng_heap_has_room(moves, 1)) return;
-    uint32_t *word = moves->block->pending + moves->block->words;
+    uint32_t *word = moves->pending.words + moves->pending.count;
     const uint32_t *const end = word + ng_heap_move_words(view);
-    moves->block->words += ng_heap_move_words(view);
+    moves->pending.count += ng_heap_move_words(view);
     *word++ = place;
     for (size_t i = 0; i < count; i++)
         if (left[i] >= view->known.end) *word++ = ng_heap_cell(view, left[i]);

@@ -16,6 +16,7 @@ struct ng_heap_moves {
     const ng_heap *heap;
     ng_heap_view view;
     ng_heap_block *block; /* NULL if it only lists */
+    ng_heap_pending pending;
     ng_list listed;       /* each move's count of heaps, and then those heaps */
 
     /* Of the first fault. NG_STOPPED is for a block that must be asked about again: as a smaller
@@ -54,7 +55,7 @@ static inline bool ng_heap_may_go_on(ng_heap_moves *moves, uint64_t work) {
 
 /* Whether the block's list has room for so many more pending moves. If not, it is given up. */
 static inline bool ng_heap_has_room(ng_heap_moves *moves, size_t count) {
-    if (moves->block->words + count * ng_heap_move_words(&moves->view) <= moves->view.most_pending)
+    if (moves->pending.count + count * ng_heap_move_words(&moves->view) <= moves->view.most_pending)
         return true;
     moves->is_overfull = true;
     moves->status = NG_STOPPED;

@@ -8,59 +8,67 @@
 #include <assert.h>
 #include <string.h>
 
-static bool is_in_order(const ng_heap_block *block, size_t size) {
-    for (size_t at = size; at < block->words; at += size)
-        if (block->pending[at] < block->pending[at - size]) return false;
+enum { AHEAD = 16 /* moves, whose places are fetched early */ };
+
+static bool is_in_order(ng_heap_pending moves, size_t size) {
+    for (size_t at = size; at < moves.count; at += size)
+        if (moves.words[at] < moves.words[at - size]) return false;
     return true;
 }
 
-NG_INLINE void drop_needless(ng_heap_block *block, const uint8_t *wins, size_t size) {
-    uint32_t *kept = block->pending;
-    const uint32_t *const end = kept + block->words;
-    for (const uint32_t *move = kept; move < end; move += size) {
+/* Gives how many words are left. */
+NG_INLINE size_t drop_needless(ng_heap_pending moves, const uint8_t *wins, size_t size) {
+    uint32_t *kept = moves.words;
+    for (const uint32_t *move = kept; move < moves.words + moves.count; move += size) {
         const size_t is_needed = wins[*move] ^ 1U;
         for (size_t i = 0; i < size; i++) kept[i] = move[i];
         kept += size * is_needed;
     }
-    block->words = (size_t)(kept - block->pending);
+    return (size_t)(kept - moves.words);
 }
 
-NG_INLINE void sort(ng_heap_block *block, const uint8_t *wins, ng_heap_sorter *sorter,
-                    size_t size) {
-    if (memchr(wins, 1, block->count)) drop_needless(block, wins, size);
-    if (is_in_order(block, size)) return;
-    uint32_t *const moves = block->pending;
+NG_INLINE void sort(ng_heap_pending moves, size_t heaps, ng_heap_sorter *sorter, size_t size) {
     uint32_t *const sorted = sorter->spare;
-    uint32_t *const starts = memset(sorter->starts, 0, (block->count + 1) * sizeof *starts);
-    const uint32_t *const end = moves + block->words;
-    for (const uint32_t *move = moves; move < end; move += size)
+    uint32_t *const starts = memset(sorter->starts, 0, (heaps + 1) * sizeof *starts);
+    const uint32_t *const end = moves.words + moves.count;
+    for (const uint32_t *move = moves.words; move < end; move += size)
         starts[(size_t)*move + 1] += (uint32_t)size;
-    for (size_t i = 0, total = 0, count = block->count; i < count; i++)
-        starts[i] = (uint32_t)(total += starts[i]);
-    for (const uint32_t *move = moves; move < end; move += size) {
+    for (size_t i = 0, total = 0; i < heaps; i++) starts[i] = (uint32_t)(total += starts[i]);
+    for (const uint32_t *move = moves.words; move < end; move += size) {
+        if (move + AHEAD * size < end) __builtin_prefetch(sorted + starts[move[AHEAD * size]], 1);
         const uint32_t start = starts[*move];
         starts[*move] = start + (uint32_t)size;
         memcpy(sorted + start, move, size * sizeof *move);
     }
-    block->pending = sorted;
-    sorter->spare = moves;
 }
 
-void ng_heap_sort_pending(ng_heap_block *block, const ng_heap_view *view, const uint8_t *wins,
-                          ng_heap_sorter *sorter) {
+/* Another core last read the block's list, so that is written only once, and in order. */
+NG_INLINE void keep(ng_heap_block *block, ng_heap_pending moves, const uint8_t *wins,
+                    ng_heap_sorter *sorter, size_t size) {
+    if (memchr(wins, 1, block->count)) moves.count = drop_needless(moves, wins, size);
+    if (!is_in_order(moves, size)) {
+        sort(moves, block->count, sorter, size);
+        moves.words = sorter->spare;
+    }
+    memcpy(block->pending.words, moves.words, moves.count * sizeof *moves.words);
+    block->pending.count = moves.count;
+}
+
+void ng_heap_keep_pending(ng_heap_block *block, ng_heap_pending offered, const ng_heap_view *view,
+                          const uint8_t *wins, ng_heap_sorter *sorter) {
     const uint32_t size = ng_heap_move_words(view);
-    block->offered = block->words;
-    if (size == 2) sort(block, wins, sorter, 2);
-    else if (size == 3) sort(block, wins, sorter, 3);
-    else if (size == 4) sort(block, wins, sorter, 4);
-    else sort(block, wins, sorter, size);
+    block->offered = offered.count;
+    if (size == 2) keep(block, offered, wins, sorter, 2);
+    else if (size == 3) keep(block, offered, wins, sorter, 3);
+    else if (size == 4) keep(block, offered, wins, sorter, 4);
+    else keep(block, offered, wins, sorter, size);
 }
 
 NG_INLINE void settle_outcomes(const ng_heap_block *block, const ng_heap_view *view, size_t width) {
     const uint8_t *const cells = view->ring;
     uint8_t *const own = view->ring + ng_heap_cell(view, block->first);
-    const uint32_t *const end = block->pending + block->words;
-    for (const uint32_t *move = block->pending; move < end; move += 1 + width) {
+    const uint32_t *const end = block->pending.words + block->pending.count;
+    for (const uint32_t *move = block->pending.words; move < end; move += 1 + width) {
         uint8_t leaves_a_winner = 0;
         for (size_t i = 1; i <= width; i++) leaves_a_winner |= cells[move[i]];
         own[*move] |= leaves_a_winner ^ 1;
@@ -80,9 +88,9 @@ static bool settle_small_values(const ng_heap_block *block, const ng_heap_view *
     const uint16_t *const cells = view->known.nim_values + view->known.end;
     uint16_t *const own = view->known.nim_values + block->first;
     uint64_t *const seen = block->seen;
-    const uint32_t *const end = block->pending + block->words;
+    const uint32_t *const end = block->pending.words + block->pending.count;
     bool fits = true;
-    for (const uint32_t *move = block->pending; move < end; move += 2) {
+    for (const uint32_t *move = block->pending.words; move < end; move += 2) {
         assert(cells[move[1]] < 64);
         const uint16_t value = ng_heap_mex_of_word(seen[*move] |= UINT64_C(1) << cells[move[1]]);
         own[*move] = value;
@@ -95,10 +103,10 @@ uint32_t ng_heap_settle_nim_values(const ng_heap_block *block, const ng_heap_vie
     const uint32_t width = view->width;
     if (width == 1) return settle_small_values(block, view) ? block->count : 0;
     const uint16_t *const cells = view->known.nim_values + view->known.end;
-    const uint32_t *move = block->pending;
+    const uint32_t *move = block->pending.words;
     for (uint32_t place = 0; place < block->count; place++) {
         uint64_t *const seen = block->seen + (size_t)place * width;
-        for (; move < block->pending + block->words && *move == place; move += 2)
+        for (; move < block->pending.words + block->pending.count && *move == place; move += 2)
             ng_set_bit(seen, cells[move[1]]);
         uint32_t word = 0;
         while (word < width && seen[word] == UINT64_MAX) word++;

@@ -13,10 +13,15 @@ enum {
 };
 
 typedef struct {
+    uint32_t *words;
+    size_t count;
+} ng_heap_pending;
+
+typedef struct {
     _Alignas(64) uint64_t first;
     uint32_t count; /* heaps */
-    uint32_t *pending;
-    size_t words, offered; /* of `pending`, now and before it was sorted */
+    ng_heap_pending pending;
+    size_t offered; /* words of pending moves, with those that were dropped */
     uint64_t *seen; /* for each heap, a bit for each nim-value that its moves reach */
 } ng_heap_block;
 
@@ -30,12 +35,12 @@ static inline uint16_t ng_heap_mex_of_word(uint64_t seen) {
 
 /* What sorting needs. */
 typedef struct {
-    uint32_t *spare; /* as large as a block's list, with which it may change places */
+    uint32_t *spare; /* as large as a block's list */
     uint32_t starts[NG_HEAP_LARGEST_BLOCK + 1];
 } ng_heap_sorter;
 
-/* Drops the moves of the heaps that win already, and puts the rest in the order of their heaps. */
-void ng_heap_sort_pending(ng_heap_block *block, const ng_heap_view *view, const uint8_t *wins,
+/* Drops the moves of the heaps that win already, and gives the block the rest, in the order of their heaps. */
+void ng_heap_keep_pending(ng_heap_block *block, ng_heap_pending offered, const ng_heap_view *view, const uint8_t *wins,
                           ng_heap_sorter *sorter);
 
 /* These follow a block's pending moves in order, once all earlier blocks are settled. The second

@@ -11,7 +11,7 @@ NG_INLINE void judge_outcomes(ng_heap_moves *moves, const int64_t *heaps,
     const uint64_t first = moves->block->first;
     const int64_t *left[NG_WIDEST_TUPLE];
     memcpy(left, columns, width * sizeof *left);
-    uint32_t *move = moves->block->pending + moves->block->words;
+    uint32_t *move = moves->pending.words + moves->pending.count;
     for (size_t i = 0; i < rows; i++) {
         const uint64_t place = (uint64_t)heaps[i] - first;
         uint64_t fails = 0;
@@ -34,7 +34,7 @@ NG_INLINE void judge_outcomes(ng_heap_moves *moves, const int64_t *heaps,
             moves->wins[place] |= (uint8_t)(fails ^ 1);
         }
     }
-    moves->block->words = (size_t)(move - moves->block->pending);
+    moves->pending.count = (size_t)(move - moves->pending.words);
 }
 
 NG_INLINE void judge_nim_values(ng_heap_moves *moves, const int64_t *heaps, const int64_t *left,
@@ -42,7 +42,7 @@ NG_INLINE void judge_nim_values(ng_heap_moves *moves, const int64_t *heaps, cons
     const ng_heap_decided known = moves->view.known;
     const uint64_t first = moves->block->first;
     uint64_t *const seen = moves->block->seen;
-    uint32_t *move = moves->block->pending + moves->block->words;
+    uint32_t *move = moves->pending.words + moves->pending.count;
     for (size_t i = 0; i < rows; i++) {
         const uint64_t place = (uint64_t)heaps[i] - first;
         const uint64_t heap = (uint64_t)left[i];
@@ -54,7 +54,7 @@ NG_INLINE void judge_nim_values(ng_heap_moves *moves, const int64_t *heaps, cons
             *move++ = (uint32_t)(heap - known.end);
         }
     }
-    moves->block->words = (size_t)(move - moves->block->pending);
+    moves->pending.count = (size_t)(move - moves->pending.words);
 }
 
 NG_CLONED_FOR(NG_X86_V3)

@@ -34,7 +34,15 @@ static uint64_t end_of(const ng_heap_stage *stage) {
     return block->first + block->count;
 }
 
-/* A block lies between two multiples of the size, so it never wraps round the ring. */
+/* The blocks get shorter and shorter, so that the threads finish together, whatever the cost of
+ * settling. None wraps round the ring. */
+static uint32_t block_length(const ng_heap_window *window, uint32_t index, uint64_t first) {
+    const uint32_t count = window->block_count;
+    const uint32_t length = (window->block_size * (count - index) + count - 1) / count;
+    const ng_heap_view *const view = &window->view;
+    return view->ring ? (uint32_t)ng_min(length, view->ring_size - ng_heap_cell(view, first)) : length;
+}
+
 static void plan_next(ng_heap_window *window, uint64_t last) {
     ng_heap_stage *const next = &window->next;
     const bool is_behind = window->asked.count;
@@ -44,13 +52,12 @@ static void plan_next(ng_heap_window *window, uint64_t last) {
     if (!next->view.ring)
         window->block_size =
             (uint32_t)ng_min(window->block_size, NG_HEAP_LARGEST_BLOCK / next->view.width);
-    const uint64_t size = window->block_size;
     const uint32_t most = window->goes_alone ? !is_behind : window->block_count;
     uint64_t first = is_behind ? end_of(&window->asked) : window->decided.end;
     for (next->count = 0; next->count < most && first <= last; first = end_of(next)) {
-        ng_heap_block *const block = &next->blocks[next->count++];
+        ng_heap_block *const block = &next->blocks[next->count];
         block->first = first;
-        block->count = (uint32_t)ng_min(size - first % size, last + 1 - first);
+        block->count = (uint32_t)ng_min(block_length(window, next->count++, first), last + 1 - first);
     }
 }
 

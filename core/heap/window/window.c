@@ -3,8 +3,6 @@
 #include "base/compiler.h"
 #include "base/memory.h"
 
-enum { BLOCKS_FOR_A_THREAD = 4 /* to even out the work; settling counts as one */ };
-
 static const size_t seen_bytes = NG_HEAP_LARGEST_BLOCK * sizeof(uint64_t);
 
 /* A short list stays in the cache as it is sorted. But sieving for three factors costs much for each
@@ -14,21 +12,19 @@ static size_t pending_bytes(const ng_heap_game *game) {
     return formula && formula->widest_choice > 2 ? 4 << 20 : 1 << 20;
 }
 
-static uint32_t blocks_for(uint32_t threads) {
-    return threads > 1 ? BLOCKS_FOR_A_THREAD * threads - 1 : 1;
-}
+static uint32_t blocks_for(uint32_t threads) { return threads > 1 ? 2 * threads : 1; }
 
 /* A window that is being settled has pending moves to the one before it, and the next is being
  * asked about. The first of those three is known only to the last whole word. */
 static uint32_t ring_size(uint64_t limit, uint32_t threads) {
-    const uint64_t heaps = 3 * (uint64_t)blocks_for(threads) * NG_HEAP_LARGEST_BLOCK + 64;
+    const uint64_t heaps = 3 * ((uint64_t)threads + 1) * NG_HEAP_LARGEST_BLOCK + 64;
     uint32_t size = NG_HEAP_LARGEST_BLOCK;
     while (size < ng_min(heaps, limit + 1)) size *= 2;
     return size;
 }
 
 uint64_t ng_heap_window_bytes(const ng_heap_game *game, uint64_t limit, uint32_t threads) {
-    const uint64_t worker = sizeof(ng_heap_worker) + pending_bytes(game) + NG_HEAP_MACHINE_BYTES;
+    const uint64_t worker = sizeof(ng_heap_worker) + 2 * pending_bytes(game) + NG_HEAP_MACHINE_BYTES;
     const uint64_t block = pending_bytes(game) + (game->nim_values ? seen_bytes : 0);
     return threads * worker + 2 * (uint64_t)blocks_for(threads) * block +
            ring_size(limit, threads) + 3 * ng_isqrt(limit);
@@ -42,16 +38,16 @@ static bool init_stage(const ng_heap_window *window, ng_heap_stage *stage) {
     stage->blocks = ng_pages_alloc(window->block_count * sizeof *stage->blocks);
     for (uint32_t i = 0; stage->blocks && i < window->block_count; i++) {
         ng_heap_block *const block = &stage->blocks[i];
-        block->pending = malloc(pending_bytes(window->game));
+        block->pending.words = malloc(pending_bytes(window->game));
         if (window->game->nim_values) block->seen = malloc(seen_bytes);
-        if (!block->pending || (window->game->nim_values && !block->seen)) return false;
+        if (!block->pending.words || (window->game->nim_values && !block->seen)) return false;
     }
     return stage->blocks;
 }
 
 static void free_stage(const ng_heap_window *window, ng_heap_stage *stage) {
     for (uint32_t i = 0; stage->blocks && i < window->block_count; i++) {
-        free(stage->blocks[i].pending);
+        free(stage->blocks[i].pending.words);
         free(stage->blocks[i].seen);
     }
     ng_pages_free(stage->blocks);
@@ -64,9 +60,10 @@ static bool init_workers(ng_heap_window *window, const ng_runner *runner) {
         worker->moves.game = window->game;
         worker->moves.runner = runner;
         worker->primes = &window->primes;
-        worker->sorter.spare = malloc(pending_bytes(window->game));
+        worker->sorter.spare = ng_pages_alloc(pending_bytes(window->game));
+        worker->moves.pending.words = ng_pages_alloc(pending_bytes(window->game));
         if (window->program) worker->machine = ng_heap_machine_new(window->program, worker->primes);
-        if (!worker->sorter.spare || (window->program && !worker->machine)) return false;
+        if (!worker->sorter.spare || !worker->moves.pending.words || (window->program && !worker->machine)) return false;
     }
     return window->workers;
 }
@@ -102,7 +99,8 @@ void ng_heap_window_free(ng_heap_window *window) {
         ng_list_free(&worker->moves.listed);
         ng_scratch_free(&worker->moves.scratch);
         ng_heap_machine_free(worker->machine);
-        free(worker->sorter.spare);
+        ng_pages_free(worker->sorter.spare);
+        ng_pages_free(worker->moves.pending.words);
     }
     free_stage(window, &window->asked);
     free_stage(window, &window->next);

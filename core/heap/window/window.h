@@ -22,7 +22,7 @@ typedef struct {
     ng_heap_worker *workers;
 
     ng_heap_view view;   /* for the next window */
-    uint32_t block_size; /* a power of 2, which follows the rule's cost */
+    uint32_t block_size; /* of a window's first block; it follows the rule's cost */
     bool goes_alone;     /* the next heap has too many pending moves, so it waits for all before */
     ng_heap_stage asked, next;
 
