@@ -6,6 +6,7 @@
 
 typedef struct {
     _Alignas(64) int64_t rows[NG_HEAP_ROWS];
+    char stagger[192]; /* or the same row of each column would compete for one place in the cache */
 } ng_heap_numbers;
 
 /* Fills the column of instruction `at`. Returns false if that is another instruction, if a row has

@@ -7,7 +7,10 @@
 
 #include <math.h>
 
-enum { AT_ONCE = NG_HEAP_ROWS / 4 /* divisors; so many rows are always free */ };
+enum {
+    AT_ONCE = NG_HEAP_ROWS / 4, /* divisors; so many rows are always free */
+    SELDOM = 12,                /* blocks for each multiple, from which a branch is cheaper */
+};
 
 typedef struct {
     size_t count;
@@ -47,8 +50,9 @@ NG_INLINE size_t keep_room(const ng_heap_sieve *sieve, size_t rows) {
 static size_t add_multiples(const ng_heap_sieve *given, const divisors *batch, size_t rows) {
     const ng_heap_sieve sieve = *given; /* which no store to a row can then change */
     if (batch->values[0] >= sieve.count) {
+        const uint32_t end = batch->values[0] / SELDOM > sieve.count ? sieve.count : UINT32_MAX;
         for (size_t i = 0, count = batch->count; i < count; i++)
-            rows = add_row(&sieve, rows, batch->places[i], batch->values[i]);
+            if (batch->places[i] < end) rows = add_row(&sieve, rows, batch->places[i], batch->values[i]);
         return keep_room(&sieve, rows);
     }
     for (size_t i = 0; i < batch->count; i++) {

@@ -27,9 +27,8 @@ NG_INLINE size_t drop_needless(ng_heap_pending moves, const uint8_t *wins, size_
     return (size_t)(kept - moves.words);
 }
 
-NG_INLINE void sort(ng_heap_pending moves, size_t heaps, ng_heap_sorter *sorter, size_t size) {
-    uint32_t *const sorted = sorter->spare;
-    uint32_t *const starts = memset(sorter->starts, 0, (heaps + 1) * sizeof *starts);
+NG_INLINE void sort(ng_heap_pending moves, size_t heaps, uint32_t *sorted, uint32_t *starts, size_t size) {
+    memset(starts, 0, (heaps + 1) * sizeof *starts);
     const uint32_t *const end = moves.words + moves.count;
     for (const uint32_t *move = moves.words; move < end; move += size)
         starts[(size_t)*move + 1] += (uint32_t)size;
@@ -42,26 +41,22 @@ NG_INLINE void sort(ng_heap_pending moves, size_t heaps, ng_heap_sorter *sorter,
     }
 }
 
-/* Another core last read the block's list, so that is written only once, and in order. */
 NG_INLINE void keep(ng_heap_block *block, ng_heap_pending moves, const uint8_t *wins,
-                    ng_heap_sorter *sorter, size_t size) {
+                    uint32_t *starts, size_t size) {
     if (memchr(wins, 1, block->count)) moves.count = drop_needless(moves, wins, size);
-    if (!is_in_order(moves, size)) {
-        sort(moves, block->count, sorter, size);
-        moves.words = sorter->spare;
-    }
-    memcpy(block->pending.words, moves.words, moves.count * sizeof *moves.words);
+    if (!is_in_order(moves, size)) sort(moves, block->count, block->pending.words, starts, size);
+    else memcpy(block->pending.words, moves.words, moves.count * sizeof *moves.words);
     block->pending.count = moves.count;
 }
 
 void ng_heap_keep_pending(ng_heap_block *block, ng_heap_pending offered, const ng_heap_view *view,
-                          const uint8_t *wins, ng_heap_sorter *sorter) {
+                          const uint8_t *wins, uint32_t starts[NG_HEAP_LARGEST_BLOCK + 1]) {
     const uint32_t size = ng_heap_move_words(view);
     block->offered = offered.count;
-    if (size == 2) keep(block, offered, wins, sorter, 2);
-    else if (size == 3) keep(block, offered, wins, sorter, 3);
-    else if (size == 4) keep(block, offered, wins, sorter, 4);
-    else keep(block, offered, wins, sorter, size);
+    if (size == 2) keep(block, offered, wins, starts, 2);
+    else if (size == 3) keep(block, offered, wins, starts, 3);
+    else if (size == 4) keep(block, offered, wins, starts, 4);
+    else keep(block, offered, wins, starts, size);
 }
 
 NG_INLINE void settle_outcomes(const ng_heap_block *block, const ng_heap_view *view, size_t width) {

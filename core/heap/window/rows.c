@@ -5,6 +5,7 @@
 
 #include "base/compiler.h"
 
+
 NG_INLINE void judge_outcomes(ng_heap_moves *moves, const int64_t *heaps,
                               const int64_t *const *columns, size_t rows, size_t width) {
     const ng_heap_view view = moves->view;

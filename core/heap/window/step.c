@@ -145,14 +145,16 @@ static void widen(ng_heap_window *window) {
                 window->decided.end, NG_LARGEST_NIM_VALUE);
 }
 
+/* It aims to leave a fifth of each list free. */
 static void fit_block_size(ng_heap_window *window, double seconds) {
-    size_t fullest = 0;
-    for (uint32_t i = 0; i < window->next.count; i++)
-        fullest = ng_max(fullest, window->next.blocks[i].offered);
-    if (seconds > longest_step) window->block_size = (window->block_size + 1) / 2;
-    else if (3 * seconds < longest_step && 9 * fullest < 4 * (size_t)window->view.most_pending)
-        window->block_size =
-            (uint32_t)ng_min(2 * (uint64_t)window->block_size, NG_HEAP_LARGEST_BLOCK);
+    uint64_t size = window->block_size;
+    if (seconds > longest_step) size = (size + 1) / 2;
+    else if (3 * seconds < longest_step) size = ng_min(2 * size, NG_HEAP_LARGEST_BLOCK);
+    const ng_heap_block *const longest = window->next.blocks;
+    const uint64_t room = (uint64_t)window->view.most_pending * 4 / 5;
+    if (window->next.count && longest->offered)
+        size = ng_min(size, ng_max(longest->count * room / longest->offered, 1));
+    window->block_size = (uint32_t)size;
 }
 
 ng_status ng_heap_step(ng_heap_window *window, uint64_t last, ng_error *error) {

@@ -3,13 +3,17 @@
 #include "base/compiler.h"
 #include "base/memory.h"
 
+#include <math.h>
+
 static const size_t seen_bytes = NG_HEAP_LARGEST_BLOCK * sizeof(uint64_t);
 
-/* A short list stays in the cache as it is sorted. But sieving for three factors costs much for each
- * block, so those blocks must be long. */
-static size_t pending_bytes(const ng_heap_game *game) {
+/* A short list stays in the cache as it is sorted. But a sieve tries so many divisors for each block,
+ * however short, and three factors have the most. */
+static size_t pending_bytes(const ng_heap_game *game, uint64_t limit) {
+    enum { FEWEST = 1 << 20, MOST = 8 << 20, FOR_A_DIVISOR = 40 };
     const ng_formula *const formula = game->rule->formula ? game->rule->context : NULL;
-    return formula && formula->widest_choice > 2 ? 4 << 20 : 1 << 20;
+    const double tried = pow((double)limit, formula && formula->widest_choice > 2 ? 2. / 3 : .5);
+    return ng_min(ng_max(FOR_A_DIVISOR * (uint64_t)tried, FEWEST), MOST);
 }
 
 static uint32_t blocks_for(uint32_t threads) { return threads > 1 ? 2 * threads : 1; }
@@ -24,8 +28,8 @@ static uint32_t ring_size(uint64_t limit, uint32_t threads) {
 }
 
 uint64_t ng_heap_window_bytes(const ng_heap_game *game, uint64_t limit, uint32_t threads) {
-    const uint64_t worker = sizeof(ng_heap_worker) + 2 * pending_bytes(game) + NG_HEAP_MACHINE_BYTES;
-    const uint64_t block = pending_bytes(game) + (game->nim_values ? seen_bytes : 0);
+    const uint64_t worker = sizeof(ng_heap_worker) + pending_bytes(game, limit) + NG_HEAP_MACHINE_BYTES;
+    const uint64_t block = pending_bytes(game, limit) + (game->nim_values ? seen_bytes : 0);
     return threads * worker + 2 * (uint64_t)blocks_for(threads) * block +
            ring_size(limit, threads) + 3 * ng_isqrt(limit);
 }
@@ -38,7 +42,7 @@ static bool init_stage(const ng_heap_window *window, ng_heap_stage *stage) {
     stage->blocks = ng_pages_alloc(window->block_count * sizeof *stage->blocks);
     for (uint32_t i = 0; stage->blocks && i < window->block_count; i++) {
         ng_heap_block *const block = &stage->blocks[i];
-        block->pending.words = malloc(pending_bytes(window->game));
+        block->pending.words = ng_pages_alloc(window->view.most_pending * sizeof(uint32_t));
         if (window->game->nim_values) block->seen = malloc(seen_bytes);
         if (!block->pending.words || (window->game->nim_values && !block->seen)) return false;
     }
@@ -47,7 +51,7 @@ static bool init_stage(const ng_heap_window *window, ng_heap_stage *stage) {
 
 static void free_stage(const ng_heap_window *window, ng_heap_stage *stage) {
     for (uint32_t i = 0; stage->blocks && i < window->block_count; i++) {
-        free(stage->blocks[i].pending.words);
+        ng_pages_free(stage->blocks[i].pending.words);
         free(stage->blocks[i].seen);
     }
     ng_pages_free(stage->blocks);
@@ -60,10 +64,9 @@ static bool init_workers(ng_heap_window *window, const ng_runner *runner) {
         worker->moves.game = window->game;
         worker->moves.runner = runner;
         worker->primes = &window->primes;
-        worker->sorter.spare = ng_pages_alloc(pending_bytes(window->game));
-        worker->moves.pending.words = ng_pages_alloc(pending_bytes(window->game));
+        worker->moves.pending.words = ng_pages_alloc(window->view.most_pending * sizeof(uint32_t));
         if (window->program) worker->machine = ng_heap_machine_new(window->program, worker->primes);
-        if (!worker->sorter.spare || !worker->moves.pending.words || (window->program && !worker->machine)) return false;
+        if (!worker->moves.pending.words || (window->program && !worker->machine)) return false;
     }
     return window->workers;
 }
@@ -73,7 +76,7 @@ bool ng_heap_window_init(ng_heap_window *window, const ng_heap_game *game, uint6
     window->game = game;
     window->threads = runner->run.threads;
     window->block_count = blocks_for(window->threads);
-    window->view.most_pending = (uint32_t)(pending_bytes(game) / sizeof(uint32_t));
+    window->view.most_pending = (uint32_t)(pending_bytes(game, limit) / sizeof(uint32_t));
     window->block_size = window->view.width = 1;
     if (game->rule->formula) {
         window->program = ng_heap_compile(game->rule->context, limit);
@@ -99,7 +102,6 @@ void ng_heap_window_free(ng_heap_window *window) {
         ng_list_free(&worker->moves.listed);
         ng_scratch_free(&worker->moves.scratch);
         ng_heap_machine_free(worker->machine);
-        ng_pages_free(worker->sorter.spare);
         ng_pages_free(worker->moves.pending.words);
     }
     free_stage(window, &window->asked);

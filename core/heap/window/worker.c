@@ -48,7 +48,7 @@ ng_status ng_heap_ask_block(ng_heap_worker *worker, const ng_heap_view *view,
     NG_TRY(moves->status);
     if (view->ring) write_outcomes(moves, block);
     else if (view->width == 1) write_small_values(moves, block);
-    ng_heap_keep_pending(block, moves->pending, view, moves->wins, &worker->sorter);
+    ng_heap_keep_pending(block, moves->pending, view, moves->wins, worker->starts);
     return moves->status;
 }
 
