@@ -42,9 +42,18 @@ typedef struct {
     const char *word; /* NULL if no option was misused */
 } misuse;
 
+static bool is_negative_formula(const char *word) {
+    return word[0] == '-' && word[1] != '-' && (word[1] == 'n' || strpbrk(word + 1, " +-*/^(!"));
+}
+
 /* `chosen` may be NULL. */
 static ng_status misused_option(misuse fault, const command *chosen, ng_error *error) {
     const option_id id = find_option(fault.option);
+    if (is_negative_formula(fault.word))
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "%.60s is no option. If it is a formula that starts with a minus, put the "
+                       "options first, and then -- before it",
+                       fault.word);
     if (id < OPTION_COUNT)
         return NG_FAIL(error, NG_BAD_INPUT, "--%s %s", options[id].name,
                        fault.code == ':' ? "needs a value" : "takes no value");

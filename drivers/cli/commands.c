@@ -45,9 +45,13 @@ static const game_names taxman = {
 static const game_names factor_game = {"factor-game", "factor-game", unchecked, unchecked,
                                        NO_FAMILY};
 
-static const char about_rules[] = "See numgames heap rules. --start takes an outcome for each heap "
-                                  "from 1 on: 0 if it is cold, and\n"
-                                  "1 if the player to move wins.";
+#define ABOUT_RULES \
+    "A RULE is a name from numgames heap rules, or a formula for the heaps that a move may leave:\n" \
+    "  'n - 1, n // 2'    'n - p for p in primes(n)'    'n - k for k in 1..n if n % k != 0'\n" \
+    "A pair or triple in round brackets is the opponent's choice. A result below 0 is no move."
+
+static const char about_rules[] = ABOUT_RULES
+    "\n--start takes an outcome for each heap from 1 on: 0 if it is cold, and 1 if the mover wins.";
 
 static const char about_play[] =
     "A game is shown only as text. --time-limit is how long the engine may think about one move\n"
@@ -98,7 +102,7 @@ const command commands[] = {
      FOR_SUB, false, run_sub_pairing, NULL},
     {&sub, "play", "SET HEAP...", "Play a subtraction game at the terminal", "squares 20 33", 2,
      SIZE_MAX, PLAYERS | SET_FILE, false, run_sub_play, about_play},
-    {&heap, "rules", "", "List the rules for games on a heap's factors", "--format csv", 0, 0, 0,
+    {&heap, "rules", "", "List the built-in rules for games on a heap", "--format csv", 0, 0, 0,
      false, run_heap_rules, NULL},
     {&heap, "cold", "RULE N | A..B", "List the cold heaps as a b-file", "sum-from-product 100", 1,
      2, FOR_HEAP | MISERE_OR_START | COLD_LIST, true, run_list, about_rules},
@@ -108,10 +112,10 @@ const command commands[] = {
      "three-factors 1e6 --modulus 6", 2, 2, FOR_HEAP | MISERE_OR_START | ROWS, false, run_density,
      about_rules},
     {&heap, "nim", "RULE N | A..B", "List the nim-values as a b-file", "proper-divisors 100", 1, 2,
-     FOR_HEAP | NIM_LIST | WITH(START), true, run_nim, NULL},
+     FOR_HEAP | NIM_LIST | WITH(START), true, run_nim, ABOUT_RULES},
     {&heap, "moves", "RULE HEAP...", "Who wins on these heaps, and by which moves",
      "prime-factors 20 33", 2, SIZE_MAX, FOR_HEAP | MISERE_OR_START | WITH(WHY), false, run_moves,
-     "With a range A..B, each heap is a position by itself."},
+     ABOUT_RULES "\nWith a range A..B, each heap is a position by itself."},
     {&taxman, "solve", "N | A..B", "Prove Taxman's best score (OEIS A019312)",
      "1..100 --format bfile", 0, 1,
      LONG_RUN | DRY_RUN | BFILE | WITH(START) | WITH(AFTER) | WITH(CERTIFICATE) | REMOVAL, true,

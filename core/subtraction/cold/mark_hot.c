@@ -110,15 +110,15 @@ static void add_by_shift(strip_copy *strip, const sumset *terms) {
     }
 }
 
-static void shift_moves(strip_copy *strip, const ng_sub_move_class *class, int64_t position,
+/* `bits` has the moves, for `length` places. */
+static void shift_moves(strip_copy *strip, const uint64_t *bits, int64_t length, int64_t position,
                         const uint32_t *cold, size_t count) {
-    const int64_t length = (int64_t) class->shifts.items[class->shifts.count - 1] + 1;
     for (size_t done = 0; done < count && strip->unfilled; note_full_tiles(strip)) {
         uint64_t batch[BATCH / 4];
         size_t taken = 0;
         do batch[taken++] = cold[done++];
         while (taken < NG_LENGTH(batch) && done < count);
-        shift_bitmap(strip, class->bits, length, position, batch, taken);
+        shift_bitmap(strip, bits, length, position, batch, taken);
     }
 }
 
@@ -157,8 +157,27 @@ static void add_class(strip_copy *strip, sumset terms, const ng_sub_move_class *
         below[bucket_within(&terms, end - (int64_t)terms.shifts[0] + NG_SUB_BUCKET - 1)] - before;
     const uint32_t *const cold = (const uint32_t *)(const void *)terms.part->places.data + before;
     if (reachable >= terms.count) add_by_shift(strip, &terms);
-    else if (class->bits) shift_moves(strip, class, terms.position, cold, reachable);
+    else if (class->bits) shift_moves(strip, class->bits, (int64_t) class->shifts.items[class->shifts.count - 1] + 1, terms.position, cold, reachable);
     else if (reachable) scatter(strip, &terms, cold, reachable);
+}
+
+/* A set with far moves is dense, so its cold positions are the fewer. */
+static void add_far_moves(strip_copy *strip, const sumset *terms, const uint64_t *far,
+                          int64_t length) {
+    const ng_sub_part *const part = terms->part;
+    if (!part->bits) {
+        const uint32_t before = part->below[bucket_within(terms, terms->low)];
+        const uint32_t *const cold = (const uint32_t *)(const void *)part->places.data + before;
+        shift_moves(strip, far, length, terms->position, cold, part->count - before);
+        return;
+    }
+    for (int64_t word = terms->low / 64; word < terms->high / 64 && strip->unfilled; word++) {
+        uint32_t cold[64];
+        size_t count = 0;
+        for (uint64_t bits = part->bits[NG_SUB_TILE_WORDS + word]; bits;)
+            cold[count++] = ng_take_lowest(&bits, (uint32_t)word);
+        shift_moves(strip, far, length, terms->position, cold, count);
+    }
 }
 
 static void add_page(strip_copy *target, const ng_sub_page *page,
@@ -171,6 +190,9 @@ static void add_page(strip_copy *target, const ng_sub_page *page,
         terms.position = (int64_t)((strip.first_row - page->first) * NG_SUB_TILE) -
                          ng_sub_wraps(source, strip.plane);
         if (class->shifts.count && terms.part->count) add_class(target, terms, class);
+        const int64_t longest = terms.position + (int64_t)(strip.rows * NG_SUB_TILE) - terms.low;
+        if (class->far && terms.part->count && longest >= (int64_t)moves->far_from)
+            add_far_moves(target, &terms, class->far, (int64_t)moves->far_places);
     }
 }
 

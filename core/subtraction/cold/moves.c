@@ -6,13 +6,16 @@
 
 enum { DENSE_GAP = 128, FEWEST_DENSE = 64 };
 
+static uint64_t *new_bitmap(uint64_t places) {
+    return ng_pages_alloc((places + 3 * (uint64_t)NG_SUB_TILE) / 8);
+}
+
 static bool make_bitmap(ng_sub_move_class *class) {
     const ng_list *const shifts = &class->shifts;
     if (shifts->count < FEWEST_DENSE ||
         shifts->items[shifts->count - 1] / DENSE_GAP > shifts->count)
         return true;
-    class->bits =
-        ng_pages_alloc((shifts->items[shifts->count - 1] + 3 * (uint64_t)NG_SUB_TILE) / 8);
+    class->bits = new_bitmap(shifts->items[shifts->count - 1]);
     for (size_t i = 0; class->bits && i < shifts->count; i++)
         ng_set_bit(class->bits, NG_SUB_TILE + shifts->items[i]);
     return class->bits;
@@ -40,11 +43,19 @@ bool ng_sub_classify_moves(ng_sub_moves_by_class *moves, const ng_list *members)
     return true;
 }
 
+bool ng_sub_add_far_move(ng_sub_moves_by_class *moves, uint64_t move) {
+    ng_sub_move_class *const class = &moves->classes[move % moves->planes];
+    if (!class->far) class->far = new_bitmap(moves->far_places);
+    if (class->far) ng_set_bit(class->far, NG_SUB_TILE + move / moves->planes);
+    return class->far;
+}
+
 void ng_sub_classes_free(ng_sub_moves_by_class *moves) {
     free(moves->shortest);
     for (uint64_t c = 0; c < moves->planes; c++) {
         ng_list_free(&moves->classes[c].shifts);
         ng_pages_free(moves->classes[c].bits);
+        ng_pages_free(moves->classes[c].far);
     }
 }
 

@@ -210,9 +210,18 @@ static ng_status choose_modulus(ng_sub_task *task, const ng_list *moves, uint64_
     return status;
 }
 
+enum { BYTES_FOR_A_MOVE = 32 };
+
+/* Whether it has so many members that most are best kept only as bits. */
+static bool has_far_moves(const ng_sub_task *task) {
+    if (!task->set->formula || task->paired) return false;
+    const uint64_t members = ng_sub_estimate_members(task->set, task->limit);
+    return members > NG_SUB_MOST_LISTED && members * BYTES_FOR_A_MOVE > task->limit / 8;
+}
+
 /* A table of bits bounds the planes, since a list is kept only where it is smaller. */
 static uint64_t bytes(const ng_sub_task *task, uint32_t threads) {
-    enum { BYTES_FOR_A_MOVE = 32, BYTES_FOR_A_LISTED = 32, PAGE_HEAPS = 1 << 28, SPARE = 4 << 20 };
+    enum { BYTES_FOR_A_LISTED = 32, PAGE_HEAPS = 1 << 28, SPARE = 4 << 20 };
     const ng_list *const finite = &task->set->finite;
     const uint64_t heaps = task->limit / scale_of(task);
     const uint64_t in_reach =
@@ -224,15 +233,50 @@ static uint64_t bytes(const ng_sub_task *task, uint32_t threads) {
     const uint64_t listed =
         ng_min(block, most_tiles(task, threads) / TILES_FOR_A_THREAD * COLD_FOR_A_THREAD);
     const uint64_t settled = ng_min(rows_to_settle(1, threads) * NG_SUB_TILE, block);
-    return kept / 8 + block / 8 + 2 * settled / 8 + BYTES_FOR_A_LISTED * listed +
-           BYTES_FOR_A_MOVE * ng_sub_estimate_members(task->set, task->limit) + SPARE;
+    const uint64_t for_moves =
+        has_far_moves(task) ? heaps / 8 + (uint64_t)BYTES_FOR_A_MOVE * NG_SUB_MOST_LISTED
+                            : BYTES_FOR_A_MOVE * ng_sub_estimate_members(task->set, task->limit);
+    return kept / 8 + block / 8 + 2 * settled / 8 + BYTES_FOR_A_LISTED * listed + for_moves + SPARE;
+}
+
+static bool list_near_move(void *list, uint64_t move) {
+    ng_list *const moves = list;
+    ng_list_add(moves, move);
+    return moves->count < NG_SUB_MOST_LISTED && !moves->out_of_memory;
+}
+
+typedef struct {
+    sparse *engine;
+    uint64_t last_listed;
+} far_moves;
+
+static bool add_far_move(void *context, uint64_t move) {
+    const far_moves *const far = context;
+    ng_sub_blocks *const blocks = &far->engine->blocks;
+    if (move <= far->last_listed || ng_sub_add_far_move(&blocks->moves, move)) return true;
+    blocks->planes.out_of_memory = true;
+    return false;
+}
+
+static ng_status add_far_moves(far_moves far, const ng_sub_task *task, ng_runner *runner,
+                               ng_error *error) {
+    ng_sub_blocks *const blocks = &far.engine->blocks;
+    blocks->moves.far_from = far.last_listed / blocks->planes.count;
+    blocks->moves.far_places = task->limit / blocks->planes.count + 1;
+    blocks->planes.reach = blocks->planes.last_row + 1;
+    NG_TRY(ng_sub_walk_members(task->set, task->limit, runner, add_far_move, &far, error));
+    return blocks->planes.out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
 }
 
 static ng_status open_sparse(void **state, const ng_sub_task *given, ng_runner *runner,
                              ng_error *error) {
     ng_sub_task task = *given;
-    ng_list moves;
-    ng_status status = ng_sub_list_members(task.set, task.limit, runner, &moves, error);
+    ng_list moves = {0};
+    const bool is_dense = has_far_moves(&task);
+    ng_status status =
+        is_dense ? ng_sub_walk_members(task.set, task.limit, runner, list_near_move, &moves, error)
+                 : ng_sub_list_members(task.set, task.limit, runner, &moves, error);
+    if (moves.out_of_memory) status = NG_OUT_OF_MEMORY(error);
     const uint64_t first_cold = !task.misere ? 0 : moves.count ? moves.items[0] : UINT64_MAX;
     if (task.paired && moves.count) {
         for (size_t i = 1; i < moves.count; i++) moves.items[i - 1] = moves.items[i] / 2;
@@ -241,6 +285,8 @@ static ng_status open_sparse(void **state, const ng_sub_task *given, ng_runner *
     if (status == NG_OK && !task.modulus)
         status = choose_modulus(&task, &moves, first_cold, runner, error);
     if (status == NG_OK) status = open_with_moves(state, &task, &moves, first_cold, runner, error);
+    if (status == NG_OK && is_dense && moves.count == NG_SUB_MOST_LISTED)
+        status = add_far_moves((far_moves){*state, moves.items[moves.count - 1]}, &task, runner, error);
     ng_list_free(&moves);
     return status;
 }

@@ -213,7 +213,7 @@ static ng_status peak_bytes(const ng_sub_nim_task *task, const ng_runner *runner
                             uint64_t *bytes, ng_error *error) {
     (void)largest, (void)error;
     *bytes = task->other_bytes + step_bytes(task, runner->run.threads) +
-             ng_sub_wheel_bytes(task->set, task->limit);
+             task->limit / 8;
     return NG_OK;
 }
 

@@ -18,17 +18,22 @@ bool ng_sub_is_dense(const ng_sub_set *set, uint64_t limit) {
     return ng_sub_estimate_members(set, limit) > limit / DENSE_GAP;
 }
 
-uint64_t ng_sub_wheel_bytes(const ng_sub_set *set, uint64_t limit) {
-    return limit / 8 + (ng_sub_is_sieved(set) ? 0 : 8 * ng_sub_estimate_members(set, limit));
+typedef struct {
+    uint64_t *bits;
+    uint32_t residues; /* of the members from NG_SUB_GROUP up */
+} filling;
+
+static bool add_member(void *context, uint64_t member) {
+    filling *const so_far = context;
+    ng_set_bit(so_far->bits, NG_SUB_TILE + member);
+    so_far->residues |= (uint32_t)(member >= NG_SUB_GROUP) << member % NG_SUB_WHEEL;
+    return true;
 }
 
-static void find_residues(ng_sub_wheel *wheel, const ng_list *members) {
-    uint32_t residues = 0;
-    for (size_t i = ng_list_below(members, NG_SUB_GROUP); i < members->count; i++)
-        residues |= 1U << members->items[i] % NG_SUB_WHEEL;
-    for (size_t i = 0; i < ng_list_below(members, NG_SUB_GROUP); i++)
-        if (!(residues >> members->items[i] % NG_SUB_WHEEL & 1))
-            wheel->exceptions.moves[wheel->exceptions.count++] = (uint32_t)members->items[i];
+static void use_residues(ng_sub_wheel *wheel, uint32_t residues) {
+    for (uint32_t move = 1; move < NG_SUB_GROUP; move++)
+        if (ng_bit(wheel->bits, NG_SUB_TILE + move) && !(residues >> move % NG_SUB_WHEEL & 1))
+            wheel->exceptions.moves[wheel->exceptions.count++] = move;
     for (uint32_t from = 0; from < NG_SUB_WHEEL; from++)
         wheel->leads_to[from] =
             (residues << from | residues >> (NG_SUB_WHEEL - from)) & ((1U << NG_SUB_WHEEL) - 1);
@@ -39,14 +44,11 @@ ng_status ng_sub_wheel_init(ng_sub_wheel *wheel, const ng_sub_set *set, uint64_t
     *wheel =
         (ng_sub_wheel){.set = set, .bits = ng_pages_alloc((limit + 3 * (uint64_t)NG_SUB_TILE) / 8)};
     if (!wheel->bits) return NG_OUT_OF_MEMORY(error);
-    ng_list members;
-    const ng_status status =
-        ng_sub_list_members(set, ng_sub_is_sieved(set) ? SAMPLED : limit, runner, &members, error);
-    find_residues(wheel, &members);
-    for (size_t i = 0; i < members.count; i++)
-        ng_set_bit(wheel->bits, NG_SUB_TILE + members.items[i]);
-    ng_list_free(&members);
-    return status;
+    filling members = {.bits = wheel->bits};
+    NG_TRY(ng_sub_walk_members(set, ng_sub_is_sieved(set) ? SAMPLED : limit, runner, add_member,
+                               &members, error));
+    use_residues(wheel, members.residues);
+    return NG_OK;
 }
 
 void ng_sub_wheel_free(ng_sub_wheel *wheel) { ng_pages_free(wheel->bits); }

@@ -233,30 +233,40 @@ uint64_t ng_sub_estimate_members(const ng_sub_set *set, uint64_t limit) {
 typedef struct {
     uint64_t limit;
     const ng_runner *runner;
-    ng_list *members;
-    uint64_t between_polls;
-} collection;
+    ng_sub_member_taker *take;
+    void *context;
+    uint64_t count, polling_mask;
+} walk;
 
-static bool collect(void *context, const mpz_t term) {
-    const collection *const so_far = context;
-    if (mpz_cmp_ui(term, so_far->limit) > 0) return false;
-    ng_list_add(so_far->members, mpz_get_ui(term));
-    const bool polls = so_far->runner && so_far->members->count % so_far->between_polls == 0;
-    return !so_far->members->out_of_memory && !(polls && ng_runner_should_stop(so_far->runner));
+static bool pass_on(void *context, const mpz_t term) {
+    walk *const so_far = context;
+    if (!mpz_fits_ulong_p(term) || mpz_get_ui(term) > so_far->limit) return false;
+    const bool polls = so_far->runner && !(++so_far->count & so_far->polling_mask);
+    return so_far->take(so_far->context, mpz_get_ui(term)) &&
+           !(polls && ng_runner_should_stop(so_far->runner));
+}
+
+ng_status ng_sub_walk_members(const ng_sub_set *set, uint64_t limit, ng_runner *runner,
+                              ng_sub_member_taker *take, void *context, ng_error *error) {
+    /* One term of a formula can take a tenth of a second. */
+    walk so_far = {limit, runner, take, context, .polling_mask = set->formula ? 7 : 1023};
+    NG_TRY(ng_sub_visit_members(set, pass_on, &so_far, error));
+    return runner ? ng_runner_poll(runner, error) : NG_OK;
+}
+
+static bool collect(void *list, uint64_t member) {
+    ng_list_add(list, member);
+    return !((ng_list *)list)->out_of_memory;
 }
 
 ng_status ng_sub_list_members(const ng_sub_set *set, uint64_t limit, ng_runner *runner,
                               ng_list *members, ng_error *error) {
     *members = (ng_list){0};
-    /* One term of a formula can take a tenth of a second. */
-    collection so_far = {limit, runner, members, .between_polls = set->formula ? 8 : 1 << 10};
     if (runner && !ng_sub_is_finite(set))
         NG_TRY(ng_runner_has_memory(runner, 8 * ng_sub_estimate_members(set, limit), error));
-    if (ng_sub_is_finite(set))
-        ng_list_add_all(members, set->finite.items, ng_list_below(&set->finite, limit + 1));
-    else NG_TRY(ng_sub_visit_members(set, collect, &so_far, error));
-    if (members->out_of_memory) return NG_OUT_OF_MEMORY(error);
-    return runner ? ng_runner_poll(runner, error) : NG_OK;
+    if (ng_sub_is_finite(set)) ng_list_reserve(members, ng_list_below(&set->finite, limit + 1));
+    NG_TRY(ng_sub_walk_members(set, limit, runner, collect, members, error));
+    return members->out_of_memory ? NG_OUT_OF_MEMORY(error) : NG_OK;
 }
 
 /* The condition of a theorem: 1, 2 and `needed` are members, and no other that matters is `residue`

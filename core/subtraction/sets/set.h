@@ -50,8 +50,14 @@ ng_status ng_sub_visit_members(const ng_sub_set *set, ng_sub_term_visitor *visit
 /* At least about as many as there are members up to `limit`, for planning memory. */
 uint64_t ng_sub_estimate_members(const ng_sub_set *set, uint64_t limit);
 
-/* The members up to `limit`. Free the list even if this fails. The runner, which may be NULL, says
- * when to stop and how much memory there is. */
+/* Gets a member, and returns whether to go on. */
+typedef bool ng_sub_member_taker(void *context, uint64_t member);
+
+/* Goes through the members up to `limit`. The runner, which may be NULL, says when to stop. */
+ng_status ng_sub_walk_members(const ng_sub_set *set, uint64_t limit, ng_runner *runner,
+                              ng_sub_member_taker *take, void *context, ng_error *error);
+
+/* The same, into a list, if the runner has the memory. Free the list even if this fails. */
 ng_status ng_sub_list_members(const ng_sub_set *set, uint64_t limit, ng_runner *runner,
                               ng_list *members, ng_error *error);
 

@@ -1,5 +1,6 @@
 #include "core/subtraction/sets/terms.h"
 
+#include "core/formula/fraction.h"
 #include "core/subtraction/sets/rising.h"
 #include "numgames/subtraction.h"
 
@@ -15,6 +16,7 @@ enum {
 
 typedef struct {
     ng_exact *evaluator;
+    ng_scope *small; /* which is quicker, until a term needs more than 64 bits; or NULL */
     uint64_t most_primes;
     uint64_t n; /* of `term` */
     mpz_t term, next;
@@ -52,8 +54,19 @@ static void end(walk *at) {
     ng_exact_free(at->evaluator);
 }
 
+static ng_status find_next(walk *at, uint64_t n, ng_error *error) {
+    int64_t term = 0;
+    if (at->small) at->small->variables[0] = (int64_t)n;
+    if (at->small && ng_whole_of(at->small, ng_formula_root(at->small->formula), &term) == NG_FINE) {
+        mpz_set_si(at->next, term);
+        return NG_OK;
+    }
+    at->small = NULL;
+    return ng_exact_term(at->evaluator, n, at->most_primes, at->next, error);
+}
+
 static ng_status move_to(walk *at, uint64_t n, ng_error *error) {
-    NG_TRY(ng_exact_term(at->evaluator, n, at->most_primes, at->next, error));
+    NG_TRY(find_next(at, n, error));
     if (mpz_cmp(at->next, at->term) <= 0)
         return NG_FAIL(error, NG_BAD_INPUT,
                        "at n = %" PRIu64
@@ -157,8 +170,13 @@ ng_status ng_sub_terms_visit(const ng_formula *formula, uint64_t first, uint64_t
     mpz_init(given);
     ng_status status = begin(&at, formula, error);
     if (!is_polynomial(formula)) first = 0;
+    ng_scratch scratch = {0};
+    ng_scope small = {.formula = formula, .scratch = &scratch};
+    /* It would keep all the primes, where the other steps through them. */
+    if (!ng_formula_has(formula, NG_OP_PRIME, NG_OP_PRIME)) at.small = &small;
     if (status == NG_OK) status = visit_in_order(&at, given, first, skipped, visit, context, error);
     end(&at);
+    ng_scratch_free(&scratch);
     mpz_clear(given);
     return status;
 }

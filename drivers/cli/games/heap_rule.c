@@ -69,10 +69,10 @@ ng_status run_heap_rules(request *asked, ng_error *error) {
     const ng_heap_rule *rule = NULL;
     for (size_t i = 0; (rule = ng_heap_built_in(i)); i++)
         if (asked->rows.format == FORMAT_TEXT)
-            output_print(&asked->rows.out, "%-18s %s\n%18s %s\n", rule->name, rule->description, "", rule->formula);
+            output_print(&asked->rows.out, "%-18s %s\n", rule->name, rule->description);
         else
             write_row(&asked->rows,
-                      json_pack("{sssbssss}", "name", rule->name, "has_nim_values",
-                                !rule->has_choices, "description", rule->description, "formula", rule->formula));
+                      json_pack("{sssbss}", "name", rule->name, "has_nim_values",
+                                !rule->has_choices, "description", rule->description));
     return NG_OK;
 }

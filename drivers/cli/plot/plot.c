@@ -3,6 +3,7 @@
 #include "drivers/cli/games/games.h"
 #include "drivers/cli/input/split.h"
 #include "drivers/cli/plot/kinds.h"
+#include "numgames/heap.h"
 
 #include "base/compiler.h"
 
@@ -88,7 +89,7 @@ static ng_status compute(plot_job *job, const plot_kind *kind, request *inner, n
 }
 
 typedef struct {
-    char set[64], limit[48];
+    char set[NG_HEAP_NAME_LENGTH + 1], limit[48];
     bool is_misere;
 } saved_job;
 
@@ -99,12 +100,12 @@ static ng_status read_saved_job(const plot_kind *kind, const char *folder, const
         !(has_set(kind) ? strstr(job, kind->job_end) != NULL : ends_with(job, kind->job_end)))
         return NG_FAIL(error, NG_BAD_INPUT, "%s holds \"%s\", which plot %s cannot draw", folder,
                        job ? job : "", kind->name);
-    if (strstr(job, " set ") || strstr(job, " start "))
+    if (strstr(job, " set ") || strstr(job, " formula ") || strstr(job, " start "))
         return NG_FAIL(error, NG_BAD_INPUT,
-                       "%s does not hold its set or its start. Give plot %s the command's "
+                       "%s does not hold its set, its formula or its start. Give plot %s the command's "
                        "arguments, and --checkpoint %s",
                        folder, kind->name, folder);
-    if (has_set(kind)) sscanf(job, "%*s %63[^:]", saved->set);
+    if (has_set(kind)) sscanf(job, "%*s %100[^:]", saved->set);
     saved->is_misere = strstr(job, "misere");
     const bool is_taxman = kind->draw == plot_taxman;
     const uint64_t end = (uint64_t)json_integer_value(

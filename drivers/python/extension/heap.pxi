@@ -1,5 +1,9 @@
 # numgames/heap.h
 
+cdef extern from "Python.h":
+    long long PyLong_AsLongLongAndOverflow(object, int *) except? -1
+
+
 def heap_rules():
     found = []
     cdef const ng_heap_rule *rule = ng_heap_built_in(0)
@@ -7,6 +11,16 @@ def heap_rules():
         found.append((rule.name.decode(), not rule.has_choices, rule.description.decode()))
         rule = ng_heap_built_in(len(found))
     return found
+
+
+# The heap that a rule was last asked about. Its factors become objects only if the rule wants them.
+cdef ng_heap last_asked
+
+
+def factors_if_last_asked(n):
+    if n != last_asked.n:
+        return None
+    return {last_asked.primes[i]: last_asked.exponents[i] for i in range(last_asked.prime_count)}
 
 
 @cython.no_gc_clear
@@ -19,39 +33,49 @@ cdef class HeapGame(Game):
     cdef ng_heap_game game
     cdef ng_heap_rule own_rule
     cdef Run run
-    cdef object start, name, list_moves
+    cdef object start, text, function, heap_type, read_move
 
     def __init__(self, rule, bint misere, start):
         self.start = start
         self.game.misere = misere
         self.game.start = <const c_bool *>address(start)
         self.game.start_count = len(start)
-        if isinstance(rule, int):
-            self.game.rule = ng_heap_built_in(rule)
+        self.game.rule = &self.own_rule
+        if isinstance(rule, bytes):
+            self.text = rule
+            self.own_rule.formula = self.text
             return
-        self.name, self.list_moves, self.own_rule.has_choices = rule
-        self.own_rule.name = self.name
+        self.text, self.function, self.own_rule.has_choices, self.heap_type, self.read_move = rule
+        self.own_rule.name = self.text
         self.own_rule.offer_moves = offer_moves
         self.own_rule.context = <void *>self
-        self.game.rule = &self.own_rule
 
     cdef ng_status open(self, ng_table **table, uint64_t limit, bint nim_values, Run run) noexcept:
         self.run = run
         self.game.nim_values = nim_values
-        if self.list_moves is not None:
+        if self.function is not None:
             run.settings.threads = 1  # more would only queue for the GIL
         with nogil:
             return ng_heap_open(table, &self.game, limit, &run.settings, &run.error)
 
     cdef int offer(self, const ng_heap *heap, ng_heap_moves *moves) except -1:
-        cdef size_t count = 0
-        cdef const uint64_t *divisors = ng_heap_divisors(moves, &count)
-        factors = {heap.primes[i]: heap.exponents[i] for i in range(heap.prime_count)}
-        for move in self.list_moves(heap.n, factors, list_of_64(divisors, count)):
-            if isinstance(move, int):
-                wants_more = ng_heap_offer(moves, move)
+        global last_asked
+        cdef int overflows = 0
+        cdef long long left
+        last_asked = heap[0]
+        given = self.function(self.heap_type(heap.n))
+        if type(given) not in (list, tuple) and not hasattr(given, "__iter__"):
+            raise TypeError(f"a rule must give the heaps that its moves leave, not {given!r}")
+        for move in given:
+            left = PyLong_AsLongLongAndOverflow(move, &overflows) if type(move) is int else -1
+            if left >= 0:
+                wants_more = ng_heap_offer(moves, left)
             else:
-                wants_more = ng_heap_offer_choice(moves, <const uint64_t *>address(move), len(move))
+                heaps = self.read_move(move, heap.n)
+                if isinstance(heaps, int):
+                    wants_more = ng_heap_offer(moves, heaps)
+                else:
+                    wants_more = ng_heap_offer_choice(moves, <const uint64_t *>address(heaps), len(heaps))
             if not wants_more:
                 break
 

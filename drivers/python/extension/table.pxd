@@ -96,6 +96,7 @@ cdef extern from "numgames/heap.h" nogil:
         void *context
         c_bool has_choices
         const char *description
+        const char *formula
     ctypedef struct ng_heap_game:
         const ng_heap_rule *rule
         c_bool misere, nim_values
@@ -103,7 +104,6 @@ cdef extern from "numgames/heap.h" nogil:
         size_t start_count
     c_bool ng_heap_offer(ng_heap_moves *, uint64_t)
     c_bool ng_heap_offer_choice(ng_heap_moves *, const uint64_t *, size_t)
-    const uint64_t *ng_heap_divisors(ng_heap_moves *, size_t *)
     void ng_heap_fail(ng_heap_moves *, const char *)
     const ng_heap_rule *ng_heap_built_in(size_t)
     ng_status ng_heap_open(ng_table **, const ng_heap_game *, uint64_t, const ng_run *, ng_error *)

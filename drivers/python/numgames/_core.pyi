@@ -93,11 +93,12 @@ def sub_sweep(
     take: _Take,
 ) -> None: ...
 def heap_rules() -> list[tuple[str, bool, str]]: ...
+def factors_if_last_asked(n: int) -> dict[int, int] | None: ...
 
 class HeapGame(Game):
     def __init__(
         self,
-        rule: int | tuple[bytes, Callable[..., Iterable[int | _Numbers]], bool],
+        rule: bytes | tuple[object, ...],
         misere: bool,
         start: NDArray[np.bool_],
     ) -> None: ...

@@ -1,9 +1,11 @@
-"""Heap games' rules, built in or written in Python. `numgames.heap` exports these."""
+"""Heap games' rules: names, formulas and functions. `numgames.heap` exports these."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, Union
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
+from typing import Any, NamedTuple, Union
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,13 +17,36 @@ from numgames.errors import BadInput
 
 
 class Heap(int):
-    """The n that a rule is asked about. `factors` maps each prime to its exponent."""
+    """The n that a rule is asked about."""
 
-    factors: dict[int, int]
-    divisors: list[int]
+    @cached_property
+    def factors(self) -> dict[int, int]:
+        """Each prime that divides it, with its exponent."""
+        return _core.factors_if_last_asked(self) or _factors_by_trial(self)
+
+    @cached_property
+    def divisors(self) -> list[int]:
+        """In rising order."""
+        found = [1]
+        for prime, exponent in self.factors.items():
+            for i in range(len(found) * exponent):
+                found.append(found[i] * prime)
+        return sorted(found)
 
 
-MoveLister = Callable[[int, dict[int, int], list[int]], Iterator[Union[int, NDArray[np.uint64]]]]
+def _factors_by_trial(n: int) -> dict[int, int]:
+    """For a heap that a rule has kept, or made itself."""
+    found: dict[int, int] = {}
+    divisor = 2
+    while n > 1:
+        if n % divisor:
+            divisor = divisor + 1 if divisor * divisor < n else n
+        else:
+            found[divisor] = found.get(divisor, 0) + 1
+            n //= divisor
+    return found
+
+
 RuleFunction = Callable[[Heap], Iterable[Union[Number, Iterable[Number]]]]
 
 
@@ -58,26 +83,18 @@ def rules() -> list[BuiltInRule]:
     return [BuiltInRule(*row) for row in _core.heap_rules()]
 
 
-def _move_lister(rule: Rule) -> MoveLister:
-    def list_moves(
-        n: int, factors: dict[int, int], divisors: list[int]
-    ) -> Iterator[int | NDArray[np.uint64]]:
-        heap = Heap(n)
-        heap.factors, heap.divisors = factors, sorted(divisors)
-        moves = rule.function(heap)
-        if not isinstance(moves, Iterable):
-            raise TypeError(f"a rule must give the heaps that its moves leave, not {moves!r}")
-        for move in moves:
-            if type(move) is int and 0 <= move < n:
-                yield move
-            elif not isinstance(move, Iterable):
-                yield natural(move, f"what a move from {n} leaves")
-            elif rule.has_choices:
-                yield naturals(move, f"the heaps that a move from {n} leaves")
-            else:
-                raise TypeError("a move may be several heaps only in a Rule with has_choices")
+def _read_move(has_choices: bool, move: Any, n: int) -> int | NDArray[np.uint64]:
+    """For a move that is not a plain int."""
+    if not isinstance(move, Iterable):
+        return natural(move, f"what a move from {n} leaves")
+    if not has_choices:
+        raise TypeError("a move may be several heaps only in a Rule with has_choices")
+    return naturals(move, f"the heaps that a move from {n} leaves")
 
-    return list_moves
+
+def _source_of(rule: Rule) -> tuple[object, ...]:
+    reader = partial(_read_move, rule.has_choices)
+    return c_string(str.encode(rule.name)), rule.function, rule.has_choices, Heap, reader
 
 
 def _outcomes(start: Start) -> NDArray[np.bool_]:
@@ -91,15 +108,17 @@ def _outcomes(start: Start) -> NDArray[np.bool_]:
 def game_of(
     rule: AnyRule, options: Options, misere: bool = False, start: Start = None
 ) -> _core.Game:
-    source: int | tuple[bytes, MoveLister, bool]
+    source: bytes | tuple[object, ...]
     if isinstance(rule, str):
-        source = choice(rule, "the rule", [known.name for known in rules()])
+        if re.fullmatch("[a-zA-Z]{2}[-a-zA-Z_ ]*", rule):
+            choice(rule, "a rule that is no formula", [known.name for known in rules()])
+        source = c_string(rule.encode(errors="replace"))
     elif isinstance(rule, Rule):
-        source = c_string(str.encode(rule.name)), _move_lister(rule), rule.has_choices
+        source = _source_of(rule)
     elif not callable(rule):
-        raise TypeError(f"a rule is a name, a function or a Rule, not {type(rule).__name__}")
+        raise TypeError(f"a rule is a name, a formula, a function or a Rule, not {type(rule).__name__}")
     elif options.get("checkpoint") is not None:
         raise BadInput("a checkpoint needs a name for the rule, so give heap.Rule(function, name)")
     else:
-        source = b"python", _move_lister(Rule(rule, "python")), False
+        source = _source_of(Rule(rule, "python"))
     return _core.HeapGame(source, misere, _outcomes(start))

@@ -1,9 +1,11 @@
-"""Games on one heap whose moves depend on its factors.
+"""Games on one heap, by any rule.
 
-A rule is a name from `rules()`, a `Rule`, or a function that gets a `Heap` and gives the heaps that
-its moves leave. `start` fixes the outcomes of heaps 1, 2 and so on: 0 for cold, and else 1. Lists
-and counts begin at heap 1, unless they are given a range from 0.
+A rule is a name from `rules()`, a formula as the command takes it, a `Rule`, or a function that
+gets a `Heap` and gives the heaps that its moves leave. `start` fixes the outcomes of heaps 1, 2 and
+so on: 0 for cold, and else 1. Lists and counts begin at heap 1, unless given a range from 0.
 
+>>> cold("n - p^2 for p in primes(n)", 12).tolist()
+[1, 2, 3, 5, 7, 8, 10, 11]
 >>> cold(lambda n: [n - p * p for p in n.factors if p * p <= n], 12).tolist()
 [1, 2, 3, 5, 7, 8, 10, 11]
 """
