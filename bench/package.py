@@ -23,6 +23,26 @@ def time_question(label: str, question: Callable[[int], object], limit: int) -> 
     print(f"{label}, at random up to {limit:.0e}: {each:.1f} us  target: 20 us")
 
 
+def plain_mark(limit: int) -> list[int]:
+    values = [0] * (limit + 1)
+    for n in range(1, limit + 1):
+        less_one, half, value = values[n - 1], values[n // 2], 0
+        while value == less_one or value == half:
+            value += 1
+        values[n] = value
+    return values
+
+
+def time_rule() -> None:
+    started = time.perf_counter()
+    plain = plain_mark(10**7)
+    middle = time.perf_counter()
+    found = heap.nim(lambda n: [n - 1, n // 2], 0, 10**7)
+    ratio = (time.perf_counter() - middle) / (middle - started)
+    assert found.tolist() == plain
+    print(f"Mark to 10**7 as a function: {ratio:.1f} times a plain loop  target: 4")
+
+
 def time_interrupt() -> None:
     delay = 5
     with tempfile.TemporaryDirectory(dir="/var/tmp") as folder:
@@ -47,4 +67,5 @@ with sub.Table("squares", 10**6) as squares:
 with heap.Table("sum-from-product", 10**7) as heaps:
     time_question("heap.Table.count", heaps.count, heaps.limit)
     time_question("heap.Table.moves", heaps.moves, heaps.limit)
+time_rule()
 time_interrupt()

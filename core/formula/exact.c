@@ -34,7 +34,8 @@ struct ng_exact {
 void ng_exact_number(mpq_t value, const ng_formula *formula, const ng_step *step) {
     mpq_set_si(value, step->number.top, ng_max((uint64_t)step->number.bottom, 1));
     if (step->number.bottom) return;
-    for (const char *at = formula->text + step->start; at < formula->text + step->start + step->length; at++) {
+    for (const char *at = formula->text + step->start;
+         at < formula->text + step->start + step->length; at++) {
         if (*at == '.' || *at == '_') continue;
         mpz_mul_ui(mpq_numref(value), mpq_numref(value), 10);
         mpz_add_ui(mpq_numref(value), mpq_numref(value), (unsigned long)(*at - '0'));
@@ -133,7 +134,8 @@ static ng_status find_binomial(mpq_ptr result, mpq_srcptr top, mpq_srcptr bottom
 }
 
 static ng_status find_power(mpq_ptr result, mpq_srcptr base, mpq_srcptr exponent, ng_error *error) {
-    if (!ng_is_whole(exponent)) return NG_FAIL(error, NG_BAD_INPUT, "has a fraction for an exponent");
+    if (!ng_is_whole(exponent))
+        return NG_FAIL(error, NG_BAD_INPUT, "has a fraction for an exponent");
     if (mpq_sgn(exponent) < 0 && !mpq_sgn(base))
         return NG_FAIL(error, NG_BAD_INPUT, "divides by 0");
     mpz_srcptr const times = mpq_numref(exponent);
@@ -255,8 +257,6 @@ ng_status ng_exact_term(ng_exact *exact, uint64_t n, uint64_t most_primes, mpz_t
                    fraction);
 }
 
-mpq_srcptr ng_exact_value(const ng_exact *exact, size_t step) {
-    return exact->states[step].value;
-}
+mpq_srcptr ng_exact_value(const ng_exact *exact, size_t step) { return exact->states[step].value; }
 
 uint64_t ng_exact_work(const ng_exact *exact) { return exact->work; }

@@ -68,7 +68,7 @@ enum {
     NG_MOST_STEPS = 2 * NG_FORMULA_LENGTH,
     NG_MOST_VARIABLES = 32, /* with n, which has slot 0 */
     NG_SPARE_SLOT = NG_MOST_VARIABLES,
-    NG_WIDEST_TUPLE = 8,    /* as a choice, or as the variables of a `for` */
+    NG_WIDEST_TUPLE = 8, /* as a choice, or as the variables of a `for` */
 };
 
 /* In lowest terms, with a positive bottom. */

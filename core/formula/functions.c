@@ -59,8 +59,9 @@ static ng_step take_variable(ng_parser *parser) {
 static ng_status fold(const ng_parser *parser, const function *called, ng_operation operation) {
     ng_step *const list = ng_parser_last_step(parser);
     if (list->operation < NG_OP_DIVISORS || list->operation > NG_OP_DIGITS)
-        return NG_FAIL(parser->error, NG_BAD_INPUT, "%s takes divisors(x), primes(x) or digits(x)%s",
-                       called->name, called->most == ANY ? ", or else several numbers" : "");
+        return NG_FAIL(parser->error, NG_BAD_INPUT,
+                       "%s takes divisors(x), primes(x) or digits(x)%s", called->name,
+                       called->most == ANY ? ", or else several numbers" : "");
     list->folded = list->operation;
     list->operation = operation;
     return NG_OK;

@@ -96,9 +96,9 @@ typedef struct {
 } relation;
 
 static const relation *take_relation(ng_parser *parser) {
-    static const relation relations[] = {{"<=", NG_OP_AT_MOST, false}, {">=", NG_OP_AT_MOST, true},
-                                         {"<", NG_OP_LESS, false},     {">", NG_OP_LESS, true},
-                                         {"==", NG_OP_EQUAL, false},   {"!=", NG_OP_UNEQUAL, false}};
+    static const relation relations[] = {
+        {"<=", NG_OP_AT_MOST, false}, {">=", NG_OP_AT_MOST, true}, {"<", NG_OP_LESS, false},
+        {">", NG_OP_LESS, true},      {"==", NG_OP_EQUAL, false},  {"!=", NG_OP_UNEQUAL, false}};
     for (size_t i = 0; i < NG_LENGTH(relations); i++)
         if (ng_parser_take(parser, relations[i].symbol)) return &relations[i];
     return NULL;

@@ -1,5 +1,6 @@
-/* A rule's function may change and keep its name, so a checkpoint knows it by a digest of its moves:
- * from every heap up to 10^5, and from a spread of larger ones. docs/formats.md defines it. */
+/* A rule's function may change and keep its name, so a checkpoint knows it by a digest of its
+ * moves: from every heap up to 10^5, and from a spread of larger ones. docs/formats.md defines it.
+ */
 #ifndef NG_HEAP_FINGERPRINT_H
 #define NG_HEAP_FINGERPRINT_H
 

@@ -75,7 +75,8 @@ static ng_status check_more(ng_heap_table *table, ng_error *error) {
     const bool checks_again = table->runner->run.double_check && first >= double_checked;
     const bool all = checks_again || is_unvouched;
     uint64_t end = window->decided.end;
-    if (all) end = ng_min(end, first + ng_max(window->block_size, FEWEST_CHECKED) * window->block_count);
+    if (all)
+        end = ng_min(end, first + ng_max(window->block_size, FEWEST_CHECKED) * window->block_count);
     else if (table->runner->run.double_check) end = ng_min(end, double_checked);
     const ng_status status = all ? ng_heap_check_all(window, first, end, error)
                                  : ng_heap_check_sample(window, first, end, table->limit, error);

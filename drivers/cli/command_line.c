@@ -76,13 +76,13 @@ ng_status request_read(request *asked, int argc, char **argv, ng_error *error) {
     describe_to_getopt(longs, letters);
     optind = 0;
     misuse fault = {0};
-    for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
+    for (int code, at = 1; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;
+         at = optind) {
         const option_id id = find_option(code);
         if (id < OPTION_COUNT) asked->values[id] = optarg ? optarg : "";
         else if (code == WORD || (code >= '0' && code <= '9'))
             asked->words[asked->word_count++] = argv[optind - 1];
-        else if (!fault.word)
-            fault = (misuse){.code = code, .option = optopt, .word = argv[optind - 1]};
+        else if (!fault.word) fault = (misuse){.code = code, .option = optopt, .word = argv[at]};
     }
     while (optind < argc) asked->words[asked->word_count++] = argv[optind++];
     if (asked->word_count && !strcmp(asked->words[0], "help")) {

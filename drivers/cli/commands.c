@@ -45,9 +45,10 @@ static const game_names taxman = {
 static const game_names factor_game = {"factor-game", "factor-game", unchecked, unchecked,
                                        NO_FAMILY};
 
-#define ABOUT_RULES \
-    "A RULE is a name from numgames heap rules, or a formula for the heaps that a move may leave:\n" \
-    "  'n - 1, n // 2'    'n - p for p in primes(n)'    'n - k for k in 1..n if n % k != 0'\n" \
+#define ABOUT_RULES                                                                                \
+    "A RULE is a name from numgames heap rules, or a formula for the heaps that a move may "       \
+    "leave:\n"                                                                                     \
+    "  'n - 1, n // 2'    'n - p for p in primes(n)'    'n - k for k in 1..n if n % k != 0'\n"     \
     "A pair or triple in round brackets is the opponent's choice. A result below 0 is no move."
 
 static const char about_rules[] = ABOUT_RULES

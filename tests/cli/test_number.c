@@ -21,7 +21,10 @@ START_TEST(every_form_of_a_number_is_read_exactly) {
                  {"9007199254740993", 9007199254740993},
                  {"1.000000000000000001e18", 1000000000000000001},
                  {" 2^10 + 1 ", 1025},
-                 {"12.0", 12}};
+                 {"12.0", 12},
+                 {"2^3^2", 512},
+                 {"(10^6)/2", 500000},
+                 {"binomial(100,002)", 4950}};
     for (size_t i = 0; i < NG_LENGTH(cases); i++) {
         uint64_t value = 1;
         assert_ok(ng_parse_number(cases[i].text, &value, &last_error));
@@ -40,7 +43,7 @@ START_TEST(bad_numbers_get_their_cause) {
         {"1000,000", "comma"},      {"0,500", "comma"},
         {"abc", "not a number"},    {"", "not a number"},
         {"1e", "not a number"},     {"1 2", "not a number"},
-        {"0^-1", "not a number"},   {"2^3^2", "not a number"}};
+        {"0^-1", "not a number"},   {"2n", "not a number"}};
     uint64_t value = 0;
     for (size_t i = 0; i < NG_LENGTH(cases); i++)
         assert_fails(ng_parse_number(cases[i][0], &value, &last_error),

@@ -123,6 +123,7 @@ START_TEST(doubtful_files_get_a_line_number) {
         {"1\n12,345\n", "line 2"},
         {"1,000\n", "thousands"},
         {"1.23457E+11\n", "rounded"},
+        {"1\n12/3\n", "not a number"},
         {"1 5\n", "two terms"},
         {"1\n...\n9\n", "line 2: '...' stands for terms that are left out"},
         {"n,a\nNaN,1\n2,4\n3,10\n", "line 2: 'NaN'"},

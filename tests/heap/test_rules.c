@@ -1,6 +1,7 @@
 /* The heap engine, against twins that read each rule literally. */
-#include "core/heap/window/factorize.h"
-#include "core/heap/window/moves.h"
+#include "base/digest.h"
+#include "core/heap/game.h"
+#include "core/heap/window/window.h"
 #include "numgames/heap.h"
 #include "tests/support.h"
 
@@ -63,9 +64,8 @@ static void compare(const ng_heap_game *game, uint64_t limit, ng_run run) {
     assert_ok(ng_table_close(table, &last_error));
 }
 
-/* From three threads on there are rounds, and with many they settle. */
 START_TEST(every_rule_agrees_with_its_twin_for_any_threads_and_after_resuming) {
-    static const uint32_t threads[] = {1, 2, 3, 7, 40};
+    static const uint32_t threads[] = {1, 2, 3, 40};
     static bool start[300];
     for (uint32_t round = 0; round < effort(5); round++) {
         const bool has_values = !ng_heap_built_in((size_t)_i)->has_choices;
@@ -123,7 +123,7 @@ static void take_up_to(void *most, const ng_heap *heap, ng_heap_moves *moves) {
         ng_heap_offer(moves, heap->n - amount);
 }
 
-/* Its values pass 64, its pending lists overflow, and its rounds never settle. */
+/* Its values pass 64, and its pending lists overflow. */
 START_TEST(a_users_rule_with_many_near_moves_has_its_known_values) {
     uint64_t most = 200;
     const ng_heap_rule rule = {"take-200", take_up_to, .context = &most};
@@ -205,31 +205,62 @@ START_TEST(a_failed_double_check_cuts_the_table_back) {
 }
 END_TEST
 
-/* Such heaps are far past any table that a test can fill, so the rule is asked directly. */
-START_TEST(heaps_with_many_divisors_have_every_sum_as_a_move) {
-    static const uint64_t heaps[] = {4324320, 8648640, 36756720, 735134400, UINT64_C(963761198400)};
-    static ng_heap_moves moves;
-    const ng_heap_game game = {.rule = ng_heap_built_in(SUM_FROM_PRODUCT)};
-    ng_primes primes;
-    ck_assert(ng_primes_init(&primes, 1000000));
-    for (size_t i = 0; i < NG_LENGTH(heaps); i++) {
-        const uint64_t n = heaps[i];
-        ng_factors factors;
-        ng_factor_alone(&factors, &primes, n);
-        const ng_heap heap = ng_heap_with_factors(n, &factors);
-        ng_list listed = {0};
-        ng_heap_moves_begin(&moves, &game, &(ng_heap_decided){0}, &listed);
-        ng_heap_list_moves(&moves, &heap);
-        ng_list_sort(&listed); /* which leaves one 1, of the counts before the moves */
-        size_t count = 1;
-        for (uint64_t a = 2; a * a <= n; a++) {
-            count += n % a == 0;
-            require(n % a || ng_list_has(&listed, n - a - n / a), "%" PRIu64 " lacks a move", n);
+/* Such heaps are far past any table that a test can fill, so a block is asked about directly. With
+ * nothing known, all its moves are pending. */
+START_TEST(a_far_block_has_the_literal_moves) {
+    static const uint64_t heaps[] = {735134400, UINT64_C(13967553600), UINT64_C(20951330400)};
+    const uint64_t first = heaps[_i % 3] - 3;
+    ng_heap_game_copy *copy = NULL;
+    ng_runner runner;
+    ng_heap_window window = {0};
+    assert_ok(
+        ng_heap_copy_game(&copy, &(ng_heap_game){ng_heap_built_in((size_t)_i / 3)}, &last_error));
+    assert_ok(ng_runner_init(&runner, &(ng_run){.threads = 1}, NULL, NULL, &last_error));
+    /* The table is only reserved, and never touched. */
+    ck_assert(ng_heap_window_init(&window, &copy->game, first + 7, &runner));
+    ng_heap_block *const block = window.next.blocks;
+    block->first = first;
+    block->count = 7;
+    assert_ok(ng_heap_ask_block(window.workers, &window.view, block));
+    const uint32_t size = ng_heap_move_words(&window.view);
+    for (uint32_t place = 0; place < block->count; place++) {
+        ng_list sums[2] = {0};
+        for (const uint32_t *move = block->pending.words;
+             move < block->pending.words + block->pending.count; move += size)
+            if (*move == place) ng_list_add(&sums[0], ng_hash(move + 1, (size - 1) * sizeof *move));
+        const ng_heap heap = ng_heap_alone(window.workers, &window.primes, first + place);
+        assert_ok(ng_heap_list_moves(window.workers, &heap, &last_error));
+        const ng_list *const listed = &window.workers->moves.listed;
+        for (size_t at = 0; at < listed->count; at += size) {
+            uint32_t cells[3];
+            for (size_t i = 1; i < size; i++)
+                cells[i - 1] = ng_heap_cell(&window.view, listed->items[at + i]);
+            ng_list_add(&sums[1], ng_hash(cells, (size - 1) * sizeof *cells));
         }
-        ck_assert_uint_eq(listed.count, count);
-        ng_list_free(&listed);
+        for (size_t i = 0; i < 2; i++) ng_list_sort(&sums[i]);
+        ck_assert_uint_eq(sums[0].count, sums[1].count);
+        for (size_t i = 0; i < sums[0].count; i++)
+            require(sums[0].items[i] == sums[1].items[i], "%" PRIu64 " differs", heap.n);
+        for (size_t i = 0; i < 2; i++) ng_list_free(&sums[i]);
     }
-    ng_primes_free(&primes);
+    ng_heap_window_free(&window);
+    free(copy);
+}
+END_TEST
+
+/* Heap n has one move, after which the opponent takes up to n/100 + 1. */
+static void widening_choice(void *context, const ng_heap *heap, ng_heap_moves *moves) {
+    (void)context;
+    uint64_t left[50];
+    for (uint64_t i = 0; i <= heap->n / 100; i++) left[i] = heap->n - 1 - 2 * i;
+    ng_heap_offer_choice(moves, left, heap->n / 100 + 1);
+}
+
+START_TEST(a_users_choice_may_have_any_number_of_heaps) {
+    const ng_heap_rule rule = {"widening", widening_choice, .has_choices = true,
+                               .needs_no_factors = true};
+    for (uint64_t n = 0; n < 5000; n++) literal[n] = n % 2;
+    compare(&(ng_heap_game){.rule = &rule}, 4999, (ng_run){.threads = 3});
 }
 END_TEST
 
@@ -247,5 +278,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_move_that_does_not_go_down_names_the_first_such_heap);
     tcase_add_test(tests, a_checkpoint_knows_a_rule_by_its_moves);
     tcase_add_test(tests, a_failed_double_check_cuts_the_table_back);
-    tcase_add_test(tests, heaps_with_many_divisors_have_every_sum_as_a_move);
+    tcase_add_loop_test(tests, a_far_block_has_the_literal_moves, 0, 3 * RULES);
+    tcase_add_test(tests, a_users_choice_may_have_any_number_of_heaps);
 }

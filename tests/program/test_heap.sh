@@ -15,6 +15,23 @@ test_heap_games_have_their_known_counts() {
     echo 1,2,3,4,5,7,11,13,16,17 | prints "A285304: all 10 terms agree, from index 1 to 10." verify - --as A285304
 }
 
+# A229764, A365533 and A285847.
+test_formulas_give_the_published_terms() {
+    values() { numgames heap "$@" | cut -d' ' -f2 | paste -sd' '; }
+    same "$(values nim 'n - 1, n // 2' 0..12)" "0 1 0 2 1 2 0 1 0 2 0 1 2"
+    same "$(values nim 'n - k for k in 1..n if n % k != 0' 24 | cut -d' ' -f"$(seq -s, 2 2 24)")" "0 1 1 3 2 4 6 7 4 7 5 10"
+    same "$(values cold 'n - a - n/a for a in divisors(n) if a + n/a < n' 21 --hot)" "6 8 9 10 12 14 15 18 20 21"
+}
+
+test_a_formula_is_its_own_name() {
+    exits 2 "and then -- before it" numgames heap count '-phi(n) + n' 10
+    numgames heap count --header --checkpoint run -- '-n + 2n - 1, n // 3' 1e4 >table
+    agree cat table -- eval "$(sed -n 's/^# command: numgames/numgames --header/p' table)"
+    exits 2 '"heap -n+2n-1,n//3: outcomes"' numgames heap count 'n - 1' 9 --checkpoint run
+    numgames plot heap-density run -o density.svg
+    grep -q -- '-n+2n-1,n//3' density.svg
+}
+
 test_the_general_engine_gives_factor_subtractors_digest() {
     local limit
     for limit in 0 7 1000003; do

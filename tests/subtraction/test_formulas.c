@@ -114,6 +114,46 @@ START_TEST(operators_bind_as_in_algebra) {
 }
 END_TEST
 
+START_TEST(formulas_are_read_as_they_are_pasted) {
+    static const char *const alike[][2] = {{"a(n) = 2n^2 - 1.", "2*n*n-1"},
+                                           {"A000217(n) := n(n+1)/2;", "binomial(n+1,2)"},
+                                           {"n\u00b2\u00a0\u2212 n + 41", "n*n-n+41"},
+                                           {"2\u00b9\u2070n", "1024*n"},
+                                           {"n^2(n+1)/2", "n*n*(n+1)/2"},
+                                           {"2^(n-1)(2^n-1)", "(4^n-2^n)/2"},
+                                           {"C(2n,n)/(n+1)", "(2*n)!/(n!*(n+1)!)"},
+                                           {"\u230a1.5n\u230b", "(6*n-1+(-1)^n)/4"},
+                                           {"ceiling(n^2/4)", "(n*n + 3) // 4"},
+                                           {"3n + (n mod 2)", "3*n+(1-(-1)^n)/2"},
+                                           {"floor(sqrt(4n^4+1))", "2*n*n"},
+                                           {"1e3 n + sum(digits(99))", "1000*n+18"}};
+    for (size_t i = 0; i < NG_LENGTH(alike); i++) {
+        ng_sub_set *const sets[2] = {from_formula(alike[i][0]), from_formula(alike[i][1])};
+        expect_same(members_of(sets[0], 50000), members_of(sets[1], 50000));
+        ng_sub_set_free(sets[0]);
+        ng_sub_set_free(sets[1]);
+    }
+}
+END_TEST
+
+/* The same members, as a finite set, are all listed. */
+START_TEST(a_dense_formula_has_the_cold_positions_of_its_list) {
+    static const char *const formulas[] = {"3n+1", "2n+2(n//4)", "2n-1"};
+    const uint64_t limit = 2000000 + random_below(100000);
+    ng_sub_set *const set = from_formula(formulas[_i]);
+    ng_sub_set *listed = NULL;
+    ng_list members = {0};
+    assert_ok(ng_sub_list_members(set, limit, NULL, &members, &last_error));
+    assert_ok(ng_sub_set_of(&listed, members.items, members.count, &last_error));
+    const ng_run run = random_run(NG_KERNEL_AUTO);
+    const ng_sub_task task = {set, limit, .misere = _i % 2, .modulus = 6};
+    expect_same(computed(task, &run), computed((ng_sub_task){listed, limit, task.misere}, &run));
+    ng_list_free(&members);
+    ng_sub_set_free(listed);
+    ng_sub_set_free(set);
+}
+END_TEST
+
 START_TEST(games_on_formulas_follow_the_rule) {
     static const char *const formulas[] = {"prime(n)+1", "prime(n)-1", "prime(n)", "prime(n)+2",
                                            "2*prime(n)", "3*n+1",      "2^n+1",    "n*(3*n-1)/2"};
@@ -206,7 +246,15 @@ START_TEST(usual_formulas_are_proven_to_rise) {
                                            "2^prime(n)-1",
                                            "(prime(n+1)-1)/2",
                                            "2^n-prime(n)",
-                                           "n+60000!-60000!"};
+                                           "n+60000!-60000!",
+                                           "floor(3n/2)",
+                                           "n^2//4",
+                                           "ceil(n^3/7)+n%3",
+                                           "n+isqrt(n)",
+                                           "n*floor(n/2)",
+                                           "max(n^2,100n)-gcd(n,6)",
+                                           "abs(5-2^n)",
+                                           "3n+isprime(n)+phi(10)"};
     for (size_t i = 0; i < NG_LENGTH(formulas); i++) {
         ng_sub_set *set = NULL;
         ck_assert_msg(ng_sub_set_formula(&set, formulas[i], &last_error) == NG_OK, "%s: %s",
@@ -243,9 +291,14 @@ static void write_any_formula(FILE *text, uint32_t depth) {
         fputs(leaves[random_below(NG_LENGTH(leaves))], text);
         return;
     }
-    fputc('(', text);
+    static const char *const forms[][2] = {
+        {"(", "+"},    {"(", "-"},     {"(", "-"},      {"(", "*"},    {"(", "*"},
+        {"(", "/"},    {"(", "//"},    {"(", "%"},      {"min(", ","}, {"max(", ","},
+        {"abs(", "-"}, {"ceil(", "/"}, {"isqrt(", "+"}, {"gcd(", ","}};
+    const size_t form = random_below(NG_LENGTH(forms));
+    fputs(forms[form][0], text);
     write_any_formula(text, depth - 1);
-    fputc("+--**/"[random_below(6)], text);
+    fputs(forms[form][1], text);
     write_any_formula(text, (uint32_t)random_below(depth));
     fputs(random_below(8) ? ")" : ")^2", text);
 }
@@ -256,8 +309,7 @@ static void expect_no_fall(const ng_formula *formula, ng_exact *evaluator, uint6
     mpz_init(term);
     mpq_init(before);
     for (uint64_t n = k;
-         n < k + 150 && ng_exact_term(evaluator, n, NG_MOST_PRIMES, term, NULL) == NG_OK;
-         n++) {
+         n < k + 150 && ng_exact_term(evaluator, n, NG_MOST_PRIMES, term, NULL) == NG_OK; n++) {
         mpq_srcptr const value = ng_exact_value(evaluator, formula->count - 1);
         require(n == k || mpq_cmp(value, before) >= 0, "%s falls at %" PRIu64, formula->text, n);
         mpq_set(before, value);
@@ -303,8 +355,16 @@ START_TEST(a_faulty_formula_is_refused_with_its_cause) {
         {"10^9*n-n*prime(n)", "cannot prove"},
         {"1000000^n*2000!/n!", "cannot prove"},
         {"prime(n-1)", "at n = 1"},
-        {"2n", "operator"},
-        {"(n", ")"},
+        {"n 2", "operator"},
+        {"n/2n", "two ways"},
+        {"3^2n", "two ways"},
+        {"sigma(n)", "does not rise"},
+        {"n^2 + 3*n*(n > 5)", "only a heap rule"},
+        {"n^2 + digits(n)", "a list"},
+        {"n^2 - 10^9*floor(n/10^5)", "cannot prove"},
+        {"9*n + n % 10^6 * 2", "cannot prove"},
+        {"abs(10^6 - n) + min(2n, 10^6)", "cannot prove"},
+        {"(n", "')'"},
         {"sqrt(n)", "sqrt"}};
     ng_sub_set *set = NULL;
     for (size_t i = 0; i < NG_LENGTH(faults); i++)
@@ -322,6 +382,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_jump_to_far_members_agrees_with_a_walk, 0, 6);
     tcase_add_test(tests, random_formulas_give_the_plain_terms);
     tcase_add_test(tests, operators_bind_as_in_algebra);
+    tcase_add_test(tests, formulas_are_read_as_they_are_pasted);
+    tcase_add_loop_test(tests, a_dense_formula_has_the_cold_positions_of_its_list, 0, 3);
     tcase_add_test(tests, games_on_formulas_follow_the_rule);
     tcase_add_test(tests, usual_formulas_are_proven_to_rise);
     tcase_add_test(tests, a_formula_that_is_proven_to_rise_does);

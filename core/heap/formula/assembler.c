@@ -13,7 +13,8 @@ static column add(ng_heap_assembler *code, ng_heap_instruction instruction, ng_h
     instruction.may_fail = bounds.may_fail;
     bounds.may_fail = false;
     program->instructions[added] = instruction;
-    code->facts[added] = (ng_heap_column_facts){.value = added, .loop = code->loop, .bounds = bounds};
+    code->facts[added] =
+        (ng_heap_column_facts){.value = added, .loop = code->loop, .bounds = bounds};
     return added;
 }
 

@@ -49,8 +49,7 @@ bounds ng_heap_bounds_of(ng_operation operation, bounds a, bounds b) {
     case NG_OP_GCD:
     case NG_OP_ISQRT:
     case NG_OP_PHI:
-    case NG_OP_TAU:
-        return a.least < 1 ? ng_heap_unbounded() : ng_heap_between(1, a.most, a.excess);
+    case NG_OP_TAU: return a.least < 1 ? ng_heap_unbounded() : ng_heap_between(1, a.most, a.excess);
     case NG_OP_ISPRIME:
     case NG_OP_LESS:
     case NG_OP_AT_MOST:

@@ -160,7 +160,8 @@ static void compile_body(compiler *in, const ng_step *loop, column last_variable
     compile_moves(in, ng_operand(in->formula, loop, 1));
 }
 
-/* Opens a loop over some divisors of x, from `least` to `most`. An outermost one is over the heap's. */
+/* Opens a loop over some divisors of x, from `least` to `most`. An outermost one is over the
+ * heap's. */
 static column open_divisors(compiler *in, ng_heap_instruction loop, double least, double most) {
     const bool is_outermost = loop.code < NG_HEAP_FILTER;
     const ng_heap_bounds x = is_outermost ? in->code.heap_bounds : bounds_of(in, loop.operands[0]);
@@ -185,8 +186,8 @@ static column open_small_divisors(compiler *in, column x, column least, int64_t 
 
 static void compile_sieved_triples(compiler *in, const ng_step *loop) {
     const double most = in->code.heap_bounds.most;
-    const column product = open_divisors(in, (ng_heap_instruction){.code = NG_HEAP_SIEVE_TRIPLES}, 4,
-                                         ceil(cbrt(most * most)));
+    const column product = open_divisors(in, (ng_heap_instruction){.code = NG_HEAP_SIEVE_TRIPLES},
+                                         4, ceil(cbrt(most * most)));
     const column a = ng_heap_more_items(&in->code, ng_heap_between(2, ceil(cbrt(most)), -1));
     in->variables[loop->slot] = a;
     in->variables[loop->slot + 1] = cofactor(in, product, a);
@@ -256,7 +257,8 @@ static void compile_loop(compiler *in, const ng_step *loop) {
 }
 
 /* Whether it loops over the heap's own divisors, primes or factors. The sieve for three tries about
- * n^(2/3) products for each block, which for large heaps costs more than searching their divisors. */
+ * n^(2/3) products for each block, which for large heaps costs more than searching their divisors.
+ */
 static bool is_sieved(const compiler *in, const ng_step *step) {
     const ng_formula *const formula = in->formula;
     const size_t most_factors = in->code.heap_bounds.most < 0x1p34 ? 3 : 2;

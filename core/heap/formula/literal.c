@@ -44,7 +44,8 @@ static ng_fault offer_factorizations(reading *in, const ng_step *loop, size_t sl
         const int64_t factor = (int64_t)in->scope.scratch->items.items[i];
         if (factor < least || factor > most || rest % factor) continue;
         in->scope.variables[slot] = factor;
-        NG_UNLESS_FAULT(offer_factorizations(in, loop, slot + 1, rest / factor, factor, first, end));
+        NG_UNLESS_FAULT(
+            offer_factorizations(in, loop, slot + 1, rest / factor, factor, first, end));
     }
     return NG_FINE;
 }

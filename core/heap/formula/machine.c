@@ -116,7 +116,8 @@ NG_INLINE size_t add_divisors(const loop *in, size_t rows, size_t row, bool to_c
                         (int64_t)ng_isqrt((uint64_t)in->a[row]));
     const double x = (double)in->a[row];
     for (double d = *candidate; d * d * (to_cube_root ? d : 1) <= x; d = *++candidate)
-        rows = add_row(in, rows, row, *candidate, ng_is_whole_double(x / d) & (*candidate >= least));
+        rows =
+            add_row(in, rows, row, *candidate, ng_is_whole_double(x / d) & (*candidate >= least));
     return rows;
 }
 

@@ -1,5 +1,5 @@
-/* Every multiple is written as a row, and the rows grow only if it is wanted. Each divisor takes the
- * most steps that it could need, a number that the branch predictor learns. */
+/* Every multiple is written as a row, and the rows grow only if it is wanted. Each divisor takes
+ * the most steps that it could need, a number that the branch predictor learns. */
 #include "core/heap/formula/sieve.h"
 
 #include "base/compiler.h"
@@ -18,8 +18,8 @@ typedef struct {
     uint32_t places[AT_ONCE]; /* of their first multiples in the block, or past it */
 } divisors;
 
-/* A divisor d begins at least with d times d/`smallest`, or anywhere if that is infinite. Doubles make
- * this vectorise, and are exact for heaps. */
+/* A divisor d begins at least with d times d/`smallest`, or anywhere if that is infinite. Doubles
+ * make this vectorise, and are exact for heaps. */
 NG_CLONED_FOR(NG_X86_V4, NG_X86_V3)
 static void find_places(divisors *batch, uint64_t first, double smallest) {
     const double start = (double)first;
@@ -52,7 +52,8 @@ static size_t add_multiples(const ng_heap_sieve *given, const divisors *batch, s
     if (batch->values[0] >= sieve.count) {
         const uint32_t end = batch->values[0] / SELDOM > sieve.count ? sieve.count : UINT32_MAX;
         for (size_t i = 0, count = batch->count; i < count; i++)
-            if (batch->places[i] < end) rows = add_row(&sieve, rows, batch->places[i], batch->values[i]);
+            if (batch->places[i] < end)
+                rows = add_row(&sieve, rows, batch->places[i], batch->values[i]);
         return keep_room(&sieve, rows);
     }
     for (size_t i = 0; i < batch->count; i++) {

@@ -51,7 +51,8 @@ static ng_status check_each(const check *job, ng_heap_worker *worker, uint64_t f
                             ng_error *error) {
     const ng_primes *const primes = &job->window->primes;
     const bool has_factors = !job->window->game->rule->needs_no_factors;
-    if (has_factors) ng_factor_table_fill(worker->entries, primes, first, 1, (uint32_t)(end - first));
+    if (has_factors)
+        ng_factor_table_fill(worker->entries, primes, first, 1, (uint32_t)(end - first));
     for (uint64_t n = first; n < end; n++) {
         ng_factors factors = {0};
         if (has_factors) ng_factor(&factors, primes, n, worker->entries[n - first]);

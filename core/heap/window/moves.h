@@ -17,7 +17,7 @@ struct ng_heap_moves {
     ng_heap_view view;
     ng_heap_block *block; /* NULL if it only lists */
     ng_heap_pending pending;
-    ng_list listed;       /* each move's count of heaps, and then those heaps */
+    ng_list listed; /* each move's count of heaps, and then those heaps */
 
     /* Of the first fault. NG_STOPPED is for a block that must be asked about again: as a smaller
      * one, with a greater width, or when the run goes on. */

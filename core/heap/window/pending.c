@@ -27,7 +27,8 @@ NG_INLINE size_t drop_needless(ng_heap_pending moves, const uint8_t *wins, size_
     return (size_t)(kept - moves.words);
 }
 
-NG_INLINE void sort(ng_heap_pending moves, size_t heaps, uint32_t *sorted, uint32_t *starts, size_t size) {
+NG_INLINE void sort(ng_heap_pending moves, size_t heaps, uint32_t *sorted, uint32_t *starts,
+                    size_t size) {
     memset(starts, 0, (heaps + 1) * sizeof *starts);
     const uint32_t *const end = moves.words + moves.count;
     for (const uint32_t *move = moves.words; move < end; move += size)

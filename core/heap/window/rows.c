@@ -1,10 +1,9 @@
 /* Neighbouring rows mostly come from one term of the formula, or one divisor, so whether a heap is
- * known is easy to predict. Its value is not, and no loop here branches on that. As unsigned, a heap
- * below 0 is never known. */
+ * known is easy to predict. Its value is not, and no loop here branches on that. As unsigned, a
+ * heap below 0 is never known. */
 #include "core/heap/window/rows.h"
 
 #include "base/compiler.h"
-
 
 NG_INLINE void judge_outcomes(ng_heap_moves *moves, const int64_t *heaps,
                               const int64_t *const *columns, size_t rows, size_t width) {

@@ -40,7 +40,8 @@ static uint32_t block_length(const ng_heap_window *window, uint32_t index, uint6
     const uint32_t count = window->block_count;
     const uint32_t length = (window->block_size * (count - index) + count - 1) / count;
     const ng_heap_view *const view = &window->view;
-    return view->ring ? (uint32_t)ng_min(length, view->ring_size - ng_heap_cell(view, first)) : length;
+    return view->ring ? (uint32_t)ng_min(length, view->ring_size - ng_heap_cell(view, first))
+                      : length;
 }
 
 static void plan_next(ng_heap_window *window, uint64_t last) {
@@ -57,7 +58,8 @@ static void plan_next(ng_heap_window *window, uint64_t last) {
     for (next->count = 0; next->count < most && first <= last; first = end_of(next)) {
         ng_heap_block *const block = &next->blocks[next->count];
         block->first = first;
-        block->count = (uint32_t)ng_min(block_length(window, next->count++, first), last + 1 - first);
+        block->count =
+            (uint32_t)ng_min(block_length(window, next->count++, first), last + 1 - first);
     }
 }
 
@@ -141,7 +143,8 @@ static void widen(ng_heap_window *window) {
         return;
     }
     window->faulty_heap = window->decided.end;
-    window->fault_status = NG_FAIL(&window->fault, NG_TOO_LARGE, "the nim-value of heap %" PRIu64 " is above %d",
+    window->fault_status =
+        NG_FAIL(&window->fault, NG_TOO_LARGE, "the nim-value of heap %" PRIu64 " is above %d",
                 window->decided.end, NG_LARGEST_NIM_VALUE);
 }
 

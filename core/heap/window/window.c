@@ -7,8 +7,8 @@
 
 static const size_t seen_bytes = NG_HEAP_LARGEST_BLOCK * sizeof(uint64_t);
 
-/* A short list stays in the cache as it is sorted. But a sieve tries so many divisors for each block,
- * however short, and three factors have the most. */
+/* A short list stays in the cache as it is sorted. But a sieve tries so many divisors for each
+ * block, however short, and three factors have the most. */
 static size_t pending_bytes(const ng_heap_game *game, uint64_t limit) {
     enum { FEWEST = 1 << 20, MOST = 8 << 20, FOR_A_DIVISOR = 40 };
     const ng_formula *const formula = game->rule->formula ? game->rule->context : NULL;
@@ -28,7 +28,8 @@ static uint32_t ring_size(uint64_t limit, uint32_t threads) {
 }
 
 uint64_t ng_heap_window_bytes(const ng_heap_game *game, uint64_t limit, uint32_t threads) {
-    const uint64_t worker = sizeof(ng_heap_worker) + pending_bytes(game, limit) + NG_HEAP_MACHINE_BYTES;
+    const uint64_t worker =
+        sizeof(ng_heap_worker) + pending_bytes(game, limit) + NG_HEAP_MACHINE_BYTES;
     const uint64_t block = pending_bytes(game, limit) + (game->nim_values ? seen_bytes : 0);
     return threads * worker + 2 * (uint64_t)blocks_for(threads) * block +
            ring_size(limit, threads) + 3 * ng_isqrt(limit);

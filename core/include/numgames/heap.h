@@ -1,6 +1,6 @@
-/* Games on one heap, whose moves a formula or a function gives. A heap is cold if the player to move
- * loses. Whoever cannot move loses, or in misère play wins; heap 0 has no moves. table.h has the
- * questions, and the rules for them. A heap game's table forgets nothing.
+/* Games on one heap, whose moves a formula or a function gives. A heap is cold if the player to
+ * move loses. Whoever cannot move loses, or in misère play wins; heap 0 has no moves. table.h has
+ * the questions, and the rules for them. A heap game's table forgets nothing.
  *
  * Threads: a rule's function is called from many threads at once, unless the run has just one.
  * Ownership: a table copies the game and the rule, but the rule's context must last until it is

@@ -157,7 +157,9 @@ static void add_class(strip_copy *strip, sumset terms, const ng_sub_move_class *
         below[bucket_within(&terms, end - (int64_t)terms.shifts[0] + NG_SUB_BUCKET - 1)] - before;
     const uint32_t *const cold = (const uint32_t *)(const void *)terms.part->places.data + before;
     if (reachable >= terms.count) add_by_shift(strip, &terms);
-    else if (class->bits) shift_moves(strip, class->bits, (int64_t) class->shifts.items[class->shifts.count - 1] + 1, terms.position, cold, reachable);
+    else if (class->bits)
+        shift_moves(strip, class->bits, (int64_t) class->shifts.items[class->shifts.count - 1] + 1,
+                    terms.position, cold, reachable);
     else if (reachable) scatter(strip, &terms, cold, reachable);
 }
 

@@ -286,7 +286,8 @@ static ng_status open_sparse(void **state, const ng_sub_task *given, ng_runner *
         status = choose_modulus(&task, &moves, first_cold, runner, error);
     if (status == NG_OK) status = open_with_moves(state, &task, &moves, first_cold, runner, error);
     if (status == NG_OK && is_dense && moves.count == NG_SUB_MOST_LISTED)
-        status = add_far_moves((far_moves){*state, moves.items[moves.count - 1]}, &task, runner, error);
+        status =
+            add_far_moves((far_moves){*state, moves.items[moves.count - 1]}, &task, runner, error);
     ng_list_free(&moves);
     return status;
 }

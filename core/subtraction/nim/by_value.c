@@ -212,8 +212,7 @@ static uint64_t step_bytes(const ng_sub_nim_task *task, uint32_t threads) {
 static ng_status peak_bytes(const ng_sub_nim_task *task, const ng_runner *runner, uint32_t largest,
                             uint64_t *bytes, ng_error *error) {
     (void)largest, (void)error;
-    *bytes = task->other_bytes + step_bytes(task, runner->run.threads) +
-             task->limit / 8;
+    *bytes = task->other_bytes + step_bytes(task, runner->run.threads) + task->limit / 8;
     return NG_OK;
 }
 

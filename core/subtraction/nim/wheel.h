@@ -21,7 +21,6 @@ typedef struct {
 /* Whether there are many members, right up to the limit. */
 bool ng_sub_is_dense(const ng_sub_set *set, uint64_t limit);
 
-
 /* Free it even if this fails. */
 ng_status ng_sub_wheel_init(ng_sub_wheel *wheel, const ng_sub_set *set, uint64_t limit,
                             ng_runner *runner, ng_error *error);

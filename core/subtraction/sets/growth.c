@@ -216,7 +216,6 @@ static growth apply(growth f, ng_operation operation, const growth *operands, ui
     }
 }
 
-growth ng_sub_growth_of(growth result, ng_operation operation, const growth *operands,
-                        uint64_t k) {
+growth ng_sub_growth_of(growth result, ng_operation operation, const growth *operands, uint64_t k) {
     return ng_sub_tighten_growth(apply(result, operation, operands, k));
 }

@@ -87,8 +87,7 @@ static bool is_sign_to_a_linear_power(const part *base, const part *exponent) {
 }
 
 /* Gives how many more terms the parts need. */
-static uint64_t begin_parts(part *parts, const ng_formula *formula,
-                            const ng_exact *evaluator) {
+static uint64_t begin_parts(part *parts, const ng_formula *formula, const ng_exact *evaluator) {
     uint64_t largest = 0;
     for (size_t i = 0; i < formula->count; i++) {
         const ng_operation operation = formula->steps[i].operation;
@@ -125,8 +124,8 @@ static bool never_falls(part *parts, const ng_formula *formula, uint64_t k) {
     return parts[formula->count - 1].growth.least_step >= 0;
 }
 
-ng_status ng_sub_prove_rising(const ng_formula *formula, ng_exact *evaluator,
-                              uint64_t k, bool *is_proven, ng_error *error) {
+ng_status ng_sub_prove_rising(const ng_formula *formula, ng_exact *evaluator, uint64_t k,
+                              bool *is_proven, ng_error *error) {
     part *const parts = calloc(formula->count, sizeof *parts);
     if (!parts) return NG_OUT_OF_MEMORY(error);
     mpz_t term;

@@ -5,8 +5,8 @@
 
 #include "base/error.h"
 #include "base/list.h"
-#include "core/runtime/runner.h"
 #include "core/formula/formula.h"
+#include "core/runtime/runner.h"
 #include "core/subtraction/sets/generators.h"
 #include "numgames/subtraction.h"
 #include "sieve/primes.h"
@@ -19,7 +19,7 @@ struct ng_sub_set {
     int32_t shift;              /* from each prime to its member: -1, 0 or 1 */
     ng_sub_generator *generate; /* for a listed set that is built in */
     const char *polynomial;     /* for such a set, if one gives its members; to jump ahead by */
-    ng_formula *formula;    /* if it was given as one */
+    ng_formula *formula;        /* if it was given as one */
     ng_list finite;
     ng_primes primes; /* for practical numbers */
 };

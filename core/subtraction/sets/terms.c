@@ -57,7 +57,8 @@ static void end(walk *at) {
 static ng_status find_next(walk *at, uint64_t n, ng_error *error) {
     int64_t term = 0;
     if (at->small) at->small->variables[0] = (int64_t)n;
-    if (at->small && ng_whole_of(at->small, ng_formula_root(at->small->formula), &term) == NG_FINE) {
+    if (at->small &&
+        ng_whole_of(at->small, ng_formula_root(at->small->formula), &term) == NG_FINE) {
         mpz_set_si(at->next, term);
         return NG_OK;
     }

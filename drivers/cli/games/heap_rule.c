@@ -56,7 +56,8 @@ static ng_status read_start(const request *asked, ng_heap_game *game, bool **sta
     return name_option(OPTION_START, status, error);
 }
 
-ng_status read_rule(const request *asked, ng_heap_game *game, ng_heap_rule *rule, bool **start, ng_error *error) {
+ng_status read_rule(const request *asked, ng_heap_game *game, ng_heap_rule *rule, bool **start,
+                    ng_error *error) {
     game->rule = rule;
     NG_TRY(find_rule(asked->arguments[0], rule, error));
     if (asked->values[OPTION_START]) return read_start(asked, game, start, error);

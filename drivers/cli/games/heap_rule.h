@@ -6,6 +6,7 @@
 #include "numgames/heap.h"
 
 /* Sets the game's rule and its start. The caller frees `*start`, even if this fails. */
-ng_status read_rule(const request *asked, ng_heap_game *game, ng_heap_rule *rule, bool **start, ng_error *error);
+ng_status read_rule(const request *asked, ng_heap_game *game, ng_heap_rule *rule, bool **start,
+                    ng_error *error);
 
 #endif

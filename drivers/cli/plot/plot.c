@@ -101,10 +101,11 @@ static ng_status read_saved_job(const plot_kind *kind, const char *folder, const
         return NG_FAIL(error, NG_BAD_INPUT, "%s holds \"%s\", which plot %s cannot draw", folder,
                        job ? job : "", kind->name);
     if (strstr(job, " set ") || strstr(job, " formula ") || strstr(job, " start "))
-        return NG_FAIL(error, NG_BAD_INPUT,
-                       "%s does not hold its set, its formula or its start. Give plot %s the command's "
-                       "arguments, and --checkpoint %s",
-                       folder, kind->name, folder);
+        return NG_FAIL(
+            error, NG_BAD_INPUT,
+            "%s does not hold its set, its formula or its start. Give plot %s the command's "
+            "arguments, and --checkpoint %s",
+            folder, kind->name, folder);
     if (has_set(kind)) sscanf(job, "%*s %100[^:]", saved->set);
     saved->is_misere = strstr(job, "misere");
     const bool is_taxman = kind->draw == plot_taxman;

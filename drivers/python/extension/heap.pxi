@@ -15,12 +15,46 @@ def heap_rules():
 
 # The heap that a rule was last asked about. Its factors become objects only if the rule wants them.
 cdef ng_heap last_asked
+cdef object last_factors = None, last_divisors = None
 
 
-def factors_if_last_asked(n):
+cdef dict factors_by_trial(uint64_t n):
+    """For a heap that a rule has kept, or made itself."""
+    found = {}
+    cdef uint64_t divisor = 2
+    while n > 1:
+        if n % divisor:
+            divisor = divisor + 1 if divisor < n // divisor else n
+        else:
+            found[divisor] = found.get(divisor, 0) + 1
+            n //= divisor
+    return found
+
+
+def factors_of(uint64_t n):
+    global last_factors
     if n != last_asked.n:
-        return None
-    return {last_asked.primes[i]: last_asked.exponents[i] for i in range(last_asked.prime_count)}
+        return factors_by_trial(n)
+    found = last_factors
+    if found is None:
+        found = {last_asked.primes[i]: last_asked.exponents[i] for i in range(last_asked.prime_count)}
+        last_factors = found
+    return found
+
+
+def divisors_of(uint64_t n):
+    global last_divisors
+    if n == last_asked.n and last_divisors is not None:
+        return last_divisors
+    cdef list found = [1]
+    cdef Py_ssize_t i
+    for prime, exponent in factors_of(n).items():
+        for i in range(len(found) * exponent):
+            found.append(found[i] * prime)
+    found.sort()
+    if n == last_asked.n:
+        last_divisors = found
+    return found
 
 
 @cython.no_gc_clear
@@ -59,12 +93,13 @@ cdef class HeapGame(Game):
             return ng_heap_open(table, &self.game, limit, &run.settings, &run.error)
 
     cdef int offer(self, const ng_heap *heap, ng_heap_moves *moves) except -1:
-        global last_asked
+        global last_asked, last_factors, last_divisors
         cdef int overflows = 0
         cdef long long left
         last_asked = heap[0]
+        last_factors = last_divisors = None
         given = self.function(self.heap_type(heap.n))
-        if type(given) not in (list, tuple) and not hasattr(given, "__iter__"):
+        if type(given) is not list and type(given) is not tuple and not hasattr(given, "__iter__"):
             raise TypeError(f"a rule must give the heaps that its moves leave, not {given!r}")
         for move in given:
             left = PyLong_AsLongLongAndOverflow(move, &overflows) if type(move) is int else -1
@@ -79,26 +114,27 @@ cdef class HeapGame(Game):
             if not wants_more:
                 break
 
-    cdef int offer_through_interrupt(self, const ng_heap *heap, ng_heap_moves *moves) except -1:
+    cdef void recover(self, failure, const ng_heap *heap, ng_heap_moves *moves) noexcept:
         """A rule that fails loses the work since the last save. So after one Ctrl-C it is asked
         again, and the run stops in good order."""
+        may_ask_again = (isinstance(failure, KeyboardInterrupt) and self.run.checkpoint is not None
+                         and self.run.failure is None)
+        self.run.fail(failure)
         try:
-            self.offer(heap, moves)
-        except KeyboardInterrupt as failure:
-            if self.run.checkpoint is None or self.run.failure is not None:
-                raise
-            self.run.fail(failure)
-            self.offer(heap, moves)
+            if may_ask_again:
+                self.offer(heap, moves)
+                return
+        except BaseException:
+            pass  # the first failure is the one that is raised
+        self.run.rule_has_failed = True
 
 
 cdef void offer_moves(void *context, const ng_heap *heap, ng_heap_moves *moves) noexcept with gil:
     cdef HeapGame game = <HeapGame>context
-    if game.run.rule_has_failed:
-        ng_heap_fail(moves, "it raised an exception")
-        return
     try:
-        game.offer_through_interrupt(heap, moves)
+        if not game.run.rule_has_failed:
+            game.offer(heap, moves)
     except BaseException as failure:
-        game.run.fail(failure)
-        game.run.rule_has_failed = True
+        game.recover(failure, heap, moves)
+    if game.run.rule_has_failed:
         ng_heap_fail(moves, "it raised an exception")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, NamedTuple, Union
 
 import numpy as np
@@ -19,32 +19,17 @@ from numgames.errors import BadInput
 class Heap(int):
     """The n that a rule is asked about."""
 
-    @cached_property
+    __slots__ = ()
+
+    @property
     def factors(self) -> dict[int, int]:
         """Each prime that divides it, with its exponent."""
-        return _core.factors_if_last_asked(self) or _factors_by_trial(self)
+        return _core.factors_of(self)
 
-    @cached_property
+    @property
     def divisors(self) -> list[int]:
         """In rising order."""
-        found = [1]
-        for prime, exponent in self.factors.items():
-            for i in range(len(found) * exponent):
-                found.append(found[i] * prime)
-        return sorted(found)
-
-
-def _factors_by_trial(n: int) -> dict[int, int]:
-    """For a heap that a rule has kept, or made itself."""
-    found: dict[int, int] = {}
-    divisor = 2
-    while n > 1:
-        if n % divisor:
-            divisor = divisor + 1 if divisor * divisor < n else n
-        else:
-            found[divisor] = found.get(divisor, 0) + 1
-            n //= divisor
-    return found
+        return _core.divisors_of(self)
 
 
 RuleFunction = Callable[[Heap], Iterable[Union[Number, Iterable[Number]]]]
