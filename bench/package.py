@@ -27,7 +27,7 @@ def plain_mark(limit: int) -> list[int]:
     values = [0] * (limit + 1)
     for n in range(1, limit + 1):
         less_one, half, value = values[n - 1], values[n // 2], 0
-        while value == less_one or value == half:
+        while value == less_one or value == half:  # noqa: SIM109 (a tuple would slow it)
             value += 1
         values[n] = value
     return values

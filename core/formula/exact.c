@@ -190,7 +190,7 @@ static ng_status apply_to_wholes(ng_scratch *scratch, const ng_step *step, mpq_p
 
 static ng_status apply(ng_exact *exact, const ng_step *step, step_state *state, uint64_t n,
                        ng_error *error) {
-    mpq_ptr const result = state->value;
+    mpq_ptr result = state->value;
     mpq_srcptr const a = exact->states[step->operands[0]].value;
     mpq_srcptr const b = exact->states[step->operands[step->operand_count > 1]].value;
     switch (step->operation) {

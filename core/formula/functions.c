@@ -56,6 +56,16 @@ static ng_step take_variable(ng_parser *parser) {
     return variable;
 }
 
+static ng_status refuse_name(const ng_parser *parser, const ng_step *name) {
+    return NG_FAIL(
+        parser->error, NG_BAD_INPUT,
+        "the formula does not know '%.*s'. It has n, the variables of a 'for' in the same "
+        "move, and the functions abs, binomial, ceil, digits, divisors, factorizations, "
+        "fibonacci, floor, gcd, isprime, isqrt, len, max, min, phi, prime, primes, range, "
+        "sigma, sum and tau",
+        (int)ng_min(name->length, 40), parser->formula->text + name->start);
+}
+
 static ng_status fold(const ng_parser *parser, const function *called, ng_operation operation) {
     ng_step *const list = ng_parser_last_step(parser);
     if (list->operation < NG_OP_DIVISORS || list->operation > NG_OP_DIGITS)
@@ -100,7 +110,11 @@ static ng_status finish_with_one_argument(ng_parser *parser, const function *cal
 
 ng_status ng_parse_name(ng_parser *parser, ng_status (*parse_argument)(ng_parser *parser)) {
     const function *const called = take_function(parser);
-    if (!called) return ng_parser_add(parser, take_variable(parser));
+    if (!called) {
+        const ng_step variable = take_variable(parser);
+        const bool is_call = variable.length > 1 && *parser->at == '(';
+        return is_call ? refuse_name(parser, &variable) : ng_parser_add(parser, variable);
+    }
     NG_TRY(ng_parser_expect(parser, "("));
     NG_TRY(ng_parser_nest(parser, parse_argument));
     uint16_t count = 1;
@@ -112,6 +126,9 @@ ng_status ng_parse_name(ng_parser *parser, ng_status (*parse_argument)(ng_parser
                    : ng_parser_combine(parser, called->operation, left));
     }
     if (count < called->fewest) return ng_parser_needs(parser, "a comma and a second argument");
+    if (ng_parser_peek(parser) == ',')
+        return NG_FAIL(parser->error, NG_BAD_INPUT, "%s takes at most %s", called->name,
+                       count == 1 ? "one argument" : "two arguments");
     NG_TRY(ng_parser_expect(parser, ")"));
     return count == 1 ? finish_with_one_argument(parser, called) : NG_OK;
 }
@@ -145,12 +162,6 @@ void ng_bind_variable(ng_formula *formula, uint16_t root, const ng_step *name) {
 ng_status ng_require_known_names(const ng_parser *parser) {
     const ng_formula *const formula = parser->formula;
     for (const ng_step *step = formula->steps; step <= ng_formula_root(formula); step++)
-        if (step->slot == NG_UNBOUND)
-            return NG_FAIL(parser->error, NG_BAD_INPUT,
-                           "the formula does not know '%.*s'. It has n, the variables of a 'for' "
-                           "in the same move, and the functions abs, binomial, ceil, digits, "
-                           "divisors, factorizations, fibonacci, floor, gcd, isprime, isqrt, len, "
-                           "max, min, phi, prime, primes, range, sigma, sum and tau",
-                           (int)ng_min(step->length, 40), formula->text + step->start);
+        if (step->slot == NG_UNBOUND) return refuse_name(parser, step);
     return NG_OK;
 }

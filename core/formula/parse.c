@@ -52,6 +52,14 @@ static ng_status parse_signed(ng_parser *parser) {
     return ng_parser_apply(parser, NG_OP_NEGATE);
 }
 
+static ng_status allow_implied_product(ng_parser *parser, ng_operation before) {
+    if (parser->is_rule && parser->at[-1] == ' ')
+        return ng_parser_needs(parser, "a comma between moves, or a * between factors,");
+    if (before == NG_OP_MULTIPLY) return NG_OK;
+    return NG_FAIL(parser->error, NG_BAD_INPUT,
+                   "a quotient such as 6/2n can be read two ways; write 6/(2n) or 6/2*n");
+}
+
 static ng_status parse_product(ng_parser *parser) {
     NG_TRY(parse_signed(parser));
     for (ng_operation operation = NG_OP_MULTIPLY;;) {
@@ -61,9 +69,7 @@ static ng_status parse_product(ng_parser *parser) {
             operation = NG_OP_MODULO;
         else if (ng_parser_take(parser, "*")) operation = NG_OP_MULTIPLY;
         else if (ng_parser_peek(parser) != '(' && !ng_parser_is_at_name(parser)) return NG_OK;
-        else if (operation != NG_OP_MULTIPLY)
-            return NG_FAIL(parser->error, NG_BAD_INPUT,
-                           "a quotient such as 6/2n can be read two ways; write 6/(2n) or 6/2*n");
+        else NG_TRY(allow_implied_product(parser, operation));
         NG_TRY(parse_operand(parser, operation, parse_signed));
         if (rounds_down) NG_TRY(ng_parser_apply(parser, NG_OP_FLOOR));
     }
@@ -175,6 +181,10 @@ static ng_status make_moves(ng_parser *parser) {
         return NG_FAIL(parser->error, NG_BAD_INPUT,
                        "write a rule's moves with no brackets, as in 'n - 1, n // 2', and the "
                        "opponent's choice in round ones, as in '(n - 1, n // 2)'");
+    if (step->operation >= NG_OP_LESS && step->operation <= NG_OP_OR)
+        return NG_FAIL(parser->error, NG_BAD_INPUT,
+                       "a move is a heap, and not a condition. Put commas between moves, as in "
+                       "'n - 1, n - 2', and a condition after 'if'");
     if (step->operation == NG_OP_TUPLE && step->size > NG_WIDEST_TUPLE)
         return NG_FAIL(parser->error, NG_TOO_LARGE, "a choice may have up to %d heaps",
                        NG_WIDEST_TUPLE);
@@ -260,25 +270,18 @@ static ng_status parse_rest(ng_parser *parser, ng_operation kind) {
 static ng_status parse_brackets(ng_parser *parser) {
     const char opening = *parser->at++;
     NG_TRY(parse_element(parser));
-    const bool has_clauses = ng_parser_last_step(parser)->operation >= NG_OP_FOR;
-    if (ng_parser_peek(parser) == ',' || (opening != '(' && !has_clauses))
+    const ng_operation first = ng_parser_last_step(parser)->operation;
+    const bool is_whole_list = first >= NG_OP_FOR || first == NG_OP_RANGE;
+    if (ng_parser_peek(parser) == ',' || (opening != '(' && !is_whole_list))
         NG_TRY(parse_rest(parser, opening == '(' ? NG_OP_TUPLE : NG_OP_LIST));
     return ng_parser_expect(parser, opening == '(' ? ")" : opening == '[' ? "]" : "}");
 }
 
-static bool may_separate_thousands(const ng_parser *parser) {
-    return *parser->at == ',' && isdigit((uint8_t)parser->at[-1]) &&
-           strspn(parser->at + 1, "0123456789") == 3;
-}
-
 static ng_status parse_moves(ng_parser *parser) {
+    parser->is_rule = true;
     NG_TRY(parse_element(parser));
     NG_TRY(make_moves(parser));
     const uint16_t first = ng_parser_last(parser);
-    if (may_separate_thousands(parser))
-        return NG_FAIL(parser->error, NG_BAD_INPUT,
-                       "a comma as in 1,500 can be read two ways; write 1500 for one number, or "
-                       "put a space after the comma");
     if (!take_comma_before_more(parser)) return NG_OK;
     NG_TRY(parse_moves(parser));
     return ng_parser_combine(parser, NG_OP_BOTH, first);

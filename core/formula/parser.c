@@ -53,7 +53,8 @@ ng_status ng_parser_expect(ng_parser *parser, const char *symbol) {
     ng_error what;
     ng_describe(&what, "'%s'", symbol);
     const bool lacks_operator = !*symbol || isdigit((uint8_t)ng_parser_peek(parser));
-    return ng_parser_needs(parser, lacks_operator ? "an operator such as *" : what.message);
+    return ng_parser_needs(parser,
+                           lacks_operator ? "an operator such as *, or its end," : what.message);
 }
 
 ng_status ng_parser_nest(ng_parser *parser, ng_status (*parse)(ng_parser *parser)) {
@@ -128,7 +129,18 @@ static int32_t take_exponent(ng_parser *parser) {
     return size[-1] == '-' ? -exponent : exponent;
 }
 
+/* In brackets, binomial(300,100) and [1,4,100] are too usual to refuse. */
+static bool may_be_thousands(const ng_parser *parser) {
+    const char *const at = parser->at;
+    return at - parser->formula->text >= 2 && at[-1] == ',' && isdigit((uint8_t)at[-2]) &&
+           strspn(at, digits) == 3 && (*at == '0' || !parser->depth);
+}
+
 ng_status ng_parser_number(ng_parser *parser) {
+    if (may_be_thousands(parser))
+        return NG_FAIL(parser->error, NG_BAD_INPUT,
+                       "a comma as in 1,000 can be read two ways; write 1000 for one number, or "
+                       "put a space after the comma");
     const char *const first = parser->at;
     ng_step step = {.operation = NG_OP_NUMBER, .start = (uint16_t)(first - parser->formula->text)};
     skip_digits(parser);

@@ -8,6 +8,7 @@
 typedef struct {
     ng_formula *formula;
     const char *at;
+    bool is_rule;
     uint32_t depth;
     uint16_t slots; /* that variables have taken */
     ng_error *error;

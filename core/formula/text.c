@@ -10,14 +10,14 @@
 
 /* Not Unicode's compatibility forms, which turn n² into n2. */
 static const char *const spellings[][2] = {
-    {"\t", " "},     {"\r", " "},    {"\n", " "},    {"\u00a0", " "},  {"\u2009", " "},
-    {"\u202f", " "}, {"\u200b", ""}, {"\ufeff", ""}, {"−", "-"},       {"–", "-"},
-    {"×", "*"},      {"·", "*"},     {"⋅", "*"},     {"∗", "*"},       {"÷", "/"},
-    {"≤", "<="},     {"≥", ">="},    {"≠", "!="},    {"⌊", " floor("}, {"⌋", ")"},
-    {"⌈", " ceil("}, {"⌉", ")"},     {"φ", " phi"},  {"σ", " sigma"},  {"τ", " tau"},
-    {"&&", " and "}, {"||", " or "}, {"⁰", "^0 "},   {"¹", "^1 "},     {"²", "^2 "},
-    {"³", "^3 "},    {"⁴", "^4 "},   {"⁵", "^5 "},   {"⁶", "^6 "},     {"⁷", "^7 "},
-    {"⁸", "^8 "},    {"⁹", "^9 "},   {"ⁿ", "^n "}};
+    {"\t", " "},     {"\r", " "},    {"\n", " "},    {"\u00a0", " "}, {"\u2009", " "},
+    {"\u202f", " "}, {"\u200b", ""}, {"\ufeff", ""}, {"−", "-"},      {"–", "-"},
+    {"×", "*"},      {"·", "*"},     {"⋅", "*"},     {"∗", "*"},      {"÷", "/"},
+    {"≤", "<="},     {"≥", ">="},    {"≠", "!="},    {"⌊", "floor("}, {"⌋", ")"},
+    {"⌈", "ceil("},  {"⌉", ")"},     {"φ", "phi"},   {"σ", "sigma"},  {"τ", "tau"},
+    {"&&", " and "}, {"||", " or "}, {"⁰", "^(0)"},  {"¹", "^(1)"},   {"²", "^(2)"},
+    {"³", "^(3)"},   {"⁴", "^(4)"},  {"⁵", "^(5)"},  {"⁶", "^(6)"},   {"⁷", "^(7)"},
+    {"⁸", "^(8)"},   {"⁹", "^(9)"},  {"ⁿ", "^(n)"},  {"⁺", "^(+)"},   {"⁻", "^(-)"}};
 
 enum { LONGEST_SPELLING = 9 };
 
@@ -36,15 +36,21 @@ static const char *take_spelling(const char **at, bool is_in_word) {
     return NULL;
 }
 
+/* n⌊x⌋ is no one name. */
+static char *append(const char *plain, char *end, const char *spelling) {
+    if (end > plain && isalpha((uint8_t)end[-1]) && isalpha((uint8_t)*spelling)) *end++ = '*';
+    return stpcpy(end, spelling);
+}
+
 static void respell(char *plain, const char *text) {
     bool is_raised = false;
     char *end = plain;
     for (const char *at = text; *at;) {
         const char *const spelling = take_spelling(&at, at > text && isalpha((uint8_t)at[-1]));
         const bool raises = spelling && *spelling == '^';
-        /* Raised digits make one exponent. */
-        if (raises && is_raised) end = stpcpy(end - 1, spelling + 1);
-        else if (spelling) end = stpcpy(end, spelling);
+        /* Raised signs make one exponent. */
+        if (raises && is_raised) end = stpcpy(end - 1, spelling + 2);
+        else if (spelling) end = append(plain, end, spelling);
         else *end++ = (char)(at[-1] >= 'A' && at[-1] <= 'Z' ? at[-1] - 'A' + 'a' : at[-1]);
         is_raised = raises;
     }

@@ -110,6 +110,20 @@ static ng_fault narrow(ng_wide value, int64_t *result) {
     return *result == value ? NG_FINE : NG_OVERFLOW;
 }
 
+/* Of the divisors themselves, or else of 1 for each. */
+static ng_fault sum_over_divisors(ng_scratch *scratch, int64_t x, bool of_divisors,
+                                  int64_t *result) {
+    NG_UNLESS_FAULT(factor(scratch, x));
+    ng_wide product = 1;
+    for (uint32_t i = 0; i < scratch->factors.count; i++) {
+        ng_wide sum = 1;
+        for (uint32_t j = 0; j < scratch->factors.exponents[i]; j++)
+            sum = sum * (of_divisors ? scratch->factors.primes[i] : 1) + 1;
+        product *= sum;
+    }
+    return narrow(product, result);
+}
+
 static ng_fault power(int64_t base, int64_t exponent, int64_t *result) {
     if (exponent < 0) return NG_NOT_WHOLE;
     for (*result = 1; exponent; exponent /= 2) {
@@ -177,8 +191,8 @@ ng_fault ng_whole_apply(ng_scratch *scratch, ng_operation operation, ng_operatio
     case NG_OP_ISQRT: return a < 0 ? NG_NEGATIVE : narrow(ng_isqrt((uint64_t)a), result);
     case NG_OP_ISPRIME: return narrow(is_prime(scratch, a), result);
     case NG_OP_PHI: return phi(scratch, a, result);
-    case NG_OP_SIGMA: return fold(scratch, NG_OP_SUM, NG_OP_DIVISORS, a, 0, result);
-    case NG_OP_TAU: return fold(scratch, NG_OP_LEN, NG_OP_DIVISORS, a, 0, result);
+    case NG_OP_SIGMA: return sum_over_divisors(scratch, a, true, result);
+    case NG_OP_TAU: return sum_over_divisors(scratch, a, false, result);
     case NG_OP_LESS: return narrow(a < b, result);
     case NG_OP_AT_MOST: return narrow(a <= b, result);
     case NG_OP_EQUAL: return narrow(a == b, result);

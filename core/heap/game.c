@@ -68,9 +68,10 @@ static ng_status take_formula(ng_heap_game_copy *copy, const char *text, ng_erro
 
 static ng_status fill_copy(ng_heap_game_copy *copy, const ng_heap_game *game, ng_error *error) {
     copy->rule = *game->rule;
-    if (game->rule->formula) NG_TRY(take_formula(copy, game->rule->formula, error));
+    copy->rule.formula = NULL;
+    if (!game->rule->offer_moves) NG_TRY(take_formula(copy, game->rule->formula, error));
     NG_TRY(check_game(game, &copy->rule, error));
-    if (!game->rule->formula) snprintf(copy->name, sizeof copy->name, "%s", game->rule->name);
+    if (game->rule->offer_moves) snprintf(copy->name, sizeof copy->name, "%s", game->rule->name);
     if (game->start_count) memcpy(copy->start, game->start, game->start_count);
     copy->game = *game;
     copy->game.start = copy->start;
@@ -82,7 +83,7 @@ static ng_status fill_copy(ng_heap_game_copy *copy, const ng_heap_game *game, ng
 
 ng_status ng_heap_copy_game(ng_heap_game_copy **made, const ng_heap_game *game, ng_error *error) {
     const ng_heap_rule *const rule = game->rule;
-    const bool has_moves = rule && (rule->formula || (rule->name && rule->offer_moves));
+    const bool has_moves = rule && (rule->offer_moves ? rule->name : rule->formula);
     if (!has_moves || (game->start_count && !game->start))
         return NG_FAIL(error, NG_BAD_INPUT, "a heap game has NULL where it needs a value");
     ng_heap_game_copy *const copy = malloc(sizeof *copy + game->start_count);

@@ -1,7 +1,7 @@
 #include "core/heap/table.h"
 
 #include "base/compiler.h"
-#include "core/heap/window/check.h"
+#include "core/heap/check.h"
 #include "core/heap/window/step.h"
 
 enum {

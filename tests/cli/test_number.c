@@ -24,7 +24,7 @@ START_TEST(every_form_of_a_number_is_read_exactly) {
                  {"12.0", 12},
                  {"2^3^2", 512},
                  {"(10^6)/2", 500000},
-                 {"binomial(100,002)", 4950}};
+                 {"binomial(101,100)", 101}};
     for (size_t i = 0; i < NG_LENGTH(cases); i++) {
         uint64_t value = 1;
         assert_ok(ng_parse_number(cases[i].text, &value, &last_error));
@@ -34,16 +34,25 @@ START_TEST(every_form_of_a_number_is_read_exactly) {
 END_TEST
 
 START_TEST(bad_numbers_get_their_cause) {
-    static const char *const cases[][2] = {
-        {"2^64", "too large"},      {"1e30", "too large"},
-        {"9e999^999", "too large"}, {"1e99999999999", "too large"},
-        {"-5", "negative"},         {"3-4", "negative"},
-        {"1.5", "whole"},           {"1e-1", "whole"},
-        {"1.000", "thousands"},     {"1,00", "comma"},
-        {"1000,000", "comma"},      {"0,500", "comma"},
-        {"abc", "not a number"},    {"", "not a number"},
-        {"1e", "not a number"},     {"1 2", "not a number"},
-        {"0^-1", "not a number"},   {"2n", "not a number"}};
+    static const char *const cases[][2] = {{"2^64", "too large"},
+                                           {"1e30", "too large"},
+                                           {"9e999^999", "too large"},
+                                           {"1e99999999999", "too large"},
+                                           {"-5", "negative"},
+                                           {"3-4", "negative"},
+                                           {"1.5", "whole"},
+                                           {"1e-1", "whole"},
+                                           {"1.000", "thousands"},
+                                           {"1,00", "comma"},
+                                           {"1000,000", "comma"},
+                                           {"0,500", "comma"},
+                                           {"abc", "not a number"},
+                                           {"", "not a number"},
+                                           {"1e", "not a number"},
+                                           {"1 2", "not a number"},
+                                           {"0^-1", "not a number"},
+                                           {"2n", "not a number"},
+                                           {"max(1,000)", "not a number"}};
     uint64_t value = 0;
     for (size_t i = 0; i < NG_LENGTH(cases); i++)
         assert_fails(ng_parse_number(cases[i][0], &value, &last_error),

@@ -227,7 +227,12 @@ START_TEST(a_faulty_rule_is_refused_with_its_cause) {
         {"n - divisors(n)", "a list where it needs a number"},
         {"n - 1 if n = 5", "=="},
         {"[n - 1, n // 2]", "round ones"},
-        {"n - 1,000", "two ways"},
+        {"n - 1,500", "two ways"},
+        {"n - min(n, 1,000)", "two ways"},
+        {"n - 1 or n - 2", "commas between moves"},
+        {"n - 1\nn - 2", "a comma between moves"},
+        {"n - lcm(n, 2)", "does not know 'lcm'"},
+        {"range(1, n, 2)", "at most two"},
         {"__import__('os')", "needs a number"},
         {"open(n)", "does not know 'open'"},
         {"", "ends where"}};
@@ -242,8 +247,12 @@ START_TEST(a_faulty_rule_is_refused_with_its_cause) {
 END_TEST
 
 START_TEST(an_endless_heap_stops_at_the_time_limit) {
-    const char *const endless = "-1 for a in 1..10^7 for b in 1..10^7";
-    assert_fails(open_formula(endless, &(ng_run){.time_limit = 0.05}), NG_STOPPED, "time limit");
+    static const char *const endless[] = {"-1 for a in 1..10^7 for b in 1..10^7",
+                                          "-tau(2^50 + k) for k in 1..10^7",
+                                          "-2*2^-1 for b in 1..10^7 for c in 1..10^7"};
+    for (size_t i = 0; i < NG_LENGTH(endless); i++)
+        assert_fails(open_formula(endless[i], &(ng_run){.time_limit = 0.05}), NG_STOPPED,
+                     "time limit");
 }
 END_TEST
 

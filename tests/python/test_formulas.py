@@ -15,7 +15,7 @@ BRANCHES = (
     "max(#,#,#) gcd(#,#) isqrt(#) isprime(#) phi(#) sigma(#) tau(#) sum(digits(#)) "
     "max(primes(#)) len(divisors(#)) binomial(#,k%4) fibonacci(k%20) (#<#) (#>=#>#) (#==#) (#!=#) "
     "(#_and_#) (#_or_#) (not_#) (#_if_#_else_#)"
-).split()
+)
 LISTS = ["divisors(n)", "primes(n)", "digits(n)", "range(1, 6)", "range(4)", "[2, 5, n]"]
 
 
@@ -67,8 +67,9 @@ NAMES = {
     "divisors": divisors,
     "primes": primes,
     "range": lambda *ends: range(*map(whole, ends)),
-    "binomial": lambda m, k: math.prod(Fraction(whole(m) - i, i + 1) for i in range(whole(k)))
-    + 0 * whole(m),
+    "binomial": lambda m, k: (
+        math.prod(Fraction(whole(m) - i, i + 1) for i in range(whole(k))) + 0 * whole(m)
+    ),
     "fibonacci": fibonacci,
 }
 
@@ -79,8 +80,16 @@ class Exactly(ast.NodeTransformer):
     def generic_visit(self, node):
         node = super().generic_visit(node)
         is_name = isinstance(node, ast.Name) and node.id in ("n", "k")
-        is_list = isinstance(node, ast.Call) and node.func.id in ("divisors", "primes", "digits", "range")
-        if is_list or not (is_name or isinstance(node, (ast.BinOp, ast.UnaryOp, ast.Compare, ast.Call, ast.Constant))):
+        is_list = isinstance(node, ast.Call) and node.func.id in (
+            "divisors",
+            "primes",
+            "digits",
+            "range",
+        )
+        if is_list or not (
+            is_name
+            or isinstance(node, (ast.BinOp, ast.UnaryOp, ast.Compare, ast.Call, ast.Constant))
+        ):
             return node
         return ast.Call(ast.Name("checked", ast.Load()), [node], [])
 
@@ -96,7 +105,7 @@ def function_of(text):
 def expression(rng, depth):
     if not depth or rng.random() < 0.25:
         return rng.choice(LEAVES)
-    pattern = rng.choice(BRANCHES).replace("_", " ")
+    pattern = rng.choice(BRANCHES.split()).replace("_", " ")
     return re.sub("#", lambda _: expression(rng, depth - 1), pattern)
 
 
@@ -134,3 +143,11 @@ def test_a_heap_that_is_kept_still_has_its_factors():
     heap.count(lambda n: kept.append(n) or [], 360)
     assert (max(kept).factors, heap.Heap(12).divisors) == ({2: 3, 3: 2, 5: 1}, [1, 2, 3, 4, 6, 12])
     assert all(math.prod(p**e for p, e in n.factors.items()) == n for n in kept)
+
+
+def test_a_rule_may_change_the_factors_that_it_is_given():
+    def rule(n):
+        n.factors.pop(2, None)
+        return [n - d for d in n.divisors[:-1]]
+
+    assert heap.nim(rule, 64).tolist() == heap.nim("proper-divisors", 64).tolist()

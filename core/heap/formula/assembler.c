@@ -8,7 +8,7 @@ static column add(ng_heap_assembler *code, ng_heap_instruction instruction, ng_h
     ng_heap_program *const program = code->program;
     program->is_too_long |= program->count == NG_HEAP_MOST_INSTRUCTIONS;
     if (program->is_too_long) return NG_HEAP_ZERO;
-    const column added = (column)program->count++;
+    const column added = program->count++;
     program->never_fails &= !bounds.may_fail;
     instruction.may_fail = bounds.may_fail;
     bounds.may_fail = false;
@@ -146,6 +146,6 @@ column ng_heap_open_loop(ng_heap_assembler *code, ng_heap_instruction loop, ng_h
 
 void ng_heap_close_loop(ng_heap_assembler *code) {
     if (code->program->is_too_long) return;
-    code->program->instructions[code->loop].end = (uint16_t)code->program->count;
+    code->program->instructions[code->loop].end = code->program->count;
     code->loop = code->facts[code->loop].outer;
 }

@@ -40,7 +40,7 @@ static ng_fault offer_factorizations(reading *in, const ng_step *loop, size_t sl
                                      int64_t least, size_t first, size_t end) {
     if (slot + 1 == (size_t)loop->slot + loop->size) return offer_with(in, loop, rest);
     const int64_t most = (int64_t)ng_isqrt((uint64_t)rest);
-    for (size_t i = first; i < end && ng_heap_may_go_on(in->moves, 1); i++) {
+    for (size_t i = first; i < end && ng_heap_may_go_on(in->moves, NG_HEAP_SLOW_WORK); i++) {
         const int64_t factor = (int64_t)in->scope.scratch->items.items[i];
         if (factor < least || factor > most || rest % factor) continue;
         in->scope.variables[slot] = factor;
@@ -58,7 +58,8 @@ static ng_fault offer_for_function(reading *in, const ng_step *loop, ng_operatio
     NG_UNLESS_FAULT(ng_whole_list(in->scope.scratch, factorizes ? NG_OP_DIVISORS : list, x, base));
     const size_t end = items->count;
     if (factorizes) NG_UNLESS_FAULT(offer_factorizations(in, loop, loop->slot, x, 2, first, end));
-    for (size_t i = first; !factorizes && i < end && ng_heap_may_go_on(in->moves, 1); i++)
+    for (size_t i = first;
+         !factorizes && i < end && ng_heap_may_go_on(in->moves, NG_HEAP_SLOW_WORK); i++)
         NG_UNLESS_FAULT(offer_with(in, loop, (int64_t)items->items[i]));
     items->count = first;
     return NG_FINE;
@@ -66,7 +67,8 @@ static ng_fault offer_for_function(reading *in, const ng_step *loop, ng_operatio
 
 static ng_fault offer_for_range(reading *in, const ng_step *loop, int64_t first, int64_t last) {
     if (ng_is_long_range(first, last)) return NG_LONG_RANGE;
-    for (int64_t i = 0; first <= last && i <= last - first && ng_heap_may_go_on(in->moves, 1); i++)
+    for (int64_t i = 0;
+         first <= last && i <= last - first && ng_heap_may_go_on(in->moves, NG_HEAP_SLOW_WORK); i++)
         NG_UNLESS_FAULT(offer_with(in, loop, first + i));
     return NG_FINE;
 }
@@ -76,7 +78,8 @@ static ng_fault offer_for_each(reading *in, const ng_step *loop) {
     const ng_step *list = ng_operand(formula, loop, 0);
     int64_t operands[2] = {0};
     if (list->operation >= NG_OP_LIST) {
-        for (; list && ng_heap_may_go_on(in->moves, 1); list = ng_rest_of(formula, list)) {
+        for (; list && ng_heap_may_go_on(in->moves, NG_HEAP_SLOW_WORK);
+             list = ng_rest_of(formula, list)) {
             NG_UNLESS_FAULT(ng_whole_of(&in->scope, ng_operand(formula, list, 0), operands));
             NG_UNLESS_FAULT(offer_with(in, loop, *operands));
         }

@@ -95,6 +95,7 @@ static size_t add_list(const loop *in, size_t rows, size_t row, ng_operation lis
                        int64_t most) {
     ng_scratch *const scratch = &in->machine->moves->scratch;
     const size_t first = scratch->items.count;
+    if (!ng_heap_may_go_on(in->machine->moves, NG_HEAP_SLOW_WORK)) return rows;
     if (list == NG_OP_PRIMES)
         ng_heap_lend_factors(&in->machine->lists, in->a[row], in->heaps[row], scratch);
     if (ng_whole_list(scratch, list, in->a[row], in->b[row]) != NG_FINE)
@@ -159,6 +160,7 @@ static bool fill_row_by_row(ng_heap_machine *machine, size_t at, size_t rows) {
     ng_scratch *const scratch = &machine->moves->scratch;
     for (size_t i = 0; i < rows; i++) {
         const int64_t heap = machine->columns[instruction->heaps].rows[i];
+        if (factors && !ng_heap_may_go_on(machine->moves, NG_HEAP_SLOW_WORK)) return false;
         if (factors) ng_heap_lend_factors(&machine->lists, a[i], heap, scratch);
         if (ng_whole_apply(scratch, operation, instruction->folded, a[i], b[i],
                            &machine->columns[at].rows[i]) != NG_FINE ||

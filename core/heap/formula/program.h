@@ -46,7 +46,7 @@ typedef struct {
     uint32_t width;   /* the most heaps in one move */
     bool is_too_long; /* to compile, so that the formula is followed to the letter */
     bool never_fails; /* so that a heap that wins needs no more moves */
-    size_t count;
+    uint16_t count;
     ng_heap_instruction instructions[NG_HEAP_MOST_INSTRUCTIONS];
 } ng_heap_program;
 

@@ -8,7 +8,10 @@
 #include "core/runtime/runner.h"
 #include "numgames/heap.h"
 
-enum { NG_HEAP_MOST_LISTED = 1 << 26 /* words */ };
+enum {
+    NG_HEAP_MOST_LISTED = 1 << 26, /* words */
+    NG_HEAP_SLOW_WORK = 1 << 10,   /* as rows, for a step that may have a large number to factor */
+};
 
 struct ng_heap_moves {
     const ng_heap_game *game;

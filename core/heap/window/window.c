@@ -16,7 +16,7 @@ static size_t pending_bytes(const ng_heap_game *game, uint64_t limit) {
     return ng_min(ng_max(FOR_A_DIVISOR * (uint64_t)tried, FEWEST), MOST);
 }
 
-static uint32_t blocks_for(uint32_t threads) { return threads > 1 ? 2 * threads : 1; }
+static uint32_t blocks_for(uint32_t threads) { return threads == 1 ? 1 : 2 * threads; }
 
 /* A window that is being settled has pending moves to the one before it, and the next is being
  * asked about. The first of those three is known only to the last whole word. */

@@ -45,7 +45,7 @@ const uint64_t *ng_heap_divisors(ng_heap_moves *moves, size_t *count);
 void ng_heap_fail(ng_heap_moves *moves, const char *reason);
 
 /* Give a name and a function, or else just a formula. */
-typedef struct {
+typedef struct {      // NOLINT(clang-analyzer-optin.performance.Padding): new fields go last.
     const char *name; /* in printable ASCII; a checkpoint knows it by this and its moves */
     ng_heap_rule_function *offer_moves;
     void *context;

@@ -40,6 +40,8 @@ static growth negate(growth f) {
 }
 
 growth ng_sub_tighten_growth(growth f) {
+    if (isnan(f.least_step)) f.least_step = -INFINITY;
+    if (isnan(f.most_step)) f.most_step = INFINITY;
     if (f.value < 0) return negate(ng_sub_tighten_growth(negate(f)));
     f.keeps_sign |= f.value > 0 && f.least_step >= 0;
     if (f.keeps_sign && f.least_step >= 0 && !is_at_least(f.least_rate, level))
@@ -184,7 +186,9 @@ static growth bounded_by(growth f, growth bound) {
 
 /* A root gains no more than its argument does, over twice the root. */
 static growth whole_root(growth f, growth x) {
-    return rises_from(x, 1) ? with_steps(f, 0, ceill(x.most_step / (2 * sqrtl(x.value)))) : f;
+    return rises_from(x, 1)
+               ? with_steps(f, 0, ceill(x.most_step / (2 * sqrtl(fminl(x.value, huge)))))
+               : f;
 }
 
 static growth apply(growth f, ng_operation operation, const growth *operands, uint64_t k) {

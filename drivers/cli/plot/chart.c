@@ -78,6 +78,14 @@ static void put_text(FILE *script, picture_type type, const char *before, const 
     json_decref(as_utf8);
 }
 
+/* Such as a formula, which would leave the plot no room beside it. */
+static bool has_long_name(const chart *picture) {
+    enum { LONGEST_AT_THE_SIDE = 32 };
+    for (size_t i = 0; i < picture->count; i++)
+        if (strlen(picture->series[i].name) > LONGEST_AT_THE_SIDE) return true;
+    return false;
+}
+
 static void write_script(FILE *script, const chart *picture, picture_type type) {
     static const char *const colours[] = {"000000", "0072B2", "D55E00", "009E73",
                                           "CC79A7", "E69F00", "56B4E9", "808080"};
@@ -90,7 +98,8 @@ static void write_script(FILE *script, const chart *picture, picture_type type) 
         "pdfcairo size 5.5in,3.6in font 'serif,11' linewidth 0.7 pointscale 0.55"};
     fprintf(script, "set encoding utf8\nset terminal %s background 'white'\n", terminals[type]);
     fprintf(script, "set grid lt 1 lc rgb '#e8e8e8'\nset key %s Left reverse",
-            type == PICTURE_PDF ? "below height 0.7" : "outside right top");
+            type == PICTURE_PDF || has_long_name(picture) ? "below height 0.7"
+                                                          : "outside right top");
     put_text(script, type, "\nset title", picture->title);
     put_text(script, type, "\nset xlabel", picture->x_label);
     put_text(script, type, "\nset ylabel", picture->y_label);

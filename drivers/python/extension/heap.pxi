@@ -31,15 +31,19 @@ cdef dict factors_by_trial(uint64_t n):
     return found
 
 
+cdef dict new_factors(uint64_t n):
+    if n != last_asked.n:
+        return factors_by_trial(n)
+    return {last_asked.primes[i]: last_asked.exponents[i] for i in range(last_asked.prime_count)}
+
+
 def factors_of(uint64_t n):
     global last_factors
     if n != last_asked.n:
-        return factors_by_trial(n)
-    found = last_factors
-    if found is None:
-        found = {last_asked.primes[i]: last_asked.exponents[i] for i in range(last_asked.prime_count)}
-        last_factors = found
-    return found
+        return new_factors(n)
+    if last_factors is None:
+        last_factors = new_factors(n)
+    return last_factors
 
 
 def divisors_of(uint64_t n):
@@ -48,7 +52,7 @@ def divisors_of(uint64_t n):
         return last_divisors
     cdef list found = [1]
     cdef Py_ssize_t i
-    for prime, exponent in factors_of(n).items():
+    for prime, exponent in new_factors(n).items():
         for i in range(len(found) * exponent):
             found.append(found[i] * prime)
     found.sort()

@@ -96,12 +96,14 @@ def game_of(
     source: bytes | tuple[object, ...]
     if isinstance(rule, str):
         if re.fullmatch("[a-zA-Z]{2}[-a-zA-Z_ ]*", rule):
-            choice(rule, "a rule that is no formula", [known.name for known in rules()])
+            choice(rule, "a rule's name", [known.name for known in rules()])
         source = c_string(rule.encode(errors="replace"))
     elif isinstance(rule, Rule):
         source = _source_of(rule)
     elif not callable(rule):
-        raise TypeError(f"a rule is a name, a formula, a function or a Rule, not {type(rule).__name__}")
+        raise TypeError(
+            f"a rule is a name, a formula, a function or a Rule, not {type(rule).__name__}"
+        )
     elif options.get("checkpoint") is not None:
         raise BadInput("a checkpoint needs a name for the rule, so give heap.Rule(function, name)")
     else:

@@ -1,4 +1,4 @@
-#include "core/heap/window/check.h"
+#include "core/heap/check.h"
 
 #include "base/compiler.h"
 #include "base/digest.h"
