@@ -29,6 +29,15 @@ __extension__ typedef __int128 ng_wide;
 #define NG_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define NG_LENGTH(array) (sizeof(array) / sizeof *(array))
 
+/* Unless told that the processor has it, compilers fetch only a copy to read. */
+static inline void ng_prefetch_to_write(const void *address) {
+#ifdef __x86_64__
+    __asm__ volatile("prefetchw (%0)" : : "r"(address));
+#else
+    __builtin_prefetch(address, 1);
+#endif
+}
+
 static inline uint64_t ng_min(uint64_t a, uint64_t b) { return a < b ? a : b; }
 static inline uint64_t ng_max(uint64_t a, uint64_t b) { return a > b ? a : b; }
 

@@ -9,6 +9,8 @@ enum {
     FEWEST_CHECKED = 256,  /* heaps at once, for each block of a window */
 };
 
+static const double seconds_at_once = 0.03;
+
 /* Outcomes are kept in whole bytes, so two entries may share one. */
 static uint64_t byte_of(const ng_heap_game *game, uint64_t n) {
     return game->nim_values ? 2 * n : n / 8;
@@ -37,10 +39,16 @@ static ng_status restore(void *state, ng_error *error) {
     return NG_OK;
 }
 
+/* Several steps go together, since checking and reading them make the threads meet again. */
 static ng_status extend(void *state, ng_error *error) {
     ng_heap_table *const table = state;
     NG_TRY(ng_runner_may_write(table->runner, error));
-    return ng_heap_step(&table->window, table->limit, error);
+    ng_heap_window *const window = &table->window;
+    const double deadline = ng_seconds() + seconds_at_once;
+    const uint64_t last = ng_min(window->decided.end + window->decided.end / 8, table->limit);
+    do NG_TRY(ng_heap_step(window, table->limit, error));
+    while (window->decided.end <= last && !window->faulty_heap && ng_seconds() < deadline);
+    return NG_OK;
 }
 
 /* The heaps below this are ready to be saved. */

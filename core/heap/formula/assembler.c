@@ -149,3 +149,18 @@ void ng_heap_close_loop(ng_heap_assembler *code) {
     code->program->instructions[code->loop].end = code->program->count;
     code->loop = code->facts[code->loop].outer;
 }
+
+void ng_heap_assembler_finish(ng_heap_assembler *code) {
+    bool is_used[NG_HEAP_MOST_INSTRUCTIONS] = {false};
+    for (size_t at = code->program->count; at-- > 0;) {
+        ng_heap_instruction *const instruction = &code->program->instructions[at];
+        const bool is_value = instruction->code > NG_HEAP_ITEMS && instruction->code < NG_HEAP_OFFER;
+        if (is_value && !is_used[at] && !instruction->may_fail) {
+            instruction->code = NG_HEAP_UNUSED;
+            continue;
+        }
+        is_used[instruction->heaps] = true;
+        for (size_t i = 0; i < NG_WIDEST_TUPLE; i++) is_used[instruction->operands[i]] = true;
+    }
+    ng_scratch_free(&code->scratch);
+}

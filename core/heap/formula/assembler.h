@@ -18,6 +18,7 @@ typedef struct {
     ng_heap_column loop;        /* whose rows it has */
     ng_heap_column outer;       /* for a loop, the one around it */
     ng_heap_column divides;     /* a value that is a multiple of it; or else the one that is 0 */
+    ng_heap_column cofactor; /* that multiple over it, if that is known; or else 0 too */
     ng_heap_bounds bounds;
 } ng_heap_column_facts;
 
@@ -58,5 +59,8 @@ ng_heap_column ng_heap_open_loop(ng_heap_assembler *code, ng_heap_instruction lo
 ng_heap_column ng_heap_more_items(ng_heap_assembler *code, ng_heap_bounds items);
 
 void ng_heap_close_loop(ng_heap_assembler *code);
+
+/* Drops what nothing uses, unless it may fail. */
+void ng_heap_assembler_finish(ng_heap_assembler *code);
 
 #endif

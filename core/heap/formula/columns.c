@@ -96,7 +96,7 @@ NG_INLINE bool apply(operands in, ng_operation operation, bool may_fail) {
 }
 
 NG_INLINE bool choose(operands in, const int64_t *restrict otherwise) {
-    EACH_ROW((in.b[i] & -(int64_t)(in.a[i] != 0)) | (otherwise[i] & -(int64_t)(in.a[i] == 0)));
+    EACH_ROW(in.b[i] ^ ((in.b[i] ^ otherwise[i]) & -(int64_t)(in.a[i] == 0)));
 }
 
 NG_CLONED_FOR(NG_X86_V4, NG_X86_V3)

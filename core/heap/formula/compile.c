@@ -45,16 +45,20 @@ static ng_heap_bounds bounds_of(const compiler *in, column value) {
 static void note_divisor(compiler *in, column divisor, column multiple) {
     if (divisor == multiple || in->code.program->is_too_long) return;
     in->code.facts[divisor].divides = multiple;
+    in->code.facts[divisor].cofactor = NG_HEAP_ZERO;
     in->code.facts[divisor].bounds.least = fmax(bounds_of(in, divisor).least, 1);
 }
 
 /* For a divisor of a positive x. */
 static column cofactor(compiler *in, column x, column divisor) {
+    const ng_heap_column_facts known = in->code.facts[divisor];
+    if (known.divides == x && known.cofactor) return known.cofactor;
     const column guard = in->code.guard;
     in->code.guard = NG_HEAP_ONE; /* since it cannot fail */
     const column quotient = apply(in, NG_OP_DIVIDE, x, divisor);
     in->code.guard = guard;
     note_divisor(in, quotient, x);
+    if (in->code.facts[quotient].divides == x) in->code.facts[quotient].cofactor = divisor;
     return quotient;
 }
 
@@ -300,7 +304,7 @@ ng_heap_program *ng_heap_compile(const ng_formula *formula, uint64_t limit) {
         program->width = (uint32_t)ng_max(formula->widest_choice, 1);
         ng_heap_assembler_begin(&in->code, program, limit);
         compile_moves(in, ng_formula_root(formula));
-        ng_scratch_free(&in->code.scratch);
+        ng_heap_assembler_finish(&in->code);
     }
     const bool is_made = program && in;
     free(in);

@@ -13,6 +13,7 @@ enum { NG_HEAP_ROWS = 512, NG_HEAP_MOST_INSTRUCTIONS = 512 };
 
 typedef enum {
     NG_HEAP_CONSTANT,
+    NG_HEAP_UNUSED,
     NG_HEAP_ITEMS,
     NG_HEAP_APPLY,  /* as ng_whole_apply does */
     NG_HEAP_EXACT,  /* a quotient, which must be whole */

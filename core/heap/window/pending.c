@@ -16,42 +16,51 @@ static bool is_in_order(ng_heap_pending moves, size_t size) {
     return true;
 }
 
-/* Gives how many words are left. */
-NG_INLINE size_t drop_needless(ng_heap_pending moves, const uint8_t *wins, size_t size) {
-    uint32_t *kept = moves.words;
-    for (const uint32_t *move = kept; move < moves.words + moves.count; move += size) {
-        const size_t is_needed = wins[*move] ^ 1U;
-        for (size_t i = 0; i < size; i++) kept[i] = move[i];
-        kept += size * is_needed;
+/* These two give how many words the heaps that do not win have. */
+NG_INLINE size_t copy_needed(uint32_t *kept, ng_heap_pending moves, const uint8_t *wins,
+                             size_t size) {
+    size_t count = 0;
+    for (const uint32_t *move = moves.words; move < moves.words + moves.count; move += size) {
+        memcpy(kept + count, move, size * sizeof *move);
+        count += size * (wins[*move] ^ 1U);
     }
-    return (size_t)(kept - moves.words);
+    return count;
 }
 
-NG_INLINE void sort(ng_heap_pending moves, size_t heaps, uint32_t *sorted, uint32_t *starts,
-                    size_t size) {
-    memset(starts, 0, (heaps + 1) * sizeof *starts);
+/* By counting. The moves of the heaps that win go last. */
+NG_INLINE size_t sort(uint32_t *sorted, ng_heap_pending moves, const uint8_t *wins, size_t heaps,
+                      uint32_t *starts, size_t size) {
     const uint32_t *const end = moves.words + moves.count;
+    memset(starts, 0, heaps * sizeof *starts);
     for (const uint32_t *move = moves.words; move < end; move += size)
-        starts[(size_t)*move + 1] += (uint32_t)size;
-    for (size_t i = 0, total = 0; i < heaps; i++) starts[i] = (uint32_t)(total += starts[i]);
+        starts[*move] += (uint32_t)size;
+    uint32_t needed = 0;
+    for (uint32_t i = 0, needless = (uint32_t)moves.count; i < heaps; i++) {
+        const uint32_t if_wins = -(uint32_t)wins[i];
+        const uint32_t words = starts[i];
+        needless -= words & if_wins;
+        starts[i] = (needless & if_wins) | (needed & ~if_wins);
+        needed += words & ~if_wins;
+    }
     for (const uint32_t *move = moves.words; move < end; move += size) {
-        if (move + AHEAD * size < end) __builtin_prefetch(sorted + starts[move[AHEAD * size]], 1);
+        if (move + AHEAD * size < end) ng_prefetch_to_write(sorted + starts[move[AHEAD * size]]);
         const uint32_t start = starts[*move];
         starts[*move] = start + (uint32_t)size;
         memcpy(sorted + start, move, size * sizeof *move);
     }
+    return needed;
 }
 
 NG_INLINE void keep(ng_heap_block *block, ng_heap_pending moves, const uint8_t *wins,
                     uint32_t *starts, size_t size) {
-    if (memchr(wins, 1, block->count)) moves.count = drop_needless(moves, wins, size);
-    if (!is_in_order(moves, size)) sort(moves, block->count, block->pending.words, starts, size);
-    else memcpy(block->pending.words, moves.words, moves.count * sizeof *moves.words);
-    block->pending.count = moves.count;
+    ng_heap_pending *const kept = &block->pending;
+    kept->count = is_in_order(moves, size)
+                      ? copy_needed(kept->words, moves, wins, size)
+                      : sort(kept->words, moves, wins, block->count, starts, size);
 }
 
 void ng_heap_keep_pending(ng_heap_block *block, ng_heap_pending offered, const ng_heap_view *view,
-                          const uint8_t *wins, uint32_t starts[NG_HEAP_LARGEST_BLOCK + 1]) {
+                          const uint8_t *wins, uint32_t starts[NG_HEAP_LARGEST_BLOCK]) {
     const uint32_t size = ng_heap_move_words(view);
     block->offered = offered.count;
     if (size == 2) keep(block, offered, wins, starts, 2);

@@ -36,7 +36,7 @@ static inline uint16_t ng_heap_mex_of_word(uint64_t seen) {
 /* Drops the moves of the heaps that win already, and gives the block the rest, in the order of
  * their heaps. */
 void ng_heap_keep_pending(ng_heap_block *block, ng_heap_pending offered, const ng_heap_view *view,
-                          const uint8_t *wins, uint32_t starts[NG_HEAP_LARGEST_BLOCK + 1]);
+                          const uint8_t *wins, uint32_t starts[NG_HEAP_LARGEST_BLOCK]);
 
 /* These follow a block's pending moves in order, once all earlier blocks are settled. The second
  * gives how many heaps it settled, before one whose value is too large for the width or at all. */
