@@ -10,7 +10,7 @@ static const size_t seen_bytes = NG_HEAP_LARGEST_BLOCK * sizeof(uint64_t);
 /* A short list stays in the cache as it is sorted. But a sieve tries so many divisors for each
  * block, however short, and three factors have the most. */
 static size_t pending_bytes(const ng_heap_game *game, uint64_t limit) {
-    enum { FEWEST = 1 << 20, MOST = 8 << 20, FOR_A_DIVISOR = 40 };
+    enum { FEWEST = 1 << 18, MOST = 8 << 20, FOR_A_DIVISOR = 40 };
     const ng_formula *const formula = game->rule->formula ? game->rule->context : NULL;
     const double tried = pow((double)limit, formula && formula->widest_choice > 2 ? 2. / 3 : .5);
     return ng_min(ng_max(FOR_A_DIVISOR * (uint64_t)tried, FEWEST), MOST);
