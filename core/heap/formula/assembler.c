@@ -154,7 +154,8 @@ void ng_heap_assembler_finish(ng_heap_assembler *code) {
     bool is_used[NG_HEAP_MOST_INSTRUCTIONS] = {false};
     for (size_t at = code->program->count; at-- > 0;) {
         ng_heap_instruction *const instruction = &code->program->instructions[at];
-        const bool is_value = instruction->code > NG_HEAP_ITEMS && instruction->code < NG_HEAP_OFFER;
+        const bool is_value =
+            instruction->code > NG_HEAP_ITEMS && instruction->code < NG_HEAP_OFFER;
         if (is_value && !is_used[at] && !instruction->may_fail) {
             instruction->code = NG_HEAP_UNUSED;
             continue;

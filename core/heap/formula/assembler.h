@@ -18,7 +18,7 @@ typedef struct {
     ng_heap_column loop;        /* whose rows it has */
     ng_heap_column outer;       /* for a loop, the one around it */
     ng_heap_column divides;     /* a value that is a multiple of it; or else the one that is 0 */
-    ng_heap_column cofactor; /* that multiple over it, if that is known; or else 0 too */
+    ng_heap_column cofactor;    /* that multiple over it, if that is known; or else 0 too */
     ng_heap_bounds bounds;
 } ng_heap_column_facts;
 

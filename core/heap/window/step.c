@@ -34,14 +34,15 @@ static uint64_t end_of(const ng_heap_stage *stage) {
     return block->first + block->count;
 }
 
-/* The blocks get shorter and shorter, so that the threads finish together, whatever the cost of
- * settling. None wraps round the ring. */
+/* Where threads take several blocks, those get shorter and shorter, so that all finish together.
+ * None wraps round the ring. */
 static uint32_t block_length(const ng_heap_window *window, uint32_t index, uint64_t first) {
     const uint32_t count = window->block_count;
-    const uint32_t length = (window->block_size * (count - index) + count - 1) / count;
+    const uint32_t share = count > window->threads ? count - index : count;
+    const uint32_t length = (window->block_size * share + count - 1) / count;
     const ng_heap_view *const view = &window->view;
-    return view->ring ? (uint32_t)ng_min(length, view->ring_size - ng_heap_cell(view, first))
-                      : length;
+    if (!view->ring) return length;
+    return (uint32_t)ng_min(length, view->ring_size - ng_heap_cell(view, first));
 }
 
 static void plan_next(ng_heap_window *window, uint64_t last) {
@@ -69,21 +70,24 @@ static void unpack_last_word(const ng_heap_window *window) {
         window->view.ring[ng_heap_cell(&window->view, n)] = ng_bit(window->decided.wins, n);
 }
 
+static inline uint64_t pack_word(const uint8_t cells[64]) {
+    const uint64_t gathers_low_bits = UINT64_C(0x0102040810204080);
+    uint64_t word = 0;
+    for (size_t i = 0; i < 64; i += 8) {
+        uint64_t eight = 0;
+        memcpy(&eight, cells + i, sizeof eight);
+        word |= eight * gathers_low_bits >> 56 << i;
+    }
+    return word;
+}
+
 /* The cells from `end` on may be another thread's to write. */
 static void pack_outcomes(const ng_heap_view *view, uint64_t first, uint64_t end) {
-    const uint64_t gathers_low_bits = UINT64_C(0x0102040810204080);
-    uint8_t *const bytes = (uint8_t *)view->known.wins;
-    const uint8_t *const cells = view->ring + ng_heap_cell(view, first / 8 * 8);
-    size_t done = 0;
-    for (; done < end / 8 - first / 8; done++) {
-        uint64_t eight = 0;
-        memcpy(&eight, cells + 8 * done, sizeof eight);
-        bytes[first / 8 + done] = (uint8_t)(eight * gathers_low_bits >> 56);
-    }
-    if (end % 8 == 0) return;
-    uint64_t rest = 0;
-    memcpy(&rest, cells + 8 * done, end % 8);
-    bytes[end / 8] = (uint8_t)(rest * gathers_low_bits >> 56);
+    for (uint64_t word = first / 64; word < end / 64; word++)
+        view->known.wins[word] = pack_word(view->ring + ng_heap_cell(view, 64 * word));
+    uint8_t rest[64] = {0};
+    memcpy(rest, view->ring + ng_heap_cell(view, end / 64 * 64), end % 64);
+    view->known.wins[end / 64] = pack_word(rest);
 }
 
 /* Gives the first heap that it did not settle. */
@@ -152,7 +156,7 @@ static void widen(ng_heap_window *window) {
 static void fit_block_size(ng_heap_window *window, double seconds) {
     uint64_t size = window->block_size;
     if (seconds > longest_step) size = (size + 1) / 2;
-    else if (3 * seconds < longest_step) size = ng_min(2 * size, NG_HEAP_LARGEST_BLOCK);
+    else if (3 * seconds < longest_step) size = ng_min(2 * size, window->largest_block);
     const ng_heap_block *const longest = window->next.blocks;
     const uint64_t room = (uint64_t)window->view.most_pending * 4 / 5;
     if (window->next.count && longest->offered)

@@ -16,12 +16,22 @@ static size_t pending_bytes(const ng_heap_game *game, uint64_t limit) {
     return ng_min(ng_max(FOR_A_DIVISOR * (uint64_t)tried, FEWEST), MOST);
 }
 
-static uint32_t blocks_for(uint32_t threads) { return threads == 1 ? 1 : 2 * threads; }
+/* With many threads, settling takes one of them a whole step, and sets the pace. It has fewer moves
+ * to follow in a short window, and they stay in its cache. */
+enum { MANY_THREADS = 12, LONGEST_WINDOW = 3 << 18 };
+
+static uint32_t blocks_for(uint32_t threads) {
+    return threads == 1 ? 1 : threads < MANY_THREADS ? 2 * threads : threads - 1;
+}
+
+static uint32_t largest_block(uint32_t threads) {
+    return (uint32_t)ng_min(NG_HEAP_LARGEST_BLOCK, LONGEST_WINDOW / threads);
+}
 
 /* A window that is being settled has pending moves to the one before it, and the next is being
  * asked about. The first of those three is known only to the last whole word. */
 static uint32_t ring_size(uint64_t limit, uint32_t threads) {
-    const uint64_t heaps = 3 * ((uint64_t)threads + 1) * NG_HEAP_LARGEST_BLOCK + 64;
+    const uint64_t heaps = 3 * ((uint64_t)threads + 1) * largest_block(threads) + 64;
     uint32_t size = NG_HEAP_LARGEST_BLOCK;
     while (size < ng_min(heaps, limit + 1)) size *= 2;
     return size;
@@ -78,6 +88,7 @@ bool ng_heap_window_init(ng_heap_window *window, const ng_heap_game *game, uint6
     window->threads = runner->run.threads;
     window->block_count = blocks_for(window->threads);
     window->view.most_pending = (uint32_t)(pending_bytes(game, limit) / sizeof(uint32_t));
+    window->largest_block = largest_block(window->threads);
     window->block_size = window->view.width = 1;
     if (game->rule->formula) {
         window->program = ng_heap_compile(game->rule->context, limit);

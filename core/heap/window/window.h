@@ -23,7 +23,8 @@ typedef struct {
 
     ng_heap_view view;   /* for the next window */
     uint32_t block_size; /* of a window's first block; it follows the rule's cost */
-    bool goes_alone;     /* the next heap has too many pending moves, so it waits for all before */
+    uint32_t largest_block;
+    bool goes_alone; /* the next heap has too many pending moves, so it waits for all before */
     ng_heap_stage asked, next;
 
     uint64_t faulty_heap; /* the first that can have no value, if one has been met; else 0 */

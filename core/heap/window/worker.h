@@ -8,7 +8,7 @@
 typedef struct {
     ng_heap_moves moves;
     const ng_primes *primes;
-    ng_heap_machine *machine;                   /* NULL unless the rule is a formula */
+    ng_heap_machine *machine;               /* NULL unless the rule is a formula */
     uint32_t starts[NG_HEAP_LARGEST_BLOCK]; /* for sorting */
     ng_heap heaps[NG_HEAP_BATCH];
     uint64_t entries[NG_HEAP_LARGEST_BLOCK + 1];
