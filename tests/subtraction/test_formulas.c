@@ -385,7 +385,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, random_formulas_give_the_plain_terms);
     tcase_add_test(tests, operators_bind_as_in_algebra);
     tcase_add_test(tests, formulas_are_read_as_they_are_pasted);
-    tcase_add_loop_test(tests, a_dense_formula_has_the_cold_positions_of_its_list, 0, IS_EMULATED ? 1 : 3);
+    tcase_add_loop_test(tests, a_dense_formula_has_the_cold_positions_of_its_list, 0,
+                        IS_EMULATED ? 1 : 3);
     tcase_add_test(tests, games_on_formulas_follow_the_rule);
     tcase_add_test(tests, usual_formulas_are_proven_to_rise);
     tcase_add_test(tests, a_formula_that_is_proven_to_rise_does);
