@@ -19,7 +19,7 @@ static ng_status find_rule(const char *text, ng_heap_rule *rule, ng_error *error
     const char *names[MOST_RULES] = {0};
     for (size_t i = 0; ng_heap_built_in(i); i++) names[i] = ng_heap_built_in(i)->name;
     size_t choice = 0;
-    NG_TRY(choose_name("a rule's name", text, names, MOST_RULES, &choice, error));
+    NG_TRY(choose_name("the rule", text, names, MOST_RULES, &choice, error));
     *rule = *ng_heap_built_in(choice);
     return NG_OK;
 }

@@ -96,7 +96,7 @@ def game_of(
     source: bytes | tuple[object, ...]
     if isinstance(rule, str):
         if re.fullmatch("[a-zA-Z]{2}[-a-zA-Z_ ]*", rule):
-            choice(rule, "a rule's name", [known.name for known in rules()])
+            choice(rule, "the rule", [known.name for known in rules()])
         source = c_string(rule.encode(errors="replace"))
     elif isinstance(rule, Rule):
         source = _source_of(rule)
