@@ -21,7 +21,8 @@ bench_heap_predicted() {
 
 bench_heap_threads() {
     local rule
-    for rule in "${heap_rules[@]}"; do efficiency "${RUNS:-3}" 80 heap count "$rule" 1e8; done
+    for rule in "${heap_rules[@]:0:4}"; do efficiency "${RUNS:-3}" 80 heap count "$rule" 1e8; done
+    efficiency 1 80 heap count three-factors 1e8
 }
 
 bench_heap_release() {
