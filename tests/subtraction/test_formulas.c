@@ -100,17 +100,19 @@ static ng_sub_set *from_formula(const char *formula) {
     return set;
 }
 
+static void expect_alike(const char *one, const char *other, uint64_t limit) {
+    ng_sub_set *const sets[2] = {from_formula(one), from_formula(other)};
+    expect_same(members_of(sets[0], limit), members_of(sets[1], limit));
+    ng_sub_set_free(sets[0]);
+    ng_sub_set_free(sets[1]);
+}
+
 START_TEST(operators_bind_as_in_algebra) {
     static const char *const alike[][2] = {{"2^3^2+n", "512+n"}, {"-n^2+2*n**2", "n*n"},
                                            {"24/4/2*n", "3*n"},  {"9-4-2+n", "3+n"},
                                            {"2^3!+n", "64+n"},   {"2^-1*(2*n)", "N"},
                                            {"(n-5)^2", "n^2"},   {"prime(n)-1", "prime(n+0)-1"}};
-    for (size_t i = 0; i < NG_LENGTH(alike); i++) {
-        ng_sub_set *const sets[2] = {from_formula(alike[i][0]), from_formula(alike[i][1])};
-        expect_same(members_of(sets[0], 5000), members_of(sets[1], 5000));
-        ng_sub_set_free(sets[0]);
-        ng_sub_set_free(sets[1]);
-    }
+    for (size_t i = 0; i < NG_LENGTH(alike); i++) expect_alike(alike[i][0], alike[i][1], 5000);
 }
 END_TEST
 
@@ -128,12 +130,7 @@ START_TEST(formulas_are_read_as_they_are_pasted) {
                                            {"3n + (n mod 2)", "3*n+(1-(-1)^n)/2"},
                                            {"floor(sqrt(4n^4+1))", "2*n*n"},
                                            {"1e3 n + sum(digits(99))", "1000*n+18"}};
-    for (size_t i = 0; i < NG_LENGTH(alike); i++) {
-        ng_sub_set *const sets[2] = {from_formula(alike[i][0]), from_formula(alike[i][1])};
-        expect_same(members_of(sets[0], 50000), members_of(sets[1], 50000));
-        ng_sub_set_free(sets[0]);
-        ng_sub_set_free(sets[1]);
-    }
+    for (size_t i = 0; i < NG_LENGTH(alike); i++) expect_alike(alike[i][0], alike[i][1], 50000);
 }
 END_TEST
 
