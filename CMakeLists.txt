@@ -51,15 +51,21 @@ target_compile_definitions(libnumgames PUBLIC _GNU_SOURCE)
 target_compile_options(libnumgames PUBLIC ${OpenMP_C_FLAGS})
 target_link_libraries(libnumgames PUBLIC ${core_libraries})
 
+# The Python package reads files, sizes and durations with the program's own code.
+file(GLOB_RECURSE input_sources CONFIGURE_DEPENDS drivers/cli/input/*.c)
+add_library(numgames_input STATIC ${input_sources})
+set_target_properties(numgames_input PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(numgames_input PUBLIC libnumgames ${cli_libraries} text_libraries)
+
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS drivers/cli/*.c)
-list(FILTER cli_sources EXCLUDE REGEX "/(main|waiting)\\.c$")
+list(FILTER cli_sources EXCLUDE REGEX "/drivers/cli/(input/.*|main.c|waiting.c)$")
 set(commit_file ${PROJECT_BINARY_DIR}/commit.c)
 add_custom_target(commit BYPRODUCTS ${commit_file}
   COMMAND ${CMAKE_COMMAND} -Dsource=${PROJECT_SOURCE_DIR} -Dfile=${commit_file}
           -P ${PROJECT_SOURCE_DIR}/cmake/commit.cmake)
 add_library(numgames_cli STATIC ${cli_sources} ${commit_file})
 add_dependencies(numgames_cli commit)
-target_link_libraries(numgames_cli PUBLIC libnumgames ${cli_libraries} text_libraries)
+target_link_libraries(numgames_cli PUBLIC numgames_input)
 
 add_executable(numgames drivers/cli/main.c drivers/cli/waiting.c)
 target_link_libraries(numgames PRIVATE numgames_cli)
@@ -79,7 +85,7 @@ if(NG_MPI AND MPI_C_FOUND)
   list(APPEND programs numgames-mpi)
 endif()
 
-foreach(target objects numgames_cli ${programs})
+foreach(target objects numgames_input numgames_cli ${programs})
   target_compile_options(${target} PRIVATE ${ng_warnings})
 endforeach()
 

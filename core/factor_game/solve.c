@@ -3,6 +3,7 @@
 #include "base/compiler.h"
 #include "base/memory.h"
 #include "base/system/machine.h"
+#include "core/factor_game/check.h"
 #include "core/factor_game/minimax.h"
 #include "core/runtime/estimate.h"
 #include "core/runtime/journal.h"
@@ -21,7 +22,11 @@ typedef struct {
     size_t most_buckets; /* that the memo may grow to */
     uint64_t positions;  /* that it has been given, or more */
 
-    ng_factor_game_result result;
+    ng_factor_check *check; /* NULL with no double check */
+    ng_position gone;       /* before the search begins */
+    int32_t played_margin;
+
+    ng_factor_game_result result; /* for the player to move, until it is solved */
     ng_position board, end_of_line;
     ng_bounds margin, replies[NG_FACTOR_GAME_LIMIT]; /* the values after each opening */
     int32_t guess, value_at_end;
@@ -149,6 +154,20 @@ static ng_status go_on_unsaved(solver *s, ng_error *error) {
     return NG_OK;
 }
 
+static void add_played_moves(solver *s) {
+    ng_factor_game_result *const result = &s->result;
+    const uint32_t played = s->job->after_count;
+    const int32_t sign = played % 2 ? -1 : 1;
+    if (!played) return;
+    result->margin = s->played_margin + sign * result->margin;
+    for (uint32_t i = 0; i < result->openings.count; i++)
+        result->opening_margins[i] = s->played_margin + sign * result->opening_margins[i];
+    uint32_t *const line = result->line.picks;
+    memmove(line + played, line, result->line.count * sizeof *line);
+    memcpy(line, s->job->after, played * sizeof *line);
+    result->line.count += played;
+}
+
 static ng_status extend(void *state, ng_error *error) {
     solver *const s = state;
     s->deadline = ng_seconds() + slice;
@@ -159,6 +178,8 @@ static ng_status extend(void *state, ng_error *error) {
         s->solved = judge_openings(s) && extend_line(s);
     }
     s->positions += s->minimax.nodes - nodes_before;
+    if (s->solved) add_played_moves(s);
+    if (s->solved && s->check) NG_TRY(ng_factor_check_begin(s->check, s->job, &s->result, error));
     if (!s->solved && s->runner.checkpoint && !s->minimax.saves_results)
         return go_on_unsaved(s, error);
     return s->minimax.unsaved.size > UNSAVED_ROOM ? write_results(s, error) : NG_OK;
@@ -175,6 +196,7 @@ static ng_status advance(void *state, ng_error *error) {
     static const ng_journal_user user = {restore, audit, extend};
     solver *const s = state;
     ng_memo *const memo = &s->minimax.memo;
+    if (s->solved) return ng_factor_check_advance(s->check, ng_seconds() + slice, error);
     if (!memo->unmoved && s->positions > memo->count && memo->count < s->most_buckets) {
         memo->unmoved = memo->count;
         memo->count = next_count(s, GROWTH * memo->count);
@@ -184,7 +206,10 @@ static ng_status advance(void *state, ng_error *error) {
     return NG_OK;
 }
 
-static bool is_ready(const void *state) { return ((const solver *)state)->solved; }
+static bool is_ready(const void *state) {
+    const solver *const s = state;
+    return s->solved && !(s->check && ng_factor_check_claims_left(s->check));
+}
 
 static ng_status save(void *state, ng_error *error) {
     NG_TRY(write_results(state, error));
@@ -193,29 +218,31 @@ static ng_status save(void *state, ng_error *error) {
 
 static void describe(const void *state, ng_progress *progress) {
     const solver *const s = state;
-    snprintf(progress->detail, sizeof progress->detail, "board %" PRIu32 ": %" PRIu64 " nodes",
-             s->result.n, s->minimax.nodes);
+    const bool is_checking = s->solved && s->check;
+    snprintf(progress->detail, sizeof progress->detail, "%sboard %" PRIu32 ": %" PRIu64 " %s",
+             is_checking ? "checking " : "", s->result.n,
+             is_checking ? ng_factor_check_claims_left(s->check) : s->minimax.nodes,
+             is_checking ? "positions left" : "nodes");
 }
 
 static const ng_engine engine = {advance, is_ready, save, describe};
 
-static ng_position starting_position(const ng_factor_game_job *job, uint32_t n) {
-    ng_position board = (ng_only(n) - 1) << 1;
-    for (uint32_t i = 0; i < job->removed_count; i++) board &= ~ng_only(job->removed[i]);
-    return board;
-}
+static ng_position whole_board(uint32_t n) { return (ng_only(n) - 1) << 1; }
 
 static void begin_board(solver *s, uint32_t n) {
     s->guess = s->result.margin;
     s->result = (ng_factor_game_result){.n = n};
-    s->board = s->end_of_line = ng_factor_simplify(&s->minimax.game, starting_position(s->job, n));
+    s->board = s->end_of_line = ng_factor_simplify(&s->minimax.game, whole_board(n) & ~s->gone);
     s->margin = ng_unbounded;
     for (size_t i = 0; i < NG_LENGTH(s->replies); i++) s->replies[i] = ng_unbounded;
     s->minimax.nodes = s->refuted = 0;
     s->solved = false;
 }
 
-static ng_status check_job(const ng_factor_game_job *job, ng_error *error) {
+/* Finds what has left the board before the search begins, and what the players have scored. */
+static ng_status check_job(const ng_factor_game_job *job, ng_position *gone, int32_t *margin,
+                           ng_error *error) {
+    NG_REQUIRE(job, error);
     if (!job->first)
         return NG_FAIL(error, NG_BAD_INPUT, "a board holds 1 to N, so N must be at least 1");
     if (job->first > job->last)
@@ -224,39 +251,50 @@ static ng_status check_job(const ng_factor_game_job *job, ng_error *error) {
         return NG_FAIL(error, NG_TOO_LARGE,
                        "that board is too large: a search takes boards up to %d",
                        NG_FACTOR_GAME_LIMIT);
-    for (uint32_t i = 0; i < job->removed_count; i++)
-        if (!job->removed[i] || job->removed[i] > job->last)
-            return NG_FAIL(error, NG_BAD_INPUT,
-                           "%" PRIu32
-                           " cannot be removed, since it is not on a board of 1 to %" PRIu32,
-                           job->removed[i], job->last);
+    if (job->after_count && job->first != job->last)
+        return NG_FAIL(error, NG_BAD_INPUT, "a position in mid-game needs a single board");
+    uint32_t taken_by[NG_FACTOR_GAME_LIMIT + 1];
+    ng_factor_game_state start;
+    NG_TRY(ng_factor_game_replay(job, taken_by, &start, error));
+    for (uint32_t i = 0; i < job->removed_count; i++) *gone |= ng_only(job->removed[i]);
+    for (uint32_t m = 1; m <= job->last; m++)
+        if (taken_by[m] || start.is_over) *gone |= ng_only(m);
+    *margin = (int32_t)start.scores[0] - (int32_t)start.scores[1];
     return NG_OK;
 }
 
-/* The most that the memo may grow to. */
-static uint64_t memo_bytes(const ng_factor_game_job *job, const ng_runner *runner) {
+static uint64_t table_count(const ng_runner *runner) { return runner->run.double_check ? 2 : 1; }
+
+/* The most that the memo may grow to. A double check takes as much again. */
+static uint64_t memo_bytes(const ng_factor_game_job *job, ng_position gone,
+                           const ng_runner *runner) {
     const ng_factor_game_rules rules = job->rules;
-    const uint32_t size = ng_position_size(starting_position(job, job->last));
+    const uint32_t size = ng_position_size(whole_board(job->last) & ~gone);
     const bool wide = rules.free_picks || rules.keeps_wrong_picks;
     const uint64_t useful = UINT64_C(1) << ng_min(wide ? 6 + size / 2 : 8 + size / 4, 40);
     const uint64_t allowed =
         runner->run.memory - ng_min(runner->run.memory, NG_BASE_MEMORY + unsaved_bytes);
-    return ng_max(SMALLEST_MEMO, ng_min(useful, runner->asked.memory ? allowed : allowed / 2));
+    return ng_max(SMALLEST_MEMO,
+                  ng_min(useful, allowed / (runner->asked.memory ? 1 : 2) / table_count(runner)));
 }
 
 static ng_status set_up(solver *s, const ng_run *run, ng_error *error) {
     const ng_factor_game_rules rules = s->job->rules;
     NG_TRY(ng_runner_init(&s->runner, run, &engine, s, error));
-    NG_TRY(ng_runner_has_memory(&s->runner, SMALLEST_MEMO + unsaved_bytes, error));
+    NG_TRY(ng_runner_has_memory(&s->runner, table_count(&s->runner) * SMALLEST_MEMO + unsaved_bytes,
+                                error));
     ng_factor_game_init(&s->minimax.game, rules);
     s->minimax.threads = s->runner.run.threads;
-    const uint64_t bytes = memo_bytes(s->job, &s->runner);
+    const uint64_t bytes = memo_bytes(s->job, s->gone, &s->runner);
     const size_t first_count =
         FIRST_MEMO_FOR_A_THREAD / sizeof(ng_memo_bucket) * s->minimax.threads;
     s->most_buckets = bytes / sizeof(ng_memo_bucket);
     s->minimax.memo =
         (ng_memo){.buckets = ng_pages_alloc(bytes), .count = next_count(s, first_count)};
     if (!s->minimax.memo.buckets) return NG_OUT_OF_MEMORY(error);
+    if (s->runner.run.double_check &&
+        !(s->check = ng_factor_check_open(rules, bytes, s->minimax.threads)))
+        return NG_OUT_OF_MEMORY(error);
     char name[80];
     snprintf(name, sizeof name, "factor-game%s%s%s", rules.free_picks ? " free-picks" : "",
              rules.passes ? " passes" : "", rules.keeps_wrong_picks ? " keeps-wrong-picks" : "");
@@ -267,11 +305,15 @@ static ng_status set_up(solver *s, const ng_run *run, ng_error *error) {
 
 ng_status ng_factor_game_solve(const ng_factor_game_job *job, const ng_run *run,
                                ng_factor_game_visitor *visit, void *context, ng_error *error) {
-    NG_REQUIRE(job && visit && (job->removed || !job->removed_count), error);
-    NG_TRY(check_job(job, error));
+    NG_REQUIRE(visit, error);
+    ng_position gone = 0;
+    int32_t played_margin = 0;
+    NG_TRY(check_job(job, &gone, &played_margin, error));
     solver *const s = calloc(1, sizeof *s);
     if (!s) return NG_OUT_OF_MEMORY(error);
     s->job = job;
+    s->gone = gone;
+    s->played_margin = played_margin;
     ng_status status = set_up(s, run, error);
     for (uint32_t n = job->first; status == NG_OK && n <= job->last; n++) {
         begin_board(s, n);
@@ -281,6 +323,7 @@ ng_status ng_factor_game_solve(const ng_factor_game_job *job, const ng_run *run,
     }
     status = ng_runner_finish(&s->runner, status, error);
     ng_journal_close(&s->journal);
+    ng_factor_check_free(s->check);
     ng_pages_free(s->minimax.memo.buckets);
     ng_bytes_free(&s->minimax.unsaved);
     free(s);
@@ -289,11 +332,11 @@ ng_status ng_factor_game_solve(const ng_factor_game_job *job, const ng_run *run,
 
 ng_status ng_factor_game_estimate(const ng_factor_game_job *job, const ng_run *run,
                                   ng_estimate *estimate, ng_error *error) {
-    NG_REQUIRE(job && (job->removed || !job->removed_count), error);
-    NG_TRY(check_job(job, error));
+    ng_position gone = 0;
+    NG_TRY(check_job(job, &gone, &(int32_t){0}, error));
     ng_runner runner;
     NG_TRY(ng_estimate_begin(estimate, &runner, run, error));
     estimate->ranks = 1;
-    estimate->memory_bytes += memo_bytes(job, &runner) + unsaved_bytes;
+    estimate->memory_bytes += table_count(&runner) * memo_bytes(job, gone, &runner) + unsaved_bytes;
     return NG_OK;
 }

@@ -10,6 +10,7 @@
 #include "drivers/cli/plan/command_text.h"
 #include "drivers/cli/plan/dry_run.h"
 #include "drivers/cli/plan/header.h"
+#include "drivers/cli/verify/terms.h"
 #include "numgames/team.h"
 
 #include <omp.h>
@@ -44,7 +45,7 @@ static ng_status perform(request *asked, command_function *function, bool is_res
                        error));
     if (is_result && asked->values[OPTION_HEADER]) {
         out->prologue = write_header;
-        out->prologue_context = asked;
+        out->context = asked;
         input_log_begin();
     }
     const ng_status status = function(asked, error);
@@ -69,9 +70,9 @@ static ng_status answer(request *asked, int argc, char **argv, ng_error *error) 
     if (asked->values[OPTION_VERSION]) return perform(asked, run_version, false, error);
     if (!asked->command) return unknown_command(asked, error);
     NG_TRY(request_check(asked, error));
-    if (asked->command->game) asked->family = asked->command->game->family;
     warn_if_bound_too_tightly(asked);
-    return perform(asked, asked->command->run, !is_dry_run(asked), error);
+    return perform(asked, asked->values[OPTION_COMPARE] ? run_compare : asked->command->run,
+                   !is_dry_run(asked), error);
 }
 
 static int exit_code(ng_status status) {
@@ -126,7 +127,7 @@ int cli_main(int argc, char **argv, ng_team *team) {
                              .notice = on_notice,
                              .context = &asked,
                              .team = team},
-                     .digest = NG_NO_DIGEST};
+                     .read_job = request_read_job};
     ng_error error = {0};
     const ng_status status =
         asked.words ? answer(&asked, argc, argv, &error) : NG_OUT_OF_MEMORY(&error);

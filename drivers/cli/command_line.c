@@ -147,12 +147,13 @@ static bool is_certificates_name(const char *path) {
 static ng_status protect_inputs(const request *asked, ng_error *error) {
     const char *const *const given = asked->values;
     const char *const out = given[OPTION_OUTPUT];
-    bool clash =
-        is_read_from(out, given[OPTION_REMOVE]) || is_read_from(out, given[OPTION_AFTER]) ||
-        is_read_from(out, given[OPTION_AGAINST]) ||
-        is_read_from(given[OPTION_CERTIFICATE], given[OPTION_START]) ||
-        (is_read_from(out, given[OPTION_START]) &&
-         (asked->rows.format != FORMAT_JSON || !takes_option(asked->command, OPTION_AFTER)));
+    const bool prints_game = asked->rows.format == FORMAT_JSON && !given[OPTION_COMPARE] &&
+                             !given[OPTION_OPENINGS] && takes_option(asked->command, OPTION_AFTER);
+    bool clash = false;
+    for (option_id id = 0; id < OPTION_COUNT; id++)
+        if (FILE_OPTIONS >> id & 1)
+            clash |= is_read_from(given[OPTION_CERTIFICATE], given[id]) ||
+                     (is_read_from(out, given[id]) && !(id == OPTION_START && prints_game));
     for (size_t i = 0; i < asked->argument_count; i++)
         clash |= is_read_from(out, asked->arguments[i]) &&
                  may_name_a_file(asked->command, asked->arguments[i]);
@@ -168,16 +169,16 @@ static ng_status protect_inputs(const request *asked, ng_error *error) {
 static ng_status read_format(request *asked, ng_error *error) {
     enum { DATA_LINE = FORMAT_COUNT };
     const command *const chosen = asked->command;
-    const char *formats[FORMAT_COUNT + 1] = {[DATA_LINE] = chosen->has_bfile ? "oeis" : NULL};
+    const char *formats[FORMAT_COUNT + 1] = {[DATA_LINE] = chosen->bfile ? "oeis" : NULL};
     for (size_t i = 0; i < FORMAT_COUNT; i++)
-        formats[i] = i != FORMAT_BFILE || chosen->has_bfile ? format_names[i] : NULL;
+        formats[i] = i != FORMAT_BFILE || chosen->bfile ? format_names[i] : NULL;
     size_t choice = FORMAT_TEXT;
     NG_TRY(option_choice(asked, OPTION_FORMAT, formats, NG_LENGTH(formats), &choice, error));
     asked->rows.is_data_line = choice == DATA_LINE;
     asked->rows.format = choice == DATA_LINE ? FORMAT_BFILE : (format)choice;
     /* No line has room for so many terms, so the command needs no limit. */
     if (choice == DATA_LINE && takes_option(chosen, OPTION_TERMS) && !asked->values[OPTION_TERMS] &&
-        asked->argument_count == chosen->fewest_arguments)
+        !asked->values[OPTION_COMPARE] && asked->argument_count == chosen->fewest_arguments)
         asked->values[OPTION_TERMS] = "88";
     return NG_OK;
 }
@@ -206,8 +207,26 @@ ng_status request_check(request *asked, ng_error *error) {
                        "too %s arguments. Usage: numgames %s %s\nFor example: numgames %s %s",
                        asked->argument_count < chosen->fewest_arguments ? "few" : "many", name.text,
                        chosen->arguments, name.text, chosen->example);
+    asked->family = chosen->game ? chosen->game->family : NO_FAMILY;
+    asked->digest = NG_NO_DIGEST;
     NG_TRY(read_format(asked, error));
     NG_TRY(read_ranks(asked, error));
     NG_TRY(protect_inputs(asked, error));
     return read_run(asked, error);
+}
+
+ng_status request_read_job(request *job, int argc, char **argv, ng_error *error) {
+    /* A header may have the last three. The run that checks it goes by its own. */
+    const uint64_t allowed =
+        (WITH(COMPARE) - 1) | WITH(FORMAT) | WITH(THREADS) | WITH(TIME_LIMIT) | WITH(DOUBLE_CHECK);
+    if (!argc || strcmp(argv[0], "numgames") != 0)
+        return NG_FAIL(error, NG_BAD_INPUT, "it runs '%.60s', and not numgames",
+                       argc ? argv[0] : "");
+    NG_TRY(request_read(job, argc, argv, error));
+    for (option_id id = 0; id < OPTION_COUNT; id++)
+        if (job->values[id] && !(allowed >> id & 1))
+            return NG_FAIL(error, NG_BAD_INPUT, "--%s does not define a result", options[id].name);
+    if (!job->command || !job->command->game || !takes_option(job->command, OPTION_HEADER))
+        return NG_FAIL(error, NG_BAD_INPUT, "it is no command that computes a game's results");
+    return request_check(job, error);
 }

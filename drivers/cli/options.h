@@ -17,7 +17,6 @@ typedef enum {
     OPTION_WHY,
     OPTION_START,
     OPTION_AFTER,
-    OPTION_CERTIFICATE,
     OPTION_AGAINST,
     OPTION_REMOVE,
     OPTION_FREE_PICKS,
@@ -43,11 +42,16 @@ typedef enum {
     OPTION_AS,
     OPTION_LIST,
     OPTION_TITLE,
+    OPTION_XRANGE,
+    OPTION_YRANGE,
     OPTION_FIT,
+    OPTION_FIT_MODEL,
     OPTION_COLUMN,
     OPTION_FINITE,
     OPTION_TERMS,
     OPTION_OFFSET,
+    OPTION_COMPARE, /* no option from here on defines a result, but for --format */
+    OPTION_CERTIFICATE,
     OPTION_CHECKPOINT,
     OPTION_CHECKPOINT_EVERY,
     OPTION_DOUBLE_CHECK,
@@ -69,6 +73,9 @@ typedef enum {
 
 _Static_assert(OPTION_COUNT <= 64, "a set of options is one word");
 #define WITH(name) (UINT64_C(1) << OPTION_##name)
+
+/* The options whose value may be a file to read. */
+#define FILE_OPTIONS (WITH(START) | WITH(AFTER) | WITH(REMOVE) | WITH(AGAINST) | WITH(COMPARE))
 
 enum { LARGEST_MODULUS = 10000 };
 

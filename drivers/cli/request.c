@@ -1,5 +1,6 @@
 #include "drivers/cli/request.h"
 
+#include "base/compiler.h"
 #include "drivers/cli/input/suggest.h"
 
 #include <inttypes.h>
@@ -30,6 +31,27 @@ ng_status option_offset(const request *asked, int64_t *offset, ng_error *error) 
     if (size > UINT64_C(1000000000000000000))
         return NG_FAIL(error, NG_BAD_INPUT, "--offset must be within 10^18 of 0, not %s", text);
     *offset = *text == '-' ? -(int64_t)size : (int64_t)size;
+    return NG_OK;
+}
+
+range compared_places(const request *asked, int64_t offset) {
+    const term_span *const span = &asked->compared;
+    const bool is_later = span->has_indices && span->first_index > offset;
+    const uint64_t skipped = is_later ? (uint64_t)(span->first_index - offset) : 0;
+    if (skipped > MOST_SHIFT) return (range){skipped + 1, skipped + span->count};
+    return (range){1, skipped + span->count + MOST_SHIFT};
+}
+
+ng_status read_boards(const request *asked, size_t position, int64_t offset, uint32_t largest,
+                      range *boards, ng_error *error) {
+    if (position < asked->argument_count)
+        return parse_range(asked->arguments[position], boards, error);
+    if (!asked->compared.count)
+        return NG_FAIL(error, NG_BAD_INPUT, "%s %s needs a board N, or a range A..B",
+                       asked->command->game->name, asked->command->name);
+    *boards = compared_places(asked, offset);
+    if (boards->first == 1 && boards->last <= (uint64_t)largest + MOST_SHIFT)
+        boards->last = ng_min(boards->last, largest);
     return NG_OK;
 }
 

@@ -15,6 +15,18 @@ typedef struct {
     table_family family;
 } game_names;
 
+typedef enum { NO_BFILE, BFILE_ON_REQUEST, ALWAYS_A_BFILE /* in any format */ } bfile_use;
+
+enum { MOST_SHIFT = 2 /* by which a file's indices may be off, and that still be seen */ };
+
+/* A file's terms, as far as a command needs them to choose its own limit. */
+typedef struct {
+    uint64_t count; /* 0 if there is no file */
+    uint64_t largest;
+    bool has_indices;
+    int64_t first_index;
+} term_span;
+
 typedef struct request request;
 typedef ng_status command_function(request *asked, ng_error *error);
 
@@ -23,7 +35,7 @@ typedef struct {
     const char *name, *arguments, *summary, *example;
     size_t fewest_arguments, most_arguments;
     uint64_t options; /* a bit for each that it takes beyond the common ones */
-    bool has_bfile;
+    bfile_use bfile;
     command_function *run;
     const char *remarks; /* more lines for its help; may be NULL */
 } command;
@@ -43,6 +55,13 @@ struct request {
     table_family family; /* whose table it is about, if any */
     bool awaits_digest;  /* a header holds the rows back until it has one */
     uint64_t digest;     /* for the header; or NG_NO_DIGEST */
+
+    /* These are for a command whose results are compared. */
+    term_span compared;
+    bool may_fall_short; /* a job that is too large gives the rows that fit, before it is refused */
+    bool no_theorems;
+    /* request_read_job, which verify cannot name, since that needs the table of commands. */
+    ng_status (*read_job)(request *job, int argc, char **argv, ng_error *error);
 };
 
 static inline json_t *digest_or_null(uint64_t digest) {
@@ -55,6 +74,14 @@ ng_status option_number(const request *asked, option_id option, uint64_t least, 
 
 /* --offset, which may be negative. */
 ng_status option_offset(const request *asked, int64_t *offset, ng_error *error);
+
+/* The places, from 1, of the terms that are compared, if the sequence's first has this index. They
+ * take in those that a wrong offset would mean. */
+range compared_places(const request *asked, int64_t offset);
+
+/* The boards in argument `position`, or else those of the terms that are compared. */
+ng_status read_boards(const request *asked, size_t position, int64_t offset, uint32_t largest,
+                      range *boards, ng_error *error);
 
 /* Finds `text` among `names`; those that are NULL do not count. `what` is for the message. */
 ng_status choose_name(const char *what, const char *text, const char *const *names, size_t count,

@@ -15,11 +15,10 @@ add_custom_command(OUTPUT _core.c
                            ${CMAKE_CURRENT_SOURCE_DIR}/extension/_core.pyx -o _core.c
                    DEPENDS ${cython_sources})
 
-# Sizes and durations are read by the command line's own code.
-Python_add_library(python_extension MODULE WITH_SOABI _core.c ../cli/input/number.c)
+Python_add_library(python_extension MODULE WITH_SOABI _core.c)
 # Cython's output only passes calls on, and takes a while to optimize.
 set_source_files_properties(_core.c PROPERTIES COMPILE_OPTIONS -O1)
-target_link_libraries(python_extension PRIVATE python_support)
+target_link_libraries(python_extension PRIVATE python_support numgames_input)
 target_link_options(python_extension PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(python_extension PROPERTIES OUTPUT_NAME _core C_VISIBILITY_PRESET hidden
                                                   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/python/numgames)

@@ -19,7 +19,7 @@ FILE *open_memstream(char **text, size_t *length) {
 START_TEST(header_that_lacks_memory_fails_and_drops_no_input) {
     request asked = {.command = commands, .digest = NG_NO_DIGEST};
     input_log_begin();
-    log_input("moves.txt", (const uint8_t *)"1 4", 3);
+    log_input("moves.txt", (const uint8_t *)"1 4", 3, NULL);
     for (int failing = 1; failing <= 3; failing++) {
         output out = {0};
         streams_until_failure = failing;

@@ -1,3 +1,4 @@
+#include "core/factor_game/check.h"
 #include "core/factor_game/memo.h"
 #include "numgames/factor_game.h"
 #include "tests/support.h"
@@ -97,7 +98,8 @@ START_TEST(plain_minimax_agrees) {
     use_rules(rule_sets[_i]);
     const uint32_t last = _i < 2 ? 36 : (uint32_t)ng_min(36, 15 + effort(7));
     ng_factor_game_job job = {1, last, rules, .all_openings = true};
-    assert_ok(ng_factor_game_solve(&job, &(ng_run){.threads = 2}, compare, &job, &last_error));
+    assert_ok(ng_factor_game_solve(&job, &(ng_run){.threads = 2, .double_check = true}, compare,
+                                   &job, &last_error));
     for (uint32_t round = 0, removed[12]; round < effort(20); round++) {
         job.first = job.last = 1 + (uint32_t)random_below(last);
         job.removed = removed;
@@ -113,6 +115,82 @@ static bool keep(void *kept, const ng_factor_game_result *result) {
     *(ng_factor_game_result *)kept = *result;
     return true;
 }
+
+/* Makes a random legal move, and returns false if there is none. */
+static bool move_at_random(uint64_t *board, uint32_t n, uint32_t *pick, int32_t *gain) {
+    bool goes_on = false;
+    for (uint32_t m = 1; m <= n; m++)
+        goes_on |= *board >> m & 1 && (*board & factors[m] || rules.free_picks);
+    if (!goes_on) return false;
+    do *pick = (uint32_t)random_below(n + 1);
+    while (*pick ? !is_legal(*board, *pick) : !rules.passes);
+    *gain = 0;
+    *board = *pick ? after_pick(*board & ~UINT64_C(1), *pick, gain) : *board & 1 ? 0 : *board | 1;
+    return true;
+}
+
+START_TEST(plain_minimax_agrees_in_mid_game) {
+    use_rules(rule_sets[_i]);
+    for (uint32_t n = 1; n <= (_i < 2 || effort(1) > 1 ? 30 : 22); n++) {
+        uint32_t moves[64];
+        ng_factor_game_job job = {n, n, rules, .all_openings = true, .after = moves};
+        uint64_t board = (UINT64_C(2) << n) - 2;
+        for (int32_t played = 0, sign = 1, gain = 0;
+             move_at_random(&board, n, &moves[job.after_count], &gain);) {
+            job.after_count++;
+            played += sign * gain;
+            sign = -sign;
+            ng_factor_game_result result;
+            assert_ok(ng_factor_game_solve(&job, &(ng_run){.threads = 1, .double_check = true},
+                                           keep, &result, &last_error));
+            ck_assert_int_eq(result.margin, played + sign * minimax(board));
+            for (uint32_t i = 0; i < result.openings.count; i++) {
+                const uint64_t left =
+                    after_pick(board & ~UINT64_C(1), result.openings.picks[i], &gain);
+                ck_assert_int_eq(result.opening_margins[i], played + sign * (gain - minimax(left)));
+            }
+            const ng_factor_game_job whole = {n, n, rules, .after = result.line.picks,
+                                              .after_count = result.line.count};
+            ng_factor_game_state end;
+            assert_ok(ng_factor_game_replay(&whole, NULL, &end, &last_error));
+            ck_assert_int_eq((int64_t)(end.scores[0] - end.scores[1]), result.margin);
+            ck_assert(end.is_over || rules.passes);
+        }
+    }
+}
+END_TEST
+
+static ng_status check(const ng_factor_game_job *job, const ng_factor_game_result *result) {
+    ng_factor_check *const second = ng_factor_check_open(job->rules, 1 << 16, 2);
+    ng_status status = ng_factor_check_begin(second, job, result, &last_error);
+    /* Each turn is too short to finish in, so it must go on from the last. */
+    while (status == NG_OK && ng_factor_check_claims_left(second))
+        status = ng_factor_check_advance(second, 0, &last_error);
+    ng_factor_check_free(second);
+    return status;
+}
+
+START_TEST(double_check_refuses_each_false_figure) {
+    const ng_factor_game_job job = {30, 30, .all_openings = _i};
+    ng_factor_game_result right;
+    assert_ok(ng_factor_game_solve(&job, NULL, keep, &right, &last_error));
+    assert_ok(check(&job, &right));
+    ng_factor_game_result wrong[] = {right, right, right, right, right, right, right, right};
+    wrong[0].margin++;
+    wrong[1].margin--;
+    wrong[2].best_moves.picks[wrong[2].best_moves.count++] = 29;
+    wrong[3].best_moves.picks[0] = 29;
+    wrong[4].line.count--;
+    /* A legal game that each side could better, with its own margin and opening. */
+    const ng_factor_game_job worse = {30, 30, .after = (const uint32_t[]){29}, .after_count = 1};
+    assert_ok(ng_factor_game_solve(&worse, NULL, keep, &wrong[5], &last_error));
+    wrong[5].best_moves = (ng_factor_game_picks){1, {29}};
+    wrong[6].opening_margins[3]++;
+    wrong[7].opening_margins[3]--;
+    for (size_t i = 0; i < (job.all_openings ? 8 : 6); i++)
+        require(check(&job, &wrong[i]) == NG_MISMATCH, "forgery %zu", i);
+}
+END_TEST
 
 START_TEST(threads_and_resumes_change_nothing) {
     const ng_factor_game_job job = {.first = 66, .last = 66};
@@ -152,5 +230,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_memo_that_grows_keeps_its_positions);
     tcase_add_loop_test(tests, plain_minimax_agrees, 0, NG_LENGTH(rule_sets));
+    tcase_add_loop_test(tests, plain_minimax_agrees_in_mid_game, 0, NG_LENGTH(rule_sets));
+    tcase_add_loop_test(tests, double_check_refuses_each_false_figure, 0, 2);
     tcase_add_test(tests, threads_and_resumes_change_nothing);
 }

@@ -12,8 +12,8 @@ test_verify_checks_a_file_and_finds_one_changed_digit() {
     echo "4 7" >b019312.txt
     prints "A019312: all 1 terms agree, from index 4 to 4." verify b019312.txt
     exits 2 "--as" numgames verify wrong
-    exits 2 "A000001 is not a sequence that can be checked" numgames verify wrong --as A1
-    exits 2 "A025043 starts at 1" numgames verify wrong --as A025043
+    exits 2 "A000001 is not in" numgames verify wrong --as A1
+    exits 1 "starts at index 0, and A025043 at 1" numgames verify wrong --as A025043
     echo "0, 2, 4, 6, 8, 19, 21, 23, 43, 48, 67, 156, 9000" | exits 1 "no term that small" numgames verify - --as A355557
     echo "0, 3, 99999999999999999999999" | exits 1 "has 10" numgames verify - --as A275432
     echo "3000 1|3001 2" | tr '|' '\n' | exits 75 "time limit" numgames verify - --as A019312 --time-limit 0.1s
@@ -97,6 +97,37 @@ test_plot_titles_stay_text() {
     [ ! -e made ] || fail "a title ran as a command"
     # shellcheck disable=SC2016
     grep -qF 'a_1 `touch made`' plot.svg
+}
+
+test_a_script_draws_the_same_picture_and_its_title_stays_text() {
+    command -v gnuplot >/dev/null || exit 77
+    # shellcheck disable=SC2016 # it must not expand
+    local title='it'\''s "a" `touch made` @x \'\''@GPVAL_TERM $1 é\' job=(fs-residues 1e4 --per-decade 20 --xrange 100.. --yrange 0..1 --fit)
+    numgames plot "${job[@]}" --title "$title" -o '|touch made.gp' >fits
+    gnuplot ./*.gp
+    numgames plot "${job[@]}" --title "$title" -o direct.pdf | cmp - fits
+    [[ ! -e made && ! -e made.pdf ]] || fail "a name or a title ran as a command"
+    # Only a PDF's date differs, and that may be packed.
+    (($(stat -c %s direct.pdf) - $(stat -c %s '|touch made.pdf') < 9)) || fail "the PDFs differ"
+    sed -e "s/^set terminal.*/set terminal svg size 960,560 font 'sans,12' background 'white'/; /^set output/d" \
+        -e 's/below height 0.7/outside right top/' ./*.gp | gnuplot >edited.svg
+    numgames plot "${job[@]}" --title "$title" -o direct.svg >/dev/null
+    cmp direct.svg edited.svg
+    grep -qF -- "$title" edited.svg
+    same "$(grep -o 'linespoints.* pt [0-9]*' ./*.gp | sort -u | wc -l)" 6
+}
+
+test_a_fit_finds_the_curve_that_made_the_points() {
+    awk 'BEGIN { print "n,count"; for (n = 1e4; n <= 1e14; n *= 10) printf "%.0f,%.0f\n", n, n * (0.5 - 0.3 / log(n) ^ 0.75) }' >log.csv
+    numgames plot fs-density log.csv --fit-model log --xrange 1e9.. -o log.gp >fit
+    grep -qF "with a = 0.5, b = -0.3 and c = 0.750001. Fitted to 6 points, from 1000000000 to 100000000000000;" fit || fail "$(cat fit)"
+    printf '%s\n' n,count 100,1 10000,300 1000000,3000 100000000,30000 >power.csv
+    numgames plot cold power.csv --fit --format csv -o power.gp | grep -qE '^Counted,power,0,3,0.5,10000,100000000,3,'
+    exits 2 "four points" numgames plot fs-density 1e4 --fit-model log --xrange 1000.. -o no.gp
+    exits 2 "must be above 0" numgames plot cold power.csv --xrange 0..10 -o no.gp
+    exits 2 "must rise" numgames plot cold power.csv --yrange 5..1 -o no.gp
+    exits 2 "no point to draw" numgames plot cold power.csv --yrange 1e9.. -o no.gp
+    [ ! -e no.gp ] || fail "a failed plot left a file"
 }
 
 test_mistyped_names_get_the_nearest() {

@@ -1,13 +1,13 @@
 # shellcheck shell=bash
 # Each allocation of a small run fails in turn. The run must give the right answer or say why not, and
-# must leave any checkpoint fit to resume.
+# must leave any checkpoint fit to resume. Past the first 30, it takes NG_EFFORT=2 to try them all.
 
 survives_each_failure() {
     skip_if_sanitized
     local at code
     rm -rf run
     numgames "$@" -t 1 >expected 2>/dev/null
-    for ((at = 1; ; at++)); do
+    for ((at = 1; ; at += at < 30 || ${NG_EFFORT:-1} > 1 ? 1 : 1 + RANDOM % 5)); do
         rm -rf run failed
         code=0
         FAIL_AT=$at LD_PRELOAD=$SHIMS/libfailing_malloc.so numgames "$@" -t 1 >stdout 2>stderr || code=$?
@@ -56,4 +56,12 @@ test_taxman_survives_each_failed_allocation() {
 
 test_factor_game_survives_each_failed_allocation() {
     survives_each_failure factor-game solve 12 --openings --checkpoint run
+    survives_each_failure factor-game solve 12 --after 11 --double-check
+}
+
+test_verify_survives_each_failed_allocation() {
+    numgames sub density 1,4 100 --header --format json -o table
+    survives_each_failure verify table
+    numgames fs list 20 -o b208980.txt
+    survives_each_failure verify b208980.txt
 }

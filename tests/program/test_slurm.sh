@@ -30,7 +30,7 @@ test_a_job_has_the_memory_that_it_needs() {
         "fs count 1e11 --memory 1G --checkpoint table -t 64"; do
         code=0
         # shellcheck disable=SC2086 # a job is several words
-        submit $job --time-limit 6s >/dev/null 2>stderr || code=$?
+        submit $job --time-limit 3s >/dev/null 2>stderr || code=$?
         [ "$code" = 0 ] || grep -q "stopped at the time limit" stderr || fail "$job: $(cat stderr)"
     done
     exits 2 "--memory allows it 16 GiB" numgames fs count 1e12 --memory 16G --dry-run

@@ -207,7 +207,7 @@ def test_a_refused_call_leaves_a_folder_of_certificates_alone():
         (lambda: sub.period([1], checkpoint="run"), TypeError, "checkpoint"),
         (lambda: sub.members([2**70], terms=1), numgames.TooLarge, "2\\*\\*64"),
         (lambda: fs.list(first=1000, terms=5), TypeError, "first"),
-        (lambda: factor_game.solve(9, double_check=True), TypeError, "double_check"),
+        (lambda: factor_game.solve(9, after=[7, 5]), numgames.BadInput, "no proper factor"),
         (lambda: factor_game.solve(128), numgames.TooLarge, "127"),
     ],
 )

@@ -13,7 +13,7 @@ static inline const int64_t *proven_scores(void) {
     ck_assert_ptr_nonnull(file);
     for (char line[64], *rest = NULL; fgets(line, sizeof line, file);) {
         const unsigned long n = strtoul(line, &rest, 10);
-        proven[n] = strtoll(rest, NULL, 10);
+        if (*line != '#') proven[n] = strtoll(rest, NULL, 10);
     }
     fclose(file);
     return proven;

@@ -82,6 +82,46 @@ START_TEST(brute_force_agrees_in_mid_game) {
 }
 END_TEST
 
+typedef struct {
+    uint64_t board, played_score;
+    uint32_t played, last_opening;
+} position;
+
+static uint32_t next_legal_pick(uint64_t board, uint32_t pick) {
+    while (++pick < 64 && !(board >> pick & 1 && board & proper_factors(pick))) continue;
+    return pick;
+}
+
+static bool compare_opening(void *context, const ng_taxman_result *result) {
+    position *const at = context;
+    const uint32_t pick = at->last_opening = next_legal_pick(at->board, at->last_opening);
+    ck_assert_uint_eq(result->moves.picks[at->played], pick);
+    const uint64_t left = at->board & ~proper_factors(pick) & ~(UINT64_C(1) << pick);
+    ck_assert(result->proven && result->score == at->played_score + pick + brute_force(left));
+    return true;
+}
+
+START_TEST(brute_force_agrees_on_every_opening) {
+    for (uint32_t n = 1; n <= 30; n++) {
+        ng_taxman_job job = {.first = n, .last = n};
+        position at = {.board = full_board(n)};
+        const ng_run run = {.threads = 1, .checkpoint = n == 9 ? fresh_folder() : NULL};
+        assert_ok(ng_taxman_openings(&job, &run, compare_opening, &at, &last_error));
+        ck_assert_uint_eq(next_legal_pick(at.board, at.last_opening), 64);
+        if (n < 4) continue;
+        const uint32_t first = 3 + (uint32_t)random_below(n - 2);
+        job.after = (ng_taxman_moves){&first, 1};
+        job.removed = (const uint32_t[]){2};
+        job.removed_count = 1;
+        at = (position){full_board(n) & ~proper_factors(first) & ~(UINT64_C(1) << first | 4), first,
+                        1, 0};
+        assert_ok(
+            ng_taxman_openings(&job, &(ng_run){.threads = 1}, compare_opening, &at, &last_error));
+        ck_assert_uint_eq(next_legal_pick(at.board, at.last_opening), 64);
+    }
+}
+END_TEST
+
 static uint64_t score_of(ng_taxman_strategy strategy, ng_taxman_setup setup) {
     uint32_t picks[64];
     ng_taxman_moves game = {picks, 0};
@@ -232,6 +272,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, brute_force_agrees_on_full_boards);
     tcase_add_test(tests, brute_force_agrees_in_mid_game);
+    tcase_add_test(tests, brute_force_agrees_on_every_opening);
     tcase_add_test(tests, brute_force_agrees_with_numbers_removed);
     tcase_add_test(tests, a_dual_solution_proves_only_its_own_bound);
     tcase_add_test(tests, shortcuts_agree_with_searches_that_take_none);

@@ -10,7 +10,7 @@
 
 NG_BEGIN_API
 
-enum { NG_FACTOR_GAME_LIMIT = 127 };
+enum { NG_FACTOR_GAME_LIMIT = 127, NG_FACTOR_GAME_REPLAY_LIMIT = 10000 };
 
 typedef struct {
     bool free_picks;        /* a pick needs no factor, and play goes on until the board is empty */
@@ -24,12 +24,16 @@ typedef struct {
     const uint32_t *removed; /* numbers that are not on the board */
     uint32_t removed_count;
     bool all_openings;
+    const uint32_t *after; /* moves that are already made, with 0 for a pass; one board only */
+    uint32_t after_count;
 } ng_factor_game_job;
 
 typedef struct {
-    uint32_t count, picks[NG_FACTOR_GAME_LIMIT];
+    uint32_t count, picks[2 * NG_FACTOR_GAME_LIMIT + 2]; /* with room for passes */
 } ng_factor_game_picks;
 
+/* The margins and the line are those of the whole game. After some moves, an opening is the next.
+ */
 typedef struct {
     uint32_t n;
     int32_t margin; /* the first player's score less the second's, with best play */
@@ -44,9 +48,21 @@ typedef struct {
 /* `result` lasts only for the call. Returns whether to go on. */
 typedef bool ng_factor_game_visitor(void *context, const ng_factor_game_result *result);
 
-/* Visits each board's exact result, in order. */
+/* Visits each board's exact result, in order. A double check is not saved in a checkpoint. */
 ng_status ng_factor_game_solve(const ng_factor_game_job *job, const ng_run *run,
                                ng_factor_game_visitor *visit, void *context, ng_error *error);
+
+typedef struct {
+    uint64_t scores[2]; /* the first player's, and the second's */
+    bool has_passed;    /* in the last move */
+    bool is_over;
+} ng_factor_game_state;
+
+/* Plays the job's `after` on its last board, under the literal rules. Unless it is NULL,
+ * taken_by[m] is set for each m in 0..last to the move (from 1) that took m off the board, or 0.
+ * The first illegal move is NG_BAD_INPUT. */
+ng_status ng_factor_game_replay(const ng_factor_game_job *job, uint32_t *taken_by,
+                                ng_factor_game_state *state, ng_error *error);
 
 /* The time of a search cannot be known, and nor can the size of its checkpoint. */
 ng_status ng_factor_game_estimate(const ng_factor_game_job *job, const ng_run *run,

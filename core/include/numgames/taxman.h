@@ -59,6 +59,12 @@ typedef struct {
 ng_status ng_taxman_solve(const ng_taxman_job *job, const ng_run *run, ng_taxman_visitor *visit,
                           void *context, ng_error *error);
 
+/* Visits the best game that goes on with each legal pick, in rising order, board by board. That
+ * pick follows those of the job's `after` in the result's moves. The job has no `start`. Before it
+ * returns NG_STOPPED, it may visit one game that is not proven. */
+ng_status ng_taxman_openings(const ng_taxman_job *job, const ng_run *run, ng_taxman_visitor *visit,
+                             void *context, ng_error *error);
+
 /* Takes the next bytes of a certificate, and returns whether it could. */
 typedef bool ng_taxman_sink(void *context, const void *bytes, size_t size);
 

@@ -29,5 +29,6 @@ command_function run_taxman_bound;
 command_function run_taxman_replay;
 
 command_function run_factor_game_solve;
+command_function run_factor_game_replay;
 
 #endif

@@ -1,6 +1,8 @@
 #include "drivers/cli/input/number.h"
 
 #include <ctype.h>
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -20,6 +22,28 @@ ng_status parse_range(const char *text, range *value, ng_error *error) {
     if (value->first <= value->last) return NG_OK;
     return NG_FAIL(error, NG_BAD_INPUT, "the range '%s' runs backward. Did you mean %s..%s?", text,
                    dots + 2, first);
+}
+
+static ng_status parse_real(const char *text, size_t length, double *value, ng_error *error) {
+    char copy[NG_FORMULA_LENGTH + 2];
+    snprintf(copy, sizeof copy, "%.*s", (int)length, text);
+    char *end = NULL;
+    *value = length ? strtod(copy, &end) : NAN;
+    if (!length || (!*end && isfinite(*value))) return NG_OK;
+    uint64_t whole = 0;
+    NG_TRY(ng_parse_number(copy, &whole, error));
+    *value = (double)whole;
+    return NG_OK;
+}
+
+ng_status parse_interval(const char *text, double *from, double *to, ng_error *error) {
+    const char *const dots = strstr(text, "..");
+    if (!dots || dots[2] == '.')
+        return NG_FAIL(error, NG_BAD_INPUT, "'%s' is not a range. Write it like 0.4..0.5 or 1e6..",
+                       text);
+    NG_TRY(parse_real(text, (size_t)(dots - text), from, error));
+    NG_TRY(parse_real(dots + 2, strlen(dots + 2), to, error));
+    return *from >= *to ? NG_FAIL(error, NG_BAD_INPUT, "the range '%s' must rise", text) : NG_OK;
 }
 
 /* Reads digits with perhaps a point among them. Gives -1 if there are none. */

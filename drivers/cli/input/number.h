@@ -26,6 +26,9 @@ ng_status parse_range(const char *text, range *value, ng_error *error);
 /* A..B, or N for 0..N. */
 ng_status parse_limit_or_range(const char *text, range *numbers, ng_error *error);
 
+/* A..B on an axis: any two reals, or whole numbers as formulas. One that is left out is NaN. */
+ng_status parse_interval(const char *text, double *from, double *to, ng_error *error);
+
 /* Bytes, from such as 200M or 1.5GiB. */
 ng_status parse_size(const char *text, uint64_t *bytes, ng_error *error);
 

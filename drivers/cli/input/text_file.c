@@ -142,7 +142,7 @@ ng_status text_file_open(text_file *file, const char *path, const ng_run *run, n
     ng_bytes bytes = {0};
     ng_status status = read_all(file, stream, &bytes, error);
     if (!is_stdin) fclose(stream);
-    if (status == NG_OK) log_input(path, bytes.data, bytes.size);
+    if (status == NG_OK) status = log_input(path, bytes.data, bytes.size, error);
     if (status == NG_OK && bytes.size >= 4 && !memcmp(bytes.data, "\x28\xb5\x2f\xfd", 4))
         status = unpack(file, &bytes, error);
     if (status == NG_OK) status = text_file_decode(file, bytes.data, bytes.size, error);

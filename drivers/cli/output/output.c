@@ -4,6 +4,7 @@
 #include "numgames/run.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,10 +15,8 @@
 enum { MOST_SHOWN_ON_STOP = 1 << 20, LONGEST_PAIR = 128 };
 
 static bool is_checkpoints_name(const char *name) {
-    static const char subfolder[] = "certificate-";
-    const char *const board = name + strlen(subfolder);
-    return ng_checkpoint_uses_name(name) || (!strncmp(name, subfolder, strlen(subfolder)) &&
-                                             *board && !board[strspn(board, "0123456789")]);
+    return ng_checkpoint_uses_name(name) ||
+           !fnmatch("@(certificate-|opening-+([0-9])-)+([0-9])", name, FNM_EXTMATCH);
 }
 
 ng_status find_output(ng_target *found, const char *name, const char *checkpoint, ng_error *error) {
@@ -50,13 +49,18 @@ bool is_same_file(const char *one, const char *other) {
 
 static void write_prologue(output *out) {
     output before = {.descriptor = out->descriptor};
-    out->prologue(out->prologue_context, &before);
+    out->prologue(out->context, &before);
     out->prologue = NULL;
     output_flush(&before);
     if (!out->failure) out->failure = before.failure;
 }
 
 void output_flush(output *out) {
+    if (out->divert) {
+        out->divert(out->context, out->buffer, out->used);
+        out->used = 0;
+        return;
+    }
     if (out->used && out->prologue) write_prologue(out);
     if (out->used && isatty(out->descriptor)) console_clear();
     if (!out->failure)
@@ -75,6 +79,7 @@ void output_write(output *out, const char *bytes, size_t size) {
         bytes += part;
         size -= part;
     }
+    if (out->divert) output_flush(out);
 }
 
 void output_print(output *out, const char *format, ...) {
@@ -117,6 +122,7 @@ void output_pair(output *out, const char *before, int64_t a, const char *between
     if (a < 0) *at++ = '-';
     at = put_text(put_number(at, a < 0 ? -(uint64_t)a : (uint64_t)a), between);
     out->used = (size_t)(put_text(put_number(at, b), after) - out->buffer);
+    if (out->divert) output_flush(out);
 }
 
 /* What a stopped or failed check has to show goes to standard output, unless it is a flood. */

@@ -16,7 +16,9 @@ typedef struct output {
     bool is_full; /* it has all that its format has room for */
     /* Writes what comes before the results, once there are some; may be NULL. */
     void (*prologue)(void *context, struct output *out);
-    void *prologue_context;
+    /* Takes the bytes as soon as they are written, in place of any file; may be NULL. */
+    void (*divert)(void *context, const char *bytes, size_t size);
+    void *context; /* of those two */
     size_t used;
     char buffer[1 << 16];
 } output;

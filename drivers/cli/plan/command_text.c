@@ -4,11 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool needs_no_quotes(char c) {
+    return c && (isalnum((unsigned char)c) || strchr("+,-./:=@_", c));
+}
+
 static void put_word(FILE *line, const char *word, quoting style) {
     bool is_plain = *word;
     bool is_ascii = true;
     for (const unsigned char *c = (const unsigned char *)word; *c; c++) {
-        is_plain &= isalnum(*c) || strchr("+,-./:=@_", *c);
+        is_plain &= needs_no_quotes((char)*c);
         is_ascii &= isprint(*c) != 0;
     }
     const bool has_escapes = style == FOR_ONE_LINE && !is_ascii;
@@ -63,6 +67,39 @@ char *command_text(const request *asked, const char *program, uint64_t left_out,
         put_words(line, asked, style);
     }
     return finish(line, &text);
+}
+
+/* Copies what is in the quotes at `*text`, and goes past them. Returns whether they are sound. */
+static bool unquote(const char **text, char **letters) {
+    const bool has_escapes = **text == '$';
+    for (*text += 1 + has_escapes; **text && **text != '\''; ++*text) {
+        if (!has_escapes || **text != '\\') {
+            *(*letters)++ = **text;
+            continue;
+        }
+        if (strspn(*text + 1, "01234567") < 3) return false;
+        const char octal[] = {(*text)[1], (*text)[2], (*text)[3], 0};
+        if (!(*(*letters)++ = (char)strtol(octal, NULL, 8))) return false;
+        *text += 3;
+    }
+    return **text && *(*text)++;
+}
+
+ng_status split_command(const char *text, char *letters, char **words, int *count,
+                        ng_error *error) {
+    while (*(text += strspn(text, " "))) {
+        words[(*count)++] = letters;
+        while (*text && *text != ' ') {
+            const char *const start = text;
+            text += !strncmp(text, "\\'", 2);
+            /* A power is quoted in case of an old shell, but people write it bare. */
+            if (text > start || needs_no_quotes(*text) || *text == '^') *letters++ = *text++;
+            else if (text[*text == '$'] != '\'' || !unquote(&text, &letters))
+                return NG_FAIL(error, NG_BAD_INPUT, "it has shell syntax, at \"%.30s\"", start);
+        }
+        *letters++ = 0;
+    }
+    return NG_OK;
 }
 
 launcher slurm_launcher(uint32_t ranks, uint32_t threads) {

@@ -16,6 +16,10 @@ char *quote_word(const char *word, quoting style);
 /* It has no option whose bit is in `left_out`. */
 char *command_text(const request *asked, const char *program, uint64_t left_out, quoting style);
 
+/* Undoes FOR_ONE_LINE, and refuses all else that means something to a shell. `letters` has room for
+ * the text, and `words` for half as many and one. */
+ng_status split_command(const char *text, char *letters, char **words, int *count, ng_error *error);
+
 typedef struct {
     char text[160];
 } launcher;

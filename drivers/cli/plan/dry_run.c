@@ -56,9 +56,9 @@ static bool is_stream(const char *name) {
 }
 
 static bool reads_a_stream(const request *asked) {
-    const char *const *const given = asked->values;
-    bool found = is_stream(given[OPTION_START]) || is_stream(given[OPTION_AFTER]) ||
-                 is_stream(given[OPTION_REMOVE]);
+    bool found = false;
+    for (option_id id = 0; id < OPTION_COUNT; id++)
+        found |= FILE_OPTIONS >> id & 1 && is_stream(asked->values[id]);
     for (size_t i = 0; i < asked->argument_count; i++) found |= is_stream(asked->arguments[i]);
     return found;
 }

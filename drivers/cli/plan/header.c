@@ -10,13 +10,15 @@
 static uint64_t incidental_options(const request *asked) {
     const bool resumes = asked->command->options & WITH(CHECKPOINT);
     return WITH(CHECKPOINT) | WITH(CHECKPOINT_EVERY) | WITH(MEMORY) | WITH(KERNEL) | WITH(OUTPUT) |
-           WITH(QUIET) | WITH(TIME) | WITH(HEADER) | (resumes ? WITH(TIME_LIMIT) : 0);
+           WITH(CERTIFICATE) | WITH(QUIET) | WITH(TIME) | WITH(HEADER) |
+           (resumes ? WITH(TIME_LIMIT) : 0);
 }
 
 static const char *how_checked(const request *asked) {
     const game_names *const game = asked->command->game;
     if (!strcmp(asked->command->name, "bound")) return "against a dual solution";
     if (!strcmp(asked->command->name, "check")) return "each step of each certificate";
+    if (asked->values[OPTION_COMPARE]) return "against the file";
     if (!game || strstr("sets rules members", asked->command->name)) return "no check applies";
     return asked->run.double_check ? game->double_check : game->usual_check;
 }

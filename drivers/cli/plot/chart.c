@@ -25,56 +25,40 @@ struct series *chart_add(chart *picture, series_style style, const char *name_fo
     return added;
 }
 
-bool chart_add_fit(chart *picture, const struct series *fitted) {
+void chart_add_fit(chart *picture, const struct series *fitted, const fit *curve) {
     enum { STEPS = 40 };
-    const struct { double x, y; } *const points = (const void *)fitted->points.data;
-    const size_t count = fitted->points.size / sizeof *points;
-    double used = 0;
-    double first = 0;
-    double sum_x = 0;
-    double sum_y = 0;
-    double sum_xx = 0;
-    double sum_xy = 0;
-    for (size_t i = 0; i < count; i++) {
-        const double x = points[i].x;
-        const double y = points[i].y;
-        if (x <= 0 || y <= 0 || (x * x < points[count - 1].x && i + 2 < count)) continue;
-        if (used++ < 1) first = x;
-        sum_x += log(x);
-        sum_y += log(y);
-        sum_xx += log(x) * log(x);
-        sum_xy += log(x) * log(y);
-    }
-    if (used < 2 || first >= points[count - 1].x) return false;
-    const double slope = (used * sum_xy - sum_x * sum_y) / (used * sum_xx - sum_x * sum_x);
-    const double factor = exp((sum_y - slope * sum_x) / used);
-    struct series *const fit = chart_add(picture, STYLE_DASHES, "Fit: exponent %.3f", slope);
-    fit->look = fitted->look;
+    struct series *const added =
+        curve->model == FIT_POWER
+            ? chart_add(picture, STYLE_DASHES, "Fit: exponent %.3f", curve->c)
+            : chart_add(picture, STYLE_DASHES, "Fit: %.4g %c %.3g%s(ln N)^%.3g", curve->a,
+                        curve->b < 0 ? '-' : '+', fabs(curve->b), curve->c < 0 ? " " : "/",
+                        fabs(curve->c));
+    added->look = fitted->look;
     for (uint32_t step = 0; step <= STEPS; step++) {
-        const double x = first * pow(points[count - 1].x / first, (double)step / STEPS);
-        chart_point(fit, x, factor * pow(x, slope));
+        const double x = curve->from * pow(curve->to / curve->from, (double)step / STEPS);
+        chart_point(added, x, fit_value(curve, x));
     }
-    return true;
 }
 
 void chart_free(chart *picture) {
     for (size_t i = 0; i < picture->count; i++) ng_bytes_free(&picture->series[i].points);
 }
 
-/* Every other byte goes in octal, so that nothing in a user's text can be a command. */
-static void put_text(FILE *script, picture_type type, const char *before, const char *text) {
+/* Whatever gnuplot could act on goes in octal, so that nothing in a user's text can be a command.
+ */
+static void put_text(FILE *script, picture_type type, const char *before, const char *text,
+                     const char *after) {
     /* XML has no U+FFFE or U+FFFF. */
     const bool is_allowed = !strstr(text, "\xef\xbf\xbe") && !strstr(text, "\xef\xbf\xbf");
     json_t *const as_utf8 = is_allowed ? json_string(text) : NULL;
     fprintf(script, "%s \"", before);
     for (const unsigned char *c = (const unsigned char *)text; *c; c++)
-        if (isalnum(*c)) fputc(*c, script);
         /* In an SVG, gnuplot passes on whatever starts like a character's code. */
-        else if (type == PICTURE_SVG && !strncmp((const char *)c, "&#x", 3))
-            fputs("&#x26;", script);
+        if (type == PICTURE_SVG && !strncmp((const char *)c, "&#x", 3)) fputs("&#x26;", script);
         else if (iscntrl(*c) || (*c > 127 && !as_utf8)) fputc('?', script);
-        else fprintf(script, *c < 64 ? "\\%04o" : "\\%03o", *c);
-    fputs("\" noenhanced", script);
+        else if (strchr("\"'`@\\#", *c)) fprintf(script, *c < 64 ? "\\%04o" : "\\%03o", *c);
+        else fputc(*c, script);
+    fprintf(script, "\"%s", after);
     json_decref(as_utf8);
 }
 
@@ -86,40 +70,96 @@ static bool has_long_name(const chart *picture) {
     return false;
 }
 
-static void write_script(FILE *script, const chart *picture, picture_type type) {
+static void put_axis(FILE *script, picture_type type, char axis, const char *label, bool is_log,
+                     axis_range range) {
+    fprintf(script, "set %clabel", axis);
+    put_text(script, type, "", label, " noenhanced\n");
+    /* Less than a decade has no power of ten to label. */
+    const bool is_narrow = range.to < 10 * range.from;
+    if (is_log)
+        fprintf(script, "set logscale %c\nset format %c '%s'\n", axis, axis,
+                is_narrow ? "%h" : "10^{%T}");
+    if (is_log && is_narrow) fprintf(script, "set %ctics nologscale autofreq\n", axis);
+    fprintf(script, "set %crange [", axis);
+    fprintf(script, isnan(range.from) ? "*:" : "%.15g:", range.from);
+    fprintf(script, isnan(range.to) ? "*]\n" : "%.15g]\n", range.to);
+}
+
+static size_t points_in_view(const chart *picture, const struct series *series) {
+    size_t count = 0;
+    for (const point *p = points_of(series); p < points_of(series) + point_count(series); p++)
+        count += !(p->x < picture->x_range.from || p->x > picture->x_range.to);
+    return count;
+}
+
+static void put_style(FILE *script, const chart *picture, const struct series *each) {
+    enum { MARKS_ON_A_LINE = 12 };
     static const char *const colours[] = {"000000", "0072B2", "D55E00", "009E73",
                                           "CC79A7", "E69F00", "56B4E9", "808080"};
-    static const int shapes[] = {7, 5, 9, 13, 11, 6, 4, 8, 12, 10, 2, 1};
-    static const char *const styles[] = {"linespoints lw 1.5 ps 0.8", "lines lw 2",
-                                         "lines lw 1.5 dt 2", "points ps 0.15"};
+    static const int shapes[MOST_SERIES] = {7, 4, 9, 12, 5, 6, 11, 8, 13, 10, 2, 1};
+    static const char *const dashes[] = {"8,4", "2,3", "10,3,2,3", "18,5", "4,8", "10,3,2,3,2,3"};
+    const int shape = shapes[each->look % MOST_SERIES];
+    const size_t interval =
+        each->style == STYLE_LINE ? points_in_view(picture, each) / MARKS_ON_A_LINE + 1 : 1;
+    if (each->style == STYLE_DASHES)
+        fprintf(script, "lines lw 1.5 dt (%s)", dashes[each->look % NG_LENGTH(dashes)]);
+    else if (each->style == STYLE_DOTS) fprintf(script, "points pt %d ps 0.15", shape);
+    else fprintf(script, "linespoints lw 1.5 pt %d ps 0.8 pi %zu", shape, interval);
+    fprintf(script, " lc rgb '#%s'", colours[each->look % NG_LENGTH(colours)]);
+}
+
+/* A script draws a PDF of its own name. The ./ keeps a name that starts with | from being run. */
+static void put_terminal(FILE *script, const chart *picture, picture_type type) {
     /* A PDF is as wide as a page's text, with type the size of a paper's captions. */
     static const char *const terminals[] = {
         "svg size 960,560 font 'sans,12'", "pngcairo size 960,560 font 'sans,12'",
         "pdfcairo size 5.5in,3.6in font 'serif,11' linewidth 0.7 pointscale 0.55"};
-    fprintf(script, "set encoding utf8\nset terminal %s background 'white'\n", terminals[type]);
-    fprintf(script, "set grid lt 1 lc rgb '#e8e8e8'\nset key %s Left reverse",
-            type == PICTURE_PDF || has_long_name(picture) ? "below height 0.7"
+    fprintf(script, "set encoding utf8\nset terminal %s background 'white'\n",
+            terminals[ng_min(type, PICTURE_PDF)]);
+    if (type != PICTURE_SCRIPT) return;
+    const char *const name = basename(picture->path);
+    char pdf[NAME_MAX + 8];
+    snprintf(pdf, sizeof pdf, "./%.*s.pdf", (int)(strrchr(name, '.') - name), name);
+    put_text(script, type, "set output", pdf, "\n");
+}
+
+static void write_script(FILE *script, const chart *picture, picture_type type) {
+    put_terminal(script, picture, type);
+    fprintf(script, "set grid lt 1 lc rgb '#e8e8e8'\nset key %s Left reverse\n",
+            type >= PICTURE_PDF || has_long_name(picture) ? "below height 0.7"
                                                           : "outside right top");
-    put_text(script, type, "\nset title", picture->title);
-    put_text(script, type, "\nset xlabel", picture->x_label);
-    put_text(script, type, "\nset ylabel", picture->y_label);
-    if (picture->log_x) fputs("\nset logscale x\nset format x '10^{%T}'", script);
-    if (picture->log_y) fputs("\nset logscale y\nset format y '10^{%T}'", script);
+    put_text(script, type, "set title", picture->title, " noenhanced\n");
+    put_axis(script, type, 'x', picture->x_label, picture->log_x, picture->x_range);
+    put_axis(script, type, 'y', picture->y_label, picture->log_y, picture->y_range);
     for (size_t i = 0; i < picture->count; i++) {
         const struct series *const each = &picture->series[i];
-        fprintf(script, "%s '-' with %s lc rgb '#%s'", i ? "," : "\nplot", styles[each->style],
-                colours[each->look % NG_LENGTH(colours)]);
-        if (each->style == STYLE_MARKED_LINE || each->style == STYLE_DOTS)
-            fprintf(script, " pt %d", shapes[each->look % NG_LENGTH(shapes)]);
-        put_text(script, type, " title", each->name);
+        fprintf(script, "\n$series%zu << END\n", i + 1);
+        for (const point *p = points_of(each); p < points_of(each) + point_count(each); p++)
+            fprintf(script, "%.15g %.15g\n", p->x, p->y);
+        fputs("END\n", script);
     }
     for (size_t i = 0; i < picture->count; i++) {
-        const double *const values = (const void *)picture->series[i].points.data;
-        for (size_t j = 0; j < picture->series[i].points.size / sizeof *values; j += 2)
-            fprintf(script, "\n%.15g %.15g", values[j], values[j + 1]);
-        fputs("\ne", script);
+        fprintf(script, "%s $series%zu with ", i ? ", \\\n    " : "\nplot", i + 1);
+        put_style(script, picture, &picture->series[i]);
+        put_text(script, type, " title", picture->series[i].name, " noenhanced");
     }
     fputs("\n", script);
+}
+
+/* gnuplot would fail, or draw an empty frame. */
+ng_status chart_check_ranges(const chart *picture, ng_error *error) {
+    const axis_range x = picture->x_range;
+    const axis_range y = picture->y_range;
+    const bool x_reaches_0 = picture->log_x && (x.from <= 0 || x.to <= 0);
+    if (x_reaches_0 || (picture->log_y && (y.from <= 0 || y.to <= 0)))
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "--%crange is on a log scale here, so it must be above 0",
+                       x_reaches_0 ? 'x' : 'y');
+    for (const struct series *each = picture->series; each < picture->series + picture->count;
+         each++)
+        for (const point *p = points_of(each); p < points_of(each) + point_count(each); p++)
+            if (!(p->x < x.from || p->x > x.to || p->y < y.from || p->y > y.to)) return NG_OK;
+    return NG_FAIL(error, NG_BAD_INPUT, "there is no point to draw; see --xrange and --yrange");
 }
 
 /* Its standard input, output and error are these three files. */
@@ -170,9 +210,10 @@ ng_status chart_draw(const chart *picture, picture_type type, output *out, ng_er
     for (size_t i = 0; picture && i < picture->count; i++)
         whole &= !picture->series[i].points.out_of_memory;
     if (whole && picture) write_script(script, picture, type);
-    const ng_status status =
-        whole && !fseek(script, 0, SEEK_SET) ? run_gnuplot(files, error) : NG_OUT_OF_MEMORY(error);
-    if (out && status == NG_OK) copy_picture(files[1], type == PICTURE_SVG, out);
+    ng_status status = whole && !fseek(script, 0, SEEK_SET) ? NG_OK : NG_OUT_OF_MEMORY(error);
+    if (status == NG_OK && type != PICTURE_SCRIPT) status = run_gnuplot(files, error);
+    if (out && status == NG_OK)
+        copy_picture(files[type != PICTURE_SCRIPT], type == PICTURE_SVG, out);
     if (script) fclose(script);
     for (size_t i = script ? 1 : 0; i < 3; i++) close(files[i]);
     return status;

@@ -4,6 +4,8 @@
 #include "drivers/cli/input/sequence.h"
 #include "numgames/taxman.h"
 
+#include <math.h>
+
 enum { MOST_DOTS = 6000, SAMPLED_BOARDS = 60 };
 
 typedef ng_status table_plotter(plot_job *job, const ng_list *columns, ng_error *error);
@@ -190,21 +192,30 @@ ng_status plot_cold(plot_job *job, ng_error *error) {
     return with_columns(job, (const char *[]){"n", "count"}, 2, draw_cold, error);
 }
 
+/* A sample is of the rows that --xrange shows. There is at least one. */
+static range rows_in_view(const plot_job *job, const ng_list *x) {
+    range rows = {0, x->count - 1};
+    while (rows.last && (double)x->items[rows.last] > job->x_range.to) rows.last--;
+    while (rows.first < rows.last && (double)x->items[rows.first] < job->x_range.from) rows.first++;
+    return rows;
+}
+
 /* An even stride could fall in step with a pattern in the values, so the sample is scrambled. */
 static ng_status draw_nim(plot_job *job, const ng_list *columns, ng_error *error) {
     (void)error;
     label(job, "Nim-values", true, "Heap", "Nim-value");
-    const size_t rows = columns[0].count;
+    const range shown = rows_in_view(job, &columns[0]);
+    const size_t rows = shown.last + 1 - shown.first;
     struct series *const dots =
         chart_add(&job->picture, STYLE_DOTS, rows > MOST_DOTS ? "A sample of heaps" : "Each heap");
     struct series *const top = chart_add(&job->picture, STYLE_LINE, "Largest so far");
     job->first_main = 1;
-    for (uint64_t i = 0, largest = 0; i < rows; i++) {
+    for (uint64_t i = 0, largest = 0; i <= shown.last; i++) {
         const double heap = (double)columns[0].items[i];
         const uint64_t value = columns[1].items[i];
-        if ((i * 0x9e3779b97f4a7c15 >> 32) * rows >> 32 < MOST_DOTS)
+        if (i >= shown.first && (i * 0x9e3779b97f4a7c15 >> 32) * rows >> 32 < MOST_DOTS)
             chart_point(dots, heap, (double)value);
-        if (value > largest || !i || i + 1 == rows) chart_point(top, heap, (double)largest);
+        if (value > largest || !i || i == shown.last) chart_point(top, heap, (double)largest);
         if (value > largest) chart_point(top, heap, (double)(largest = value));
     }
     return NG_OK;
@@ -257,15 +268,18 @@ static ng_status draw_taxman(plot_job *job, const ng_list *columns, ng_error *er
     label(job, "Taxman: the player's share of the board", false, "Board N",
           "Score as a share of 1 + 2 + ... + N");
     struct series *const best = chart_add(&job->picture, STYLE_LINE, "Best score");
-    const size_t rows = columns[0].count;
-    const uint64_t last = columns[0].items[rows - 1];
+    const range shown = rows_in_view(job, &columns[0]);
+    const size_t rows = shown.last + 1 - shown.first;
+    const uint64_t last = columns[0].items[shown.last];
     const uint64_t stride = rows / SAMPLED_BOARDS + 1;
     if (last > NG_TAXMAN_SOLVE_LIMIT)
         return NG_FAIL(error, NG_TOO_LARGE, "plot taxman takes boards up to %d",
                        NG_TAXMAN_SOLVE_LIMIT);
-    for (size_t i = 0; i < rows; i++) {
+    for (size_t i = shown.first; i <= shown.last; i++) {
         const uint64_t n = columns[0].items[i];
-        if ((n <= last / 40 && rows > SAMPLED_BOARDS) || (rows - 1 - i) % stride) continue;
+        if ((n <= last / 40 && rows > SAMPLED_BOARDS && isnan(job->x_range.from)) ||
+            (shown.last - i) % stride)
+            continue;
         if (columns[2].count && !columns[2].items[i]) continue;
         add_share(best, n, columns[1].items[i]);
         NG_TRY(add_comparisons(job, (uint32_t)n, columns[1].items[i], error));

@@ -12,6 +12,7 @@ typedef struct {
     sheet table;
     const char *subject; /* the set or the file, for the title */
     bool is_heap_game;
+    axis_range x_range;
     chart picture;
     /* The series that get a fit, and that stay if a chart has several sources. */
     size_t first_main, main_series;

@@ -1,5 +1,6 @@
 #include "drivers/cli/plot/plot.h"
 
+#include "drivers/cli/console.h"
 #include "drivers/cli/games/games.h"
 #include "drivers/cli/input/split.h"
 #include "drivers/cli/plot/kinds.h"
@@ -164,8 +165,54 @@ static ng_status find_table(plot_job *job, const plot_kind *kind, const char *so
     return sheet_read(&job->table, source, &job->asked->run, error);
 }
 
+/* The chart, and where its fits are printed. */
+typedef struct {
+    chart chart;
+    size_t looks; /* that its series have used */
+    fit_model model;
+    bool prints_fits;
+    row_writer fits;
+} figure;
+
+static const char *const model_names[] = {[FIT_POWER] = "power", [FIT_LOG] = "log"};
+
+static void print_fit(row_writer *rows, const char *name, const fit *curve) {
+    if (rows->format != FORMAT_TEXT) {
+        write_row(rows, json_pack("{so?sssfsfsfsosososf}", "series", json_string(name), "model",
+                                  model_names[curve->model], "a", curve->a, "b", curve->b, "c",
+                                  curve->c, "from", json_count((uint64_t)curve->from), "to",
+                                  json_count((uint64_t)curve->to), "points",
+                                  json_count(curve->points), "rms", curve->rms));
+        return;
+    }
+    output_print(&rows->out, "%s: ", name);
+    if (curve->model == FIT_POWER) output_print(&rows->out, "b N^c, with ");
+    else output_print(&rows->out, "a + b/(ln N)^c, with a = %.6g, ", curve->a);
+    output_print(&rows->out,
+                 "b = %.6g and c = %.6g. Fitted to %zu points, from %.0f to %.0f; rms %.2g.\n",
+                 curve->b, curve->c, curve->points, curve->from, curve->to, curve->rms);
+}
+
+/* A series that has no fit is an error only if it is its source's one, and a fit was asked for. */
+static ng_status add_fit(figure *whole, const plot_job *job, const struct series *fitted,
+                         ng_error *error) {
+    const axis_range x = whole->chart.x_range;
+    fit curve;
+    const char *const fault =
+        fit_curve(&curve, whole->model, points_of(fitted), point_count(fitted), x.from, x.to);
+    if (!fault) chart_add_fit(&whole->chart, fitted, &curve);
+    if (!whole->prints_fits) return NG_OK;
+    if (!fault) print_fit(&whole->fits, fitted->name, &curve);
+    if (!fault) return NG_OK;
+    ng_describe(error, "%s has %s", job->main_series == 1 ? job->subject : fitted->name, fault);
+    if (job->main_series == 1) return NG_BAD_INPUT;
+    console_message(error->message);
+    return NG_OK;
+}
+
 /* Moves a source's series into the chart. Beside other sources it keeps only its main ones. */
-static ng_status merge(chart *whole, plot_job *job, bool is_alone, size_t *looks, ng_error *error) {
+static ng_status merge(figure *into, plot_job *job, bool is_alone, ng_error *error) {
+    chart *const whole = &into->chart;
     chart *const part = &job->picture;
     const size_t title = is_alone ? strlen(part->title) : strcspn(part->title, ":");
     snprintf(whole->title, sizeof whole->title, "%.*s",
@@ -177,24 +224,22 @@ static ng_status merge(chart *whole, plot_job *job, bool is_alone, size_t *looks
     for (size_t i = 0; i < part->count; i++) {
         const bool is_main = i - job->first_main < job->main_series;
         if (!is_alone && !is_main) continue;
-        if (*looks == MOST_SERIES)
+        if (into->looks == MOST_SERIES)
             return NG_FAIL(error, NG_TOO_LARGE, "a plot has room for %d series", MOST_SERIES);
         const char *const name = is_alone || job->main_series > 1 ? part->series[i].name : "";
         struct series *const added =
             chart_add(whole, part->series[i].style, "%s%s%s", is_alone ? "" : job->subject,
                       !is_alone && *name ? ": " : "", name);
-        added->look = (*looks)++;
+        added->look = into->looks++;
         added->points = part->series[i].points;
         part->series[i].points = (ng_bytes){0};
-        if (is_main && job->wants_fit && !chart_add_fit(whole, added) && job->main_series == 1)
-            return NG_FAIL(error, NG_BAD_INPUT, "%s has too few points above 0 for a fit",
-                           job->subject);
+        if (is_main && job->wants_fit) NG_TRY(add_fit(into, job, added, error));
     }
     return NG_OK;
 }
 
 /* Several sets or rules may share the limit that follows them. */
-static ng_status draw_sources(request *asked, const plot_kind *kind, chart *whole,
+static ng_status draw_sources(request *asked, const plot_kind *kind, figure *whole,
                               ng_error *error) {
     const char *const *const sources =
         asked->argument_count > 1 ? asked->arguments + 1 : &asked->run.checkpoint;
@@ -206,26 +251,57 @@ static ng_status draw_sources(request *asked, const plot_kind *kind, chart *whol
                             access(sources[count - 1], F_OK) != 0);
     count -= has_limit;
     ng_status status = NG_OK;
-    for (size_t i = 0, looks = 0; status == NG_OK && i < count; i++) {
+    for (size_t i = 0; status == NG_OK && i < count; i++) {
         plot_job job = {.asked = asked,
                         .column = asked->values[OPTION_COLUMN],
                         .is_heap_game = kind->family == FAMILY_HEAP,
+                        .x_range = whole->chart.x_range,
                         .main_series = 1,
-                        .wants_fit = asked->values[OPTION_FIT]};
+                        .wants_fit = whole->prints_fits};
         saved_job saved = {0};
         status =
             find_table(&job, kind, sources[i], has_limit ? sources[count] : NULL, &saved, error);
         if (status == NG_OK) status = kind->draw(&job, error);
-        if (status == NG_OK) status = merge(whole, &job, count == 1, &looks, error);
+        if (status == NG_OK) status = merge(whole, &job, count == 1, error);
         chart_free(&job.picture);
         sheet_free(&job.table);
     }
     return status;
 }
 
+static ng_status read_range(const request *asked, option_id id, axis_range *axis, ng_error *error) {
+    const char *const text = asked->values[id] ? asked->values[id] : "..";
+    return name_option(id, parse_interval(text, &axis->from, &axis->to, error), error);
+}
+
+static ng_status draw(request *asked, const plot_kind *kind, picture_type type, ng_error *error) {
+    const char *const *const given = asked->values;
+    figure whole = {.chart.path = given[OPTION_OUTPUT],
+                    .prints_fits = given[OPTION_FIT] || given[OPTION_FIT_MODEL],
+                    .fits.format = asked->rows.format};
+    chart *const picture = &whole.chart;
+    size_t model = FIT_POWER;
+    NG_TRY(
+        option_choice(asked, OPTION_FIT_MODEL, model_names, NG_LENGTH(model_names), &model, error));
+    whole.model = (fit_model)model;
+    NG_TRY(read_range(asked, OPTION_XRANGE, &picture->x_range, error));
+    NG_TRY(read_range(asked, OPTION_YRANGE, &picture->y_range, error));
+    if (type != PICTURE_SCRIPT) NG_TRY(chart_require_gnuplot(error));
+    NG_TRY(output_open(&whole.fits.out, NULL, NULL, error));
+    ng_status status = draw_sources(asked, kind, &whole, error);
+    if (given[OPTION_TITLE])
+        snprintf(picture->title, sizeof picture->title, "%s", given[OPTION_TITLE]);
+    if (status == NG_OK) status = chart_check_ranges(picture, error);
+    if (status == NG_OK) status = chart_draw(picture, type, &asked->rows.out, error);
+    chart_free(picture);
+    return output_close(&whole.fits.out, status, error);
+}
+
 ng_status run_plot(request *asked, ng_error *error) {
-    static const char *const endings[] = {
-        [PICTURE_SVG] = ".svg", [PICTURE_PNG] = ".png", [PICTURE_PDF] = ".pdf"};
+    static const char *const endings[] = {[PICTURE_SVG] = ".svg",
+                                          [PICTURE_PNG] = ".png",
+                                          [PICTURE_PDF] = ".pdf",
+                                          [PICTURE_SCRIPT] = ".gp"};
     const char *names[NG_LENGTH(kinds)];
     const char *const path = asked->values[OPTION_OUTPUT];
     for (size_t i = 0; i < NG_LENGTH(kinds); i++) names[i] = kinds[i].name;
@@ -237,18 +313,11 @@ ng_status run_plot(request *asked, ng_error *error) {
     while (type < NG_LENGTH(endings) && !(path && ends_with(path, endings[type]))) type++;
     if (type == NG_LENGTH(endings))
         return NG_FAIL(error, NG_BAD_INPUT,
-                       "plot needs -o FILE, with a name that ends in .svg, .png or .pdf");
+                       "plot needs -o FILE, with a name that ends in .svg, .png, .pdf or .gp");
     if (asked->values[OPTION_START] && asked->family != FAMILY_HEAP)
         return NG_FAIL(error, NG_BAD_INPUT, "--start is for the plots of heap games");
     if (asked->values[OPTION_MISERE] && (!has_set(&kinds[kind]) || kinds[kind].draw == plot_nim))
         return NG_FAIL(error, NG_BAD_INPUT, "--misere is for the plots of cold heaps");
     NG_TRY(option_number(asked, OPTION_MODULUS, 1, MOST_SERIES, &(uint64_t){0}, error));
-    NG_TRY(chart_require_gnuplot(error));
-    chart picture = {0};
-    ng_status status = draw_sources(asked, &kinds[kind], &picture, error);
-    if (asked->values[OPTION_TITLE])
-        snprintf(picture.title, sizeof picture.title, "%s", asked->values[OPTION_TITLE]);
-    if (status == NG_OK) status = chart_draw(&picture, type, &asked->rows.out, error);
-    chart_free(&picture);
-    return status;
+    return draw(asked, &kinds[kind], type, error);
 }

@@ -1,19 +1,21 @@
-/* The OEIS sequences that numgames can compute. */
+/* The OEIS sequences that numgames knows by number. */
 #ifndef NG_CLI_OEIS_H
 #define NG_CLI_OEIS_H
 
 #include "drivers/cli/verify/terms.h"
 
-typedef struct {
-    const char *id;
-    int64_t offset;
-    const char *description;
-    term_source *list;
-    const char *set;
-    const char *before; /* the one-digit terms, 0 or a repeat, that come before a set's members */
-    uint64_t base;      /* of the powers that members are counted up to */
-} oeis_entry;
+typedef struct oeis_entry oeis_entry;
 
-extern const oeis_entry oeis_entries[]; /* ends with a NULL id */
+command_function list_entries;
+
+/* Whether a name has one such as b208980 in it. */
+bool is_named_bfile(const char *path);
+
+/* By the A-number that was `given`; or if that is NULL, by the file's name, or perhaps its text. */
+ng_status find_entry(const char *given, const text_file *file, bool looks_in_text,
+                     const oeis_entry **entry, ng_error *error);
+
+ng_status compare_with_entry(request *asked, const sequence *terms, const oeis_entry *entry,
+                             ng_error *error);
 
 #endif

@@ -1,90 +1,62 @@
+/* A file is known by its A-number, or else by its header. */
 #include "drivers/cli/verify/verify.h"
 
-#include "drivers/cli/verify/claims.h"
-#include "drivers/cli/verify/file.h"
+#include "drivers/cli/input/input_log.h"
+#include "drivers/cli/verify/oeis.h"
+#include "drivers/cli/verify/origin.h"
+#include "drivers/cli/verify/published/published.h"
+#include "drivers/cli/verify/table.h"
 
-static void print_text_line(output *out, const char *source, const char *text,
-                            const char *published, const char *ours, const char *verdict) {
-    enum { WIDTH = 22 };
-    const bool shorten = strlen(ours) > WIDTH && !strcmp(ours, published);
-    const int shown = shorten ? WIDTH - 3 : INT_MAX;
-    const int width = shorten ? 0 : WIDTH;
-    const char *const dots = shorten ? "..." : "";
-    output_print(out, "%-15s %-38s %-*.*s%s  %-*.*s%s  %s\n", source, text, width, shown, published,
-                 dots, width, shown, ours, dots, verdict);
-}
+static const double default_seconds = 60;
 
-typedef struct {
-    term_reader reader;
-    ng_list terms;
-} collection;
-
-static bool collect(term_reader *reader, const char *digits) {
-    ng_list_add(&((collection *)reader)->terms, strtoull(digits, NULL, 10));
-    return true;
-}
-
-static ng_status compute(const claim *what, const ng_run *run, FILE *ours, ng_error *error) {
-    collection found = {.reader = {.run = run,
-                                   .first = what->first,
-                                   .last = what->last,
-                                   .detail = what->detail,
-                                   .take = collect,
-                                   .game.no_theorems = true}};
-    ng_status status = read_terms(&found.reader, what->list, what->set, error);
-    if (status == NG_OK && found.terms.out_of_memory) status = NG_OUT_OF_MEMORY(error);
-    if (status == NG_OK) what->summarize(what, &found.terms, ours);
-    ng_list_free(&found.terms);
+static ng_status verify_table(request *asked, origin *from, sheet *in, ng_error *error) {
+    NG_TRY(origin_find_inputs(from, asked->arguments[0], error));
+    from->job->run = asked->run;
+    expect_inputs(from->hashes);
+    const ng_status status = compare_table(&asked->rows, from->job, in, from->digest, error);
+    expect_inputs(NULL);
     return status;
 }
 
-static ng_status try_claim(request *asked, const claim *what, uint64_t *differences,
-                           ng_error *error) {
-    char ours[1024] = {0};
-    FILE *const stream = fmemopen(ours, sizeof ours - 1, "w");
-    if (!stream) return NG_OUT_OF_MEMORY(error);
-    const ng_status status = compute(what, &asked->run, stream, error);
-    fclose(stream);
-    NG_TRY(status);
-    const bool confirmed = !strcmp(ours, what->published);
-    const char *const verdict = confirmed ? "confirmed" : "DIFFERS";
-    *differences += !confirmed;
-    if (asked->rows.format == FORMAT_TEXT)
-        print_text_line(&asked->rows.out, what->source, what->text, what->published, ours, verdict);
-    else
-        write_row(&asked->rows,
-                  json_pack("{ssssssssss}", "source", what->source, "claim", what->text,
-                            "published", what->published, "ours", ours, "verdict", verdict));
-    return NG_OK;
-}
-
-static ng_status verify_claims(request *asked, ng_error *error) {
-    const claim *const games[] = {fs_claims, sub_claims, taxman_claims,
-                                  asked->values[OPTION_FULL] ? slow_sub_claims : NULL, NULL};
-    const bool text = asked->rows.format == FORMAT_TEXT;
-    uint64_t claims = 0;
-    uint64_t differences = 0;
-    if (text) print_text_line(&asked->rows.out, "source", "claim", "published", "ours", "verdict");
-    for (size_t i = 0; games[i]; i++)
-        for (const claim *what = games[i]; what->source; what++, claims++)
-            NG_TRY(try_claim(asked, what, &differences, error));
-    if (differences)
-        return NG_FAIL(error, NG_MISMATCH,
-                       "%" PRIu64 " of %" PRIu64 " published figures differ from ours", differences,
-                       claims);
-    if (text)
-        output_print(&asked->rows.out, "All %" PRIu64 " published figures are confirmed.\n",
-                     claims);
-    return NG_OK;
+/* `table` gets a copy of the text, since reading it as a sequence uses that up. */
+static ng_status verify_file(request *asked, sequence *terms, origin *from, sheet *table,
+                             ng_error *error) {
+    const char *const path = asked->arguments[0];
+    const char *const *const given = asked->values;
+    text_file *const file = &terms->sheet.file;
+    NG_TRY(text_file_open(file, path, &asked->run, error));
+    if (!given[OPTION_AS]) NG_TRY(origin_read(from, asked, file, error));
+    if (from->job) {
+        NG_TRY(text_file_claim(file, strlen(file->text), error));
+        table->file = *file;
+        if (!(table->file.text = strdup(file->text))) return NG_OUT_OF_MEMORY(error);
+    }
+    const oeis_entry *entry = NULL;
+    ng_status status = find_entry(given[OPTION_AS], file, !from->job, &entry, error);
+    if (status == NG_OK) status = sheet_split(&terms->sheet, error);
+    if (status == NG_OK)
+        status = read_terms(terms, given[OPTION_COLUMN], is_named_bfile(path), error);
+    if (asked->run.time_limit <= 0) asked->run.time_limit = default_seconds;
+    if (status == NG_OK) return compare_with_entry(asked, terms, entry, error);
+    if (status != NG_BAD_INPUT || !from->job || given[OPTION_COLUMN]) return status;
+    return verify_table(asked, from, table, error);
 }
 
 ng_status run_verify(request *asked, ng_error *error) {
     const char *const *const given = asked->values;
     if (!!given[OPTION_FULL] + !!given[OPTION_LIST] + !!asked->argument_count > 1)
         return NG_FAIL(error, NG_BAD_INPUT, "verify takes only one of a file, --full and --list");
-    if (asked->argument_count) return verify_file(asked, error);
-    if (given[OPTION_AS]) return NG_FAIL(error, NG_BAD_INPUT, "--as needs a file to verify");
-    if (!given[OPTION_LIST]) return verify_claims(asked, error);
-    list_sequences(&asked->rows);
-    return NG_OK;
+    if (given[OPTION_AS] && !asked->argument_count)
+        return NG_FAIL(error, NG_BAD_INPUT, "--as needs a file to verify");
+    if (given[OPTION_LIST]) return list_entries(asked, error);
+    if (!asked->argument_count) return verify_published(asked, error);
+    sequence terms = {0};
+    origin from = {0};
+    sheet table = {0};
+    const ng_status status = verify_file(asked, &terms, &from, &table, error);
+    sequence_free(&terms);
+    origin_free(&from);
+    sheet_free(&table);
+    if (status != NG_STOPPED || given[OPTION_TIME_LIMIT] || *asked->run.stop) return status;
+    return NG_FAIL(error, status, "stopped after a minute; give a --time-limit to check more");
 }

@@ -1,4 +1,4 @@
-/* verify: computes published figures again, and compares. */
+/* verify: computes a file or the published figures again, and compares. */
 #ifndef NG_CLI_VERIFY_VERIFY_H
 #define NG_CLI_VERIFY_VERIFY_H
 

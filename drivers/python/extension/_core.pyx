@@ -11,6 +11,7 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 from posix.unistd cimport getpid
 
+from input cimport *
 from library cimport *
 from table cimport *
 
@@ -38,6 +39,7 @@ cdef void *address(array) except? NULL:
 
 
 include "run.pxi"
+include "input.pxi"
 include "terms.pxi"
 include "table.pxi"
 include "sub.pxi"

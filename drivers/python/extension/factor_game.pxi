@@ -16,17 +16,35 @@ cdef c_bool take_margin(void *context, const ng_factor_game_result *result) noex
         return visit.fail(failure)
 
 
-def factor_game_solve(Run run not None, uint32_t first, uint32_t last, removed, bint free_picks,
-                      bint passes, bint openings, take):
-    cdef ng_status status
-    cdef Visit visit = Visit(run, take)
+cdef class FactorGame:
     cdef ng_factor_game_job job
-    memset(&job, 0, sizeof(job))
-    job.first, job.last, job.all_openings = first, last, openings
-    job.rules.free_picks, job.rules.passes = free_picks, passes
-    job.removed = <const uint32_t *>address(removed)
-    job.removed_count = len(removed)
-    run.begin()
-    with nogil:
-        status = ng_factor_game_solve(&job, &run.settings, take_margin, <void *>visit, &run.error)
-    run.finish(status)
+    cdef object removed, after
+
+    def __cinit__(self, uint32_t first, uint32_t last, removed, after, bint free_picks, bint passes):
+        self.removed, self.after = removed, after
+        self.job.first, self.job.last = first, last
+        self.job.rules.free_picks, self.job.rules.passes = free_picks, passes
+        self.job.removed, self.job.removed_count = <const uint32_t *>address(removed), len(removed)
+        self.job.after, self.job.after_count = <const uint32_t *>address(after), len(after)
+
+    def solve(self, Run run not None, bint openings, take):
+        cdef ng_status status
+        cdef Visit visit = Visit(run, take)
+        self.job.all_openings = openings
+        run.begin()
+        with nogil:
+            status = ng_factor_game_solve(&self.job, &run.settings, take_margin, <void *>visit,
+                                          &run.error)
+        run.finish(status)
+
+    def estimate(self, Run run not None):
+        raise_for(ng_factor_game_estimate(&self.job, &run.settings, &run.estimate, &run.error),
+                  &run.error)
+
+    def replay(self):
+        cdef ng_error error
+        cdef ng_factor_game_state end
+        taken_by = numpy.zeros(NG_FACTOR_GAME_REPLAY_LIMIT + 1, "uint32")
+        raise_for(ng_factor_game_replay(&self.job, <uint32_t *>address(taken_by), &end, &error),
+                  &error)
+        return taken_by

@@ -88,11 +88,19 @@ cdef class HeapGame(Game):
         self.own_rule.offer_moves = offer_moves
         self.own_rule.context = <void *>self
 
-    cdef ng_status open(self, ng_table **table, uint64_t limit, bint nim_values, Run run) noexcept:
+    cdef void engage(self, bint nim_values, Run run) noexcept:
         self.run = run
         self.game.nim_values = nim_values
         if self.function is not None:
             run.settings.threads = 1  # more would only queue for the GIL
+
+    cdef ng_status predict(self, uint64_t limit, bint nim_values, Run run) noexcept:
+        self.engage(nim_values, run)
+        with nogil:
+            return ng_heap_estimate(&self.game, limit, &run.settings, &run.estimate, &run.error)
+
+    cdef ng_status open(self, ng_table **table, uint64_t limit, bint nim_values, Run run) noexcept:
+        self.engage(nim_values, run)
         with nogil:
             return ng_heap_open(table, &self.game, limit, &run.settings, &run.error)
 

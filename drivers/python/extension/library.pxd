@@ -25,6 +25,10 @@ cdef extern from "numgames/run.h" nogil:
         void (*progress)(void *, const ng_progress *) noexcept nogil
         void (*notice)(void *, const char *) noexcept nogil
         void *context
+    ctypedef struct ng_estimate:
+        uint32_t ranks
+        uint64_t memory_bytes, disk_bytes
+        double seconds
     const char *ng_version()
     double ng_seconds()
     uint32_t ng_default_threads()
@@ -68,6 +72,11 @@ cdef extern from "numgames/taxman.h" nogil:
     const char *ng_taxman_strategy_name(ng_taxman_strategy)
     ng_status ng_taxman_solve(const ng_taxman_job *, const ng_run *, ng_taxman_visitor *, void *,
                               ng_error *)
+    ng_status ng_taxman_openings(const ng_taxman_job *, const ng_run *, ng_taxman_visitor *, void *,
+                                 ng_error *)
+    ng_status ng_taxman_estimate(const ng_taxman_job *, const ng_run *, ng_estimate *, ng_error *)
+    ng_status ng_taxman_estimate_bound(uint32_t, ng_taxman_method, const ng_run *, ng_estimate *,
+                                       ng_error *)
     ng_status ng_taxman_certify_path(const ng_taxman_job *, const char *, const ng_run *,
                                      ng_taxman_visitor *, void *, ng_error *)
     ng_status ng_taxman_check_path(
@@ -80,6 +89,8 @@ cdef extern from "numgames/taxman.h" nogil:
     ng_status ng_taxman_replay(ng_taxman_setup, ng_taxman_moves, uint32_t *, uint64_t *, ng_error *)
 
 cdef extern from "numgames/factor_game.h" nogil:
+    enum:
+        NG_FACTOR_GAME_REPLAY_LIMIT
     ctypedef struct ng_factor_game_rules:
         c_bool free_picks, passes
     ctypedef struct ng_factor_game_job:
@@ -88,9 +99,13 @@ cdef extern from "numgames/factor_game.h" nogil:
         const uint32_t *removed
         uint32_t removed_count
         c_bool all_openings
+        const uint32_t *after
+        uint32_t after_count
+    ctypedef struct ng_factor_game_state:
+        pass
     ctypedef struct ng_factor_game_picks:
         uint32_t count
-        uint32_t picks[127]
+        uint32_t picks[256]
     ctypedef struct ng_factor_game_result:
         uint32_t n
         int32_t margin
@@ -98,13 +113,13 @@ cdef extern from "numgames/factor_game.h" nogil:
         c_bool pass_is_best
         int32_t opening_margins[127]
         uint64_t nodes
+    ng_status ng_factor_game_replay(const ng_factor_game_job *, uint32_t *, ng_factor_game_state *,
+                                    ng_error *)
+    ng_status ng_factor_game_estimate(const ng_factor_game_job *, const ng_run *, ng_estimate *,
+                                      ng_error *)
     ng_status ng_factor_game_solve(
         const ng_factor_game_job *, const ng_run *,
         c_bool (*)(void *, const ng_factor_game_result *) noexcept nogil, void *, ng_error *)
-
-cdef extern from "drivers/cli/input/number.h" nogil:
-    ng_status parse_size(const char *, uint64_t *, ng_error *)
-    ng_status parse_duration(const char *, double *, ng_error *)
 
 cdef extern from "drivers/python/extension/interrupt.h" nogil:
     ctypedef struct interrupt_watch:

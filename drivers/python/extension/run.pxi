@@ -42,6 +42,7 @@ def inspect(bytes folder not None):
 cdef class Run:
     cdef ng_run settings
     cdef ng_error error
+    cdef ng_estimate estimate
     cdef ng_flag stop
     cdef interrupt_watch watch
     cdef bint is_watching, is_cancelled, rule_has_failed
@@ -84,6 +85,16 @@ cdef class Run:
 
     def allow_any_order(self):
         self.settings.any_order = True
+
+    def plan_for_ranks(self, uint32_t ranks):
+        self.estimate.ranks = ranks
+
+    @property
+    def prediction(self):
+        """What the last function that estimates has found."""
+        disk, seconds = self.estimate.disk_bytes, self.estimate.seconds
+        return (self.estimate.memory_bytes, None if disk == <uint64_t>-1 else disk,
+                None if seconds < 0 else seconds, self.threads, self.estimate.ranks)
 
     def cancel(self):
         self.is_cancelled = True

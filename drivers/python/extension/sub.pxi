@@ -33,6 +33,7 @@ cdef class SubGame(Game):
 
     cdef ng_sub_set *set
     cdef bint misere
+    cdef public object last_known  # member of a set that goes on; or None
 
     def __cinit__(self, source, bint is_formula, bint misere):
         cdef ng_error error
@@ -58,6 +59,17 @@ cdef class SubGame(Game):
         with nogil:
             return ng_sub_open(table, &game, limit, &run.settings, &run.error)
 
+    cdef ng_status predict(self, uint64_t limit, bint nim_values, Run run) noexcept:
+        cdef ng_sub_game game = ng_sub_game(self.set, self.misere, False, nim_values)
+        with nogil:
+            return ng_sub_estimate(&game, limit, &run.settings, &run.estimate, &run.error)
+
+    def require_reach(self, uint64_t limit):
+        if self.last_known is not None and limit > self.last_known:
+            raise errors.BadInput(
+                f"the set is only the start of a sequence, and ends at {self.last_known}.\n"
+                "Give a limit that is no larger, or read it with finite=True if it is the whole set")
+
     def members(self, Run run not None, uint64_t first, uint64_t last, take):
         cdef ng_status status
         cdef Visit visit = Visit(run, take)
@@ -70,6 +82,7 @@ cdef class SubGame(Game):
     def periods(self, Run run not None, uint64_t limit):
         cdef ng_status status
         cdef ng_sub_period outcomes, nim
+        self.require_reach(<uint64_t>-1)
         run.begin()
         with nogil:
             status = ng_sub_periods(self.set, limit, &run.settings, &outcomes, &nim, &run.error)
@@ -80,6 +93,7 @@ cdef class SubGame(Game):
         cdef ng_status status
         cdef c_bool paired = False
         cdef uint64_t first = 0
+        self.require_reach(limit)
         run.begin()
         with nogil:
             status = ng_sub_pairing(self.set, limit, &run.settings, &paired, &first, &run.error)

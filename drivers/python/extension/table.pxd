@@ -1,7 +1,7 @@
 # What the package uses of table.h, and of the three games that open a table.
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
-from library cimport c_bool, ng_error, ng_run, ng_status
+from library cimport c_bool, ng_error, ng_estimate, ng_run, ng_status
 
 cdef extern from "numgames/table.h" nogil:
     const uint64_t NG_NO_DIGEST
@@ -24,6 +24,9 @@ cdef extern from "numgames/table.h" nogil:
     ctypedef struct ng_move:
         size_t heap, left_count
         const uint64_t *left
+        c_bool has_reply
+        size_t reply_heap
+        uint64_t reply_from, reply_left
     ctypedef struct ng_position:
         c_bool wins
         const ng_move *moves
@@ -40,9 +43,11 @@ cdef extern from "numgames/table.h" nogil:
         ng_table *, const ng_listing *,
         c_bool (*)(void *, uint64_t, const uint64_t *, size_t) noexcept nogil, void *, ng_error *)
     ng_status ng_table_moves(ng_table *, const uint64_t *, size_t, ng_position *, ng_error *)
+    ng_status ng_table_reasons(ng_table *, const uint64_t *, size_t, ng_position *, ng_error *)
 
 cdef extern from "numgames/factor_subtractor.h" nogil:
     ng_status ng_fs_open(ng_table **, uint64_t, const ng_run *, ng_error *)
+    ng_status ng_fs_estimate(uint64_t, const ng_run *, ng_estimate *, ng_error *)
     ng_status ng_fs_moves(
         ng_table *, uint64_t, uint64_t,
         c_bool (*)(void *, uint64_t, const uint32_t *, uint32_t) noexcept nogil, void *, ng_error *)
@@ -71,6 +76,8 @@ cdef extern from "numgames/subtraction.h" nogil:
     ng_status ng_sub_set_of(ng_sub_set **, const uint64_t *, size_t, ng_error *)
     void ng_sub_set_free(ng_sub_set *)
     ng_status ng_sub_open(ng_table **, const ng_sub_game *, uint64_t, const ng_run *, ng_error *)
+    ng_status ng_sub_estimate(const ng_sub_game *, uint64_t, const ng_run *, ng_estimate *,
+                              ng_error *)
     ng_status ng_sub_members(
         const ng_sub_set *, uint64_t, uint64_t, const ng_run *,
         c_bool (*)(void *, uint64_t, const char *) noexcept nogil, void *, ng_error *)
@@ -106,4 +113,6 @@ cdef extern from "numgames/heap.h" nogil:
     c_bool ng_heap_offer_choice(ng_heap_moves *, const uint64_t *, size_t)
     void ng_heap_fail(ng_heap_moves *, const char *)
     const ng_heap_rule *ng_heap_built_in(size_t)
+    ng_status ng_heap_estimate(const ng_heap_game *, uint64_t, const ng_run *, ng_estimate *,
+                               ng_error *)
     ng_status ng_heap_open(ng_table **, const ng_heap_game *, uint64_t, const ng_run *, ng_error *)

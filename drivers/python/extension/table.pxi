@@ -7,6 +7,18 @@ cdef class Game:
     first_heap = 0
     counts_winners = True
 
+    def require_reach(self, uint64_t limit):
+        pass
+
+    def estimate(self, Run run not None, uint64_t limit, bint nim_values):
+        self.require_reach(limit)
+        run.begin()
+        run.finish(self.predict(limit, nim_values, run))
+
+    cdef ng_status predict(self, uint64_t limit, bint nim_values, Run run) noexcept:
+        with nogil:
+            return ng_fs_estimate(limit, &run.settings, &run.estimate, &run.error)
+
     cdef ng_status open(self, ng_table **table, uint64_t limit, bint nim_values, Run run) noexcept:
         with nogil:
             return ng_fs_open(table, limit, &run.settings, &run.error)
@@ -63,6 +75,7 @@ cdef class Table:
         self.run, self.game, self.limit, self.has_nim_values = run, game, limit, nim_values
         self.lock = threading.RLock()
         self.process = getpid()
+        game.require_reach(limit)
         run.begin()
         run.finish(game.open(&self.handle, limit, nim_values, run))
 
@@ -224,23 +237,28 @@ cdef class Table:
         finally:
             found.hand_over_rest()
 
-    def moves(self, heaps):
+    def moves(self, heaps, bint why):
+        """Whether they win; and each move's heap, what it takes, and any reply."""
         cdef ng_status status = NG_OK
         cdef ng_position position
         cdef const ng_move *move
         cdef const uint64_t *sizes = <const uint64_t *>address(heaps)
         cdef size_t count = len(heaps)
-        winning = []
+        found = []
         self.begin()
         try:
             with nogil:
-                status = ng_table_moves(self.handle, sizes, count, &position, &self.run.error)
+                if why:
+                    status = ng_table_reasons(self.handle, sizes, count, &position, &self.run.error)
+                else:
+                    status = ng_table_moves(self.handle, sizes, count, &position, &self.run.error)
             for i in range(position.move_count if status == NG_OK else 0):
                 move = &position.moves[i]
-                winning.append((move.heap, amounts_of(move, sizes[move.heap])))
+                reply = (move.reply_heap, move.reply_from, move.reply_left) if move.has_reply else None
+                found.append((move.heap, amounts_of(move, sizes[move.heap]), reply))
         finally:
             self.finish(status)
-        return position.wins, winning
+        return position.wins, found
 
     def factorizations(self, uint64_t first, uint64_t last, take):
         cdef ng_status status

@@ -37,7 +37,7 @@ cdef c_bool take_verdict(void *context, const ng_taxman_outcome *found) noexcept
 
 
 def taxman_solve(Run run not None, uint32_t first, uint32_t last, removed, start, after,
-                 bytes certificate, take):
+                 bytes certificate, bint openings, take):
     cdef ng_status status
     cdef ng_taxman_job job = ng_taxman_job(
         first=first, last=last, start=moves_of(start), after=moves_of(after),
@@ -46,11 +46,29 @@ def taxman_solve(Run run not None, uint32_t first, uint32_t last, removed, start
     cdef char *path = NULL if certificate is None else <char *>certificate
     run.begin()
     with nogil:
-        if path == NULL:
+        if openings:
+            status = ng_taxman_openings(&job, &run.settings, take_game, <void *>visit, &run.error)
+        elif path == NULL:
             status = ng_taxman_solve(&job, &run.settings, take_game, <void *>visit, &run.error)
         else:
             status = ng_taxman_certify_path(&job, path, &run.settings, take_game, <void *>visit,
                                             &run.error)
+    run.finish(status)
+
+
+def taxman_estimate(Run run not None, uint32_t first, uint32_t last):
+    cdef ng_taxman_job job
+    memset(&job, 0, sizeof(job))
+    job.first, job.last = first, last
+    raise_for(ng_taxman_estimate(&job, &run.settings, &run.estimate, &run.error), &run.error)
+
+
+def taxman_estimate_bound(Run run not None, uint32_t n, bint by_matching):
+    cdef ng_status status
+    cdef ng_taxman_method method = NG_TAXMAN_MATCHING if by_matching else NG_TAXMAN_PARITY
+    run.begin()
+    with nogil:
+        status = ng_taxman_estimate_bound(n, method, &run.settings, &run.estimate, &run.error)
     run.finish(status)
 
 

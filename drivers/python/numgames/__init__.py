@@ -24,8 +24,9 @@ from numgames import _waiting  # noqa: F401  # isort: skip
 from numgames import _core, factor_game, fs, heap, sub, taxman
 from numgames._arguments import path
 from numgames._progress import Progress
-from numgames._run import Options
-from numgames._tables import Count, Move, Position
+from numgames._read import Terms, read
+from numgames._run import Estimate, Options
+from numgames._tables import Count, Explained, Move, Position, Reason
 from numgames.errors import (
     BadInput,
     Damaged,
@@ -43,6 +44,8 @@ __all__ = [
     "Count",
     "Damaged",
     "Error",
+    "Estimate",
+    "Explained",
     "IOFailure",
     "Mismatch",
     "Move",
@@ -51,12 +54,15 @@ __all__ = [
     "Options",
     "Position",
     "Progress",
+    "Reason",
     "Stopped",
+    "Terms",
     "TooLarge",
     "factor_game",
     "fs",
     "heap",
     "inspect",
+    "read",
     "sub",
     "taxman",
 ]

@@ -102,9 +102,14 @@ def items_of(values: Iterable[Any], name: str) -> Iterable[Any]:
 def naturals(values: Iterable[Number], name: str, cap: int | None = None) -> NDArray[np.uint64]:
     """With a cap, that stands for any larger number."""
     values = items_of(values, name)
-    if type(values) is np.ndarray and values.ndim == 1 and values.dtype.kind in "iu":
+    if (
+        isinstance(values, np.ndarray)
+        and not np.ma.isMaskedArray(values)
+        and values.ndim == 1
+        and values.dtype.kind in "iu"
+    ):
         natural(values.min(initial=0), f"each of {name}")
-        return np.minimum(values.astype(np.uint64), np.uint64(cap or LARGEST_64))
+        return np.array(values, np.uint64).clip(max=np.uint64(cap or LARGEST_64))
     items: list[Any] = list(itertools.islice(values, MOST_ITEMS + 1))
     if len(items) > MOST_ITEMS:
         raise TooLarge(f"{name} may have up to 10**7 items, unless it is a NumPy array of integers")

@@ -21,6 +21,14 @@ COLUMNS_FOR_WINNERS = ["n", "count", "density", "interval_count", "interval_dens
 COLUMNS_FOR_COLD = ["n", "count", "density", "exponent"]
 
 
+def structured(columns: dict[str, NDArray[Any]]) -> NDArray[np.void]:
+    fields = [(name, column.dtype) for name, column in columns.items()]
+    found = np.empty(min(map(len, columns.values())), fields)
+    for name, column in columns.items():
+        found[name] = column
+    return found
+
+
 class Rows:
     """Where the rows are, with 0 for an option that is not given; and those that have come."""
 
@@ -65,7 +73,4 @@ class Rows:
             if self.counts_winners:
                 columns[f"density_{residue}"] = densities[residue :: self.modulus]
         columns["digest"] = np.array(self.digests, "U16")
-        found = np.empty(len(rows), [(name, column.dtype) for name, column in columns.items()])
-        for name, column in columns.items():
-            found[name] = column[: len(rows)]
-        return found
+        return structured({name: column[: len(rows)] for name, column in columns.items()})

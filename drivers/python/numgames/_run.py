@@ -6,16 +6,17 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import Any, TypedDict, Union
+from typing import Any, NamedTuple, TypedDict, Union
 
 import numpy as np
 
 from numgames import _core
 from numgames._arguments import Number, Path, c_string, choice, natural, path
 from numgames._progress import Bar, Progress
-from numgames.errors import BadInput, Notice, Stopped
+from numgames.errors import BadInput, Notice, Stopped, TooLarge
 
 MOST_THREADS = 1024
+MOST_RANKS = 10**5
 
 Duration = Union[float, str, timedelta, np.timedelta64]
 
@@ -43,6 +44,16 @@ class Options(TypedDict, total=False):
     double_check: bool
     progress: bool | Callable[[Progress], object] | None
     kernel: str
+
+
+class Estimate(NamedTuple):
+    """What a job is predicted to need, as `--dry-run` gives it. What cannot be known is None."""
+
+    memory_bytes: int
+    disk_bytes: int | None
+    seconds: float | None
+    threads: int
+    ranks: int
 
 
 def _seconds(value: Duration | None, name: str) -> float:
@@ -116,3 +127,15 @@ def running(options: Options, found: Callable[[], object] = lambda: None) -> Ite
             yield run
     finally:
         bar.close()
+
+
+def estimated(predict: Callable[[_core.Run], None], ranks: Number, options: Options) -> Estimate:
+    with running(options) as run:
+        run.plan_for_ranks(natural(ranks, "ranks", 1, MOST_RANKS))
+        predict(run)
+    found, allowed = Estimate(*run.prediction), _bytes(options.get("memory"))
+    if 0 < allowed < found.memory_bytes:
+        raise TooLarge(
+            f"this job is predicted to need {found.memory_bytes} bytes of memory, not {allowed}"
+        )
+    return found

@@ -5,14 +5,14 @@ from __future__ import annotations
 import contextlib
 import warnings
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple, Union
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Union, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from numgames import _core, _rows, _sequences
 from numgames._arguments import NO_LIMIT, Number, natural, naturals, span
-from numgames._run import Options, if_stopped, running
+from numgames._run import Estimate, Options, estimated, if_stopped, running
 from numgames.errors import BadInput, Notice
 
 if TYPE_CHECKING:
@@ -33,6 +33,28 @@ class Move(NamedTuple):
 
     heap: int
     take: int | tuple[int, ...]
+
+
+class Reason(NamedTuple):
+    """A move and what it leaves; and if it loses, the reply that beats it."""
+
+    heap: int
+    size: int
+    take: int | tuple[int, ...]
+    leaves: int | tuple[int, ...]
+    reply_heap: int | None
+    reply_take: int | None
+    reply_leaves: int | None
+
+
+class Explained(NamedTuple):
+    """A `Position` with its reasons, and for several heaps their nim-values."""
+
+    heaps: list[int]
+    wins: bool
+    moves: list[Move]
+    reasons: list[Reason]
+    nim_values: list[int] | None
 
 
 class Position(NamedTuple):
@@ -127,6 +149,16 @@ class Table:
         """The hash of every outcome up to the limit. With a period, there is none past 2**24."""
         return _as_text(self._table.digest(self._last(limit), False))
 
+    def _reasons(self, heaps: NDArray[np.uint64]) -> tuple[bool, list[Reason]]:
+        wins, moves = self._table.moves(heaps, True)
+        reasons = []
+        for heap, take, reply in moves:
+            size = int(heaps[heap])
+            leaves = size - take if isinstance(take, int) else tuple(size - one for one in take)
+            answer = (reply[0] + 1, reply[1] - reply[2], reply[2]) if reply else (None,) * 3
+            reasons.append(Reason(heap + 1, size, take, leaves, *answer))
+        return wins, reasons
+
 
 class NimTable(Table):
     """A table that can hold nim-values too. If it was opened without, it gets them when asked."""
@@ -160,14 +192,23 @@ class NimTable(Table):
         self._require_nim_values()
         return _as_text(self._table.digest(last, True))
 
-    def moves(self, *heaps: Heaps) -> Position:
-        """Who wins on these heaps together, and by which moves."""
+    @overload
+    def moves(self, *heaps: Heaps, why: Literal[False] = False) -> Position: ...
+    @overload
+    def moves(self, *heaps: Heaps, why: Literal[True]) -> Explained: ...
+    def moves(self, *heaps: Heaps, why: bool = False) -> Position | Explained:
+        """Who wins on these heaps together, and by which moves; with `why`, the reasons too."""
         array = heap_sizes(heaps)
         sizes = array.tolist()
         if len(sizes) > 1:
             self._require_nim_values()
-        wins, winning = self._table.moves(array)
-        return Position(sizes, wins, [Move(heap + 1, take) for heap, take in winning])
+        if not why:
+            wins, winning = self._table.moves(array, False)
+            return Position(sizes, wins, [Move(heap + 1, take) for heap, take, _ in winning])
+        wins, reasons = self._reasons(array)
+        moves = [Move(reason.heap, reason.take) for reason in reasons if wins]
+        values = [self.nim(size) for size in sizes] if len(sizes) > 1 else None
+        return Explained(sizes, wins, moves, reasons, values)
 
 
 def lasting_run(options: Options) -> _core.Run:
@@ -199,10 +240,19 @@ def count(game: _core.Game, first: Number, last: Number | None, options: Options
     return found.count if found else 0
 
 
-def moves(game: _core.Game, heaps: tuple[Heaps, ...], options: Options) -> Position:
+def moves(
+    game: _core.Game, heaps: tuple[Heaps, ...], why: bool, options: Options
+) -> Position | Explained:
     sizes = heap_sizes(heaps)
     with running(options) as run:
-        if len(sizes) > 1:
+        if len(sizes) > 1 or why:
             run.allow_any_order()
         with NimTable(game, run, sizes.max(), len(sizes) > 1) as table:
-            return table.moves(sizes)
+            return table.moves(sizes, why=True) if why else table.moves(sizes)
+
+
+def estimate(
+    game: _core.Game, limit: Number, nim_values: bool, ranks: Number, options: Options
+) -> Estimate:
+    last = min(natural(limit), NO_LIMIT - 1)
+    return estimated(lambda run: game.estimate(run, last, nim_values), ranks, options)

@@ -7,25 +7,27 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple, overload
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from numgames import _core, _sequences, _tables
 from numgames._arguments import Number, span
-from numgames._run import Options, if_stopped
+from numgames._run import Estimate, Options, if_stopped
 from numgames._sequences import Bounds, Kind, Residue, Sequence
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 __all__ = [
+    "ExplainedMoves",
     "Moves",
     "Table",
     "count",
     "density",
     "digest",
+    "estimate",
     "iter_list",
     "iter_outcomes",
     "list",
@@ -36,6 +38,7 @@ __all__ = [
 GAME = _core.Game()
 OUTCOMES_AT_ONCE = 2**24
 BYTES_FOR_MOVES = 400  # about what one number's take as Python objects
+REASONS_FOR_A_NUMBER = 10  # about
 
 
 class Moves(NamedTuple):
@@ -44,6 +47,24 @@ class Moves(NamedTuple):
     n: int
     winner: bool
     factorizations: builtins.list[tuple[int, int]]
+
+
+class ExplainedMoves(NamedTuple):
+    """The same with its reasons: each winning factorization, or else each with its reply."""
+
+    n: int
+    winner: bool
+    factorizations: builtins.list[tuple[int, int]]
+    reasons: builtins.list[_tables.Reason]
+
+
+def estimate(limit: Number, *, ranks: Number = 1, **options: Unpack[Options]) -> Estimate:
+    """Predicts what the outcomes up to a limit need. It writes nothing.
+
+    >>> estimate(10**4).disk_bytes
+    0
+    """
+    return _tables.estimate(GAME, limit, False, ranks, options)
 
 
 def count(first: Number, last: Number | None = None, /, **options: Unpack[Options]) -> int:
@@ -173,30 +194,54 @@ def iter_outcomes(
     return chunks()
 
 
-def _add_moves(table: _tables.Table, first: int, last: int, rows: builtins.list[Moves]) -> None:
+def _add_moves(
+    table: _tables.Table, first: int, last: int, why: bool, rows: builtins.list[Any]
+) -> None:
     def take(n: int, factors: builtins.list[int]) -> None:
         rows.append(Moves(n, bool(factors), [(h, n // h) for h in factors]))
 
-    _sequences.require_room((last + 1 - first) * BYTES_FOR_MOVES)
-    table._table.factorizations(first, last, take)
+    _sequences.require_room(
+        (last + 1 - first) * BYTES_FOR_MOVES * (REASONS_FOR_A_NUMBER if why else 1)
+    )
+    if not why:
+        table._table.factorizations(first, last, take)
+        return
+    for n in range(first, last + 1):
+        wins, reasons = table._reasons(np.array([n], np.uint64))
+        pairs: Any = [reason.take for reason in reasons if wins]
+        rows.append(ExplainedMoves(n, wins, pairs, reasons))
 
 
 @overload
-def moves(first: Number, /, **options: Unpack[Options]) -> Moves: ...
-@overload
-def moves(first: Number, last: Number, /, **options: Unpack[Options]) -> builtins.list[Moves]: ...
 def moves(
-    first: Number, last: Number | None = None, /, **options: Unpack[Options]
-) -> Moves | builtins.list[Moves]:
-    """The winning moves of one number, or a row for each in a range.
+    first: Number, /, *, why: Literal[False] = False, **options: Unpack[Options]
+) -> Moves: ...
+@overload
+def moves(
+    first: Number, last: Number, /, *, why: Literal[False] = False, **options: Unpack[Options]
+) -> builtins.list[Moves]: ...
+@overload
+def moves(
+    first: Number, /, *, why: Literal[True], **options: Unpack[Options]
+) -> ExplainedMoves: ...
+@overload
+def moves(
+    first: Number, last: Number, /, *, why: Literal[True], **options: Unpack[Options]
+) -> builtins.list[ExplainedMoves]: ...
+def moves(
+    first: Number, last: Number | None = None, /, *, why: bool = False, **options: Unpack[Options]
+) -> Any:
+    """The winning moves of one number, or a row for each in a range; with `why`, the reasons too.
 
     >>> moves(100)
     Moves(n=100, winner=True, factorizations=[(2, 50)])
+    >>> [(reason.take, reason.reply_take) for reason in moves(64, why=True).reasons]
+    [((2, 32), 2), ((4, 16), 16), ((8, 8), 8)]
     """
     start, end = span(first, first if last is None else last)
-    rows: builtins.list[Moves] = []
+    rows: builtins.list[Any] = []
     with if_stopped(lambda: rows), _tables.opened(GAME, end, options) as table:
-        _add_moves(table, start, end, rows)
+        _add_moves(table, start, end, why, rows)
     return rows[0] if last is None else rows
 
 
@@ -213,8 +258,12 @@ class Table(_tables.Table):
     def __init__(self, limit: Number, **options: Unpack[Options]) -> None:
         super().__init__(GAME, _tables.lasting_run(options), limit, False)
 
-    def moves(self, n: Number) -> Moves:
+    @overload
+    def moves(self, n: Number, *, why: Literal[False] = False) -> Moves: ...
+    @overload
+    def moves(self, n: Number, *, why: Literal[True]) -> ExplainedMoves: ...
+    def moves(self, n: Number, *, why: bool = False) -> Any:
         """As the function `moves`, for one number."""
-        rows: builtins.list[Moves] = []
-        _add_moves(self, *self._span(n, n), rows)
+        rows: builtins.list[Any] = []
+        _add_moves(self, *self._span(n, n), why, rows)
         return rows[0]

@@ -13,7 +13,7 @@ so on: 0 for cold, and else 1. Lists and counts begin at heap 1, unless given a 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,9 +21,9 @@ from numpy.typing import NDArray
 from numgames import _sequences, _tables
 from numgames._arguments import Number
 from numgames._rules import AnyRule, BuiltInRule, Heap, Rule, Start, game_of, rules
-from numgames._run import Options
+from numgames._run import Estimate, Options
 from numgames._sequences import Kind, Residue, Sequence
-from numgames._tables import Heaps, Position
+from numgames._tables import Explained, Heaps, Position
 from numgames.errors import BadInput
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ __all__ = [
     "count",
     "density",
     "digest",
+    "estimate",
     "iter_cold",
     "iter_nim",
     "moves",
@@ -202,19 +203,58 @@ def density(
         return table.density(modulus=modulus, step=step, per_decade=per_decade)
 
 
+@overload
 def moves(
     rule: AnyRule,
     *heaps: Heaps,
+    why: Literal[False] = False,
     misere: bool = False,
     start: Start = None,
     **options: Unpack[Options],
-) -> Position:
-    """Who wins on these heaps together, and by which moves.
+) -> Position: ...
+@overload
+def moves(
+    rule: AnyRule,
+    *heaps: Heaps,
+    why: Literal[True],
+    misere: bool = False,
+    start: Start = None,
+    **options: Unpack[Options],
+) -> Explained: ...
+def moves(
+    rule: AnyRule,
+    *heaps: Heaps,
+    why: bool = False,
+    misere: bool = False,
+    start: Start = None,
+    **options: Unpack[Options],
+) -> Position | Explained:
+    """Who wins on these heaps together, and by which moves; with `why`, the reasons too.
 
     >>> moves("prime-factors", 20, 33).moves
     [Move(heap=1, take=2), Move(heap=2, take=3)]
     """
-    return _tables.moves(game_of(rule, options, misere, start), heaps, options)
+    return _tables.moves(game_of(rule, options, misere, start), heaps, why, options)
+
+
+def estimate(
+    rule: AnyRule,
+    limit: Number,
+    *,
+    misere: bool = False,
+    start: Start = None,
+    nim_values: bool = False,
+    ranks: Number = 1,
+    **options: Unpack[Options],
+) -> Estimate:
+    """Predicts what the outcomes up to a limit need, or the nim-values. It writes nothing.
+
+    >>> estimate("prime-factors", 10**4).disk_bytes
+    0
+    """
+    return _tables.estimate(
+        game_of(rule, options, misere, start), limit, nim_values, ranks, options
+    )
 
 
 class Table(_tables.NimTable):

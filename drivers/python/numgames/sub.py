@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any, NamedTuple, Union
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Union, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,9 +17,10 @@ from numpy.typing import NDArray
 from numgames import _core, _sequences, _tables
 from numgames._arguments import LARGEST_64, Number, c_string, listing, natural, naturals
 from numgames._periods import Periods, iter_sweep, periods_of, sweep
-from numgames._run import Options, refuse, running
+from numgames._read import Terms
+from numgames._run import Estimate, Options, refuse, running
 from numgames._sequences import Kind, Residue, Sequence
-from numgames._tables import Heaps, Position
+from numgames._tables import Explained, Heaps, Position
 from numgames.errors import BadInput
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ __all__ = [
     "count",
     "density",
     "digest",
+    "estimate",
     "iter_cold",
     "iter_nim",
     "iter_sweep",
@@ -69,7 +71,11 @@ class Pairing(NamedTuple):
 def _game(source: Set, misere: bool = False, cap: int | None = LARGEST_64) -> _core.SubGame:
     """No heap reaches the cap, so it can stand for any larger member that is not to be shown."""
     if not isinstance(source, str):
-        return _core.SubGame(naturals(source, "the set", cap), False, misere)
+        members = naturals(source, "the set", cap)
+        game = _core.SubGame(members, False, misere)
+        if isinstance(source, Terms) and source.goes_on:
+            game.last_known = int(members.max())
+        return game
     is_name = re.fullmatch(r"[a-z][a-z][a-z0-9_ -]*", source, re.IGNORECASE) is not None
     if not is_name and "n" not in source.lower():
         raise BadInput(f"{source!r} is not a set's name or a formula in n; give members as a list")
@@ -263,13 +269,46 @@ def density(
         return table.density(modulus=modulus, step=step, per_decade=per_decade)
 
 
-def moves(set: Set, *heaps: Heaps, misere: bool = False, **options: Unpack[Options]) -> Position:
-    """Who wins on these heaps together, and by which moves.
+@overload
+def moves(
+    set: Set,
+    *heaps: Heaps,
+    why: Literal[False] = False,
+    misere: bool = False,
+    **options: Unpack[Options],
+) -> Position: ...
+@overload
+def moves(
+    set: Set, *heaps: Heaps, why: Literal[True], misere: bool = False, **options: Unpack[Options]
+) -> Explained: ...
+def moves(
+    set: Set, *heaps: Heaps, why: bool = False, misere: bool = False, **options: Unpack[Options]
+) -> Position | Explained:
+    """Who wins on these heaps together, and by which moves; with `why`, the reasons too.
 
     >>> moves("squares", 20, 33)
     Position(heaps=[20, 33], wins=True, moves=[Move(heap=2, take=16)])
+    >>> [(reason.take, reason.reply_take) for reason in moves("squares", 5, why=True).reasons]
+    [(1, 4), (4, 1)]
     """
-    return _tables.moves(_game(set, misere), heaps, options)
+    return _tables.moves(_game(set, misere), heaps, why, options)
+
+
+def estimate(
+    set: Set,
+    limit: Number,
+    *,
+    misere: bool = False,
+    nim_values: bool = False,
+    ranks: Number = 1,
+    **options: Unpack[Options],
+) -> Estimate:
+    """Predicts what the outcomes up to a limit need, or the nim-values. It writes nothing.
+
+    >>> estimate("squares", 10**4, threads=64).threads
+    64
+    """
+    return _tables.estimate(_game(set, misere), limit, nim_values, ranks, options)
 
 
 def period(set: Set, *, limit: Number = 10**7, **options: Unpack[Options]) -> Periods:
@@ -280,7 +319,7 @@ def period(set: Set, *, limit: Number = 10**7, **options: Unpack[Options]) -> Pe
     (11, 16)
     """
     refuse(options, "checkpoint")
-    if not isinstance(set, str):
+    if not isinstance(set, (str, Terms)):
         set = naturals(set, "the set")
     with running(options) as run:
         outcomes, nim_values = _game(set).periods(run, natural(limit, least=1))

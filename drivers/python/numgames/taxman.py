@@ -11,20 +11,32 @@ import itertools
 import os
 import time
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple, overload
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from numgames import _core
 from numgames._arguments import Number, Path, boards, choice, natural, path, picks
-from numgames._run import Options, refuse, running
+from numgames._run import Estimate, Options, estimated, refuse, running
 from numgames.errors import BadInput, TooLarge
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["Game", "Result", "Turn", "Verdict", "bound", "check", "replay", "solve", "strategy"]
+__all__ = [
+    "Game",
+    "Opening",
+    "Result",
+    "Turn",
+    "Verdict",
+    "bound",
+    "check",
+    "estimate",
+    "replay",
+    "solve",
+    "strategy",
+]
 
 Picks = Iterable[Number]
 
@@ -39,6 +51,15 @@ class Result(NamedTuple):
     upper_bound: int
     proven: bool
     nodes: int
+    moves: list[int]
+
+
+class Opening(NamedTuple):
+    """A first pick, and the best game that begins with it."""
+
+    n: int
+    opening: int
+    score: int
     moves: list[int]
 
 
@@ -72,6 +93,17 @@ class Turn(NamedTuple):
 @overload
 def solve(
     first: Number,
+    last: Number | None = None,
+    /,
+    *,
+    openings: Literal[True],
+    after: Picks = (),
+    remove: Picks = (),
+    **options: Unpack[Options],
+) -> list[Opening]: ...
+@overload
+def solve(
+    first: Number,
     /,
     *,
     start: Picks = (),
@@ -100,32 +132,71 @@ def solve(
     after: Picks = (),
     remove: Picks = (),
     certificate: Path | None = None,
+    openings: bool = False,
     **options: Unpack[Options],
-) -> Result | list[Result]:
+) -> Result | list[Result] | list[Opening]:
     """Proves the best score on one board, or on each in a range.
 
     `start` is a known game on the first board, and `after` the picks already made. `certificate`
     names a file for the proof, or for a range a folder. A stopped run's `partial` has the best
     game so far and its bound, for each board that has one; see each row's `proven`.
 
+    With `openings`, it gives a row for each first pick instead.
+
     >>> solve(10).score, solve(10, after=[10]).score
     (40, 27)
     >>> [row.score for row in solve(1, 6)]
     [0, 2, 3, 7, 9, 15]
+    >>> max(solve(10, openings=True), key=lambda row: row.score).opening
+    7
     """
     low, high = boards(first, last)
     removed, known, played = picks(remove, "remove"), picks(start, "start"), picks(after, "after")
     target = None if certificate is None else path(certificate)
     if target is not None and last is not None:
         target = os.path.join(target, b"")  # so that even a range of one board gets a folder
-    rows: list[Result] = []
+    if openings and target is not None:
+        raise BadInput("openings cannot go with a certificate")
+    rows: list[Any] = []
+    is_list = openings or last is not None
 
     def take(*fields: Any) -> None:
-        rows.append(Result(*fields))
+        row = Result(*fields)
+        if not openings:
+            rows.append(row)
+        elif row.proven:
+            rows.append(Opening(row.n, row.moves[len(played)], row.score, row.moves))
 
-    with running(options, lambda: rows if last is not None else next(iter(rows), None)) as run:
-        _core.taxman_solve(run, low, high, removed, known, played, target, take)
-    return rows[0] if last is None else rows
+    with running(options, lambda: rows if is_list else next(iter(rows), None)) as run:
+        _core.taxman_solve(run, low, high, removed, known, played, target, openings, take)
+    return rows if is_list else Result(*rows[0])
+
+
+def estimate(
+    first: Number,
+    last: Number | None = None,
+    /,
+    *,
+    bound: str | None = None,
+    ranks: Number = 1,
+    **options: Unpack[Options],
+) -> Estimate:
+    """Predicts what `solve` needs, or else the `bound` by that method. It writes nothing.
+
+    >>> estimate(3000).seconds is None
+    True
+    """
+    low, high = boards(first, last)
+    if bound is None:
+        return estimated(lambda run: _core.taxman_estimate(run, low, high), ranks, options)
+    by_matching = _is_matching(bound)
+    return estimated(
+        lambda run: _core.taxman_estimate_bound(run, high, by_matching), ranks, options
+    )
+
+
+def _is_matching(method: str) -> bool:
+    return choice(method, "the method", ["parity", "matching"]) == 1
 
 
 def check(certificate: Path, **options: Unpack[Options]) -> Verdict | list[Verdict]:
@@ -217,7 +288,7 @@ def bound(
     True
     """
     refuse(options, "checkpoint", "double_check")
-    by_matching = choice(method, "the method", ["parity", "matching"]) == 1
+    by_matching = _is_matching(method)
     with running(options) as run:
         return _core.taxman_bound(run, boards(n, n)[0], by_matching, picks(remove, "remove"))
 

@@ -37,6 +37,7 @@ ng_status run_count(request *asked, ng_error *error) {
 typedef struct {
     request *asked;
     ng_rows rows;
+    uint64_t limit; /* of the table */
 } density_table;
 
 static json_t *real_or_null(double value) { return isnan(value) ? json_null() : json_real(value); }
@@ -76,6 +77,7 @@ static void add_residue(json_t *fields, const density_table *table, const ng_row
 static bool print_density_row(void *context, const ng_row *row) {
     const density_table *const table = context;
     request *const asked = table->asked;
+    if (row->n == table->limit && row->n < table->rows.last) return false;
     json_t *const fields = json_pack("{sososf}", "n", json_count(row->n), "count",
                                      json_count(row->count), "density", row->density);
     if (asked->family == FAMILY_FS) add_interval(fields, row, asked->rows.format);
@@ -91,12 +93,14 @@ static bool print_density_row(void *context, const ng_row *row) {
 
 static ng_status print_density(request *asked, const open_game *game, void *rows, ng_error *error) {
     enum { LEAST_WIDTH_FOR_HEAPS = 10 };
-    density_table table = {asked, *(const ng_rows *)rows};
+    density_table table = {asked, *(const ng_rows *)rows, game->limit};
     const int width = snprintf(NULL, 0, "%" PRIu64, table.rows.last);
     const bool is_widened = asked->family != FAMILY_FS && width < LEAST_WIDTH_FOR_HEAPS;
     asked->rows.text_width = is_widened ? LEAST_WIDTH_FOR_HEAPS : width;
     asked->awaits_digest = true;
-    return ng_table_rows(game->table, rows, print_density_row, &table, error);
+    ng_rows reachable = table.rows;
+    reachable.last = game->limit;
+    return ng_table_rows(game->table, &reachable, print_density_row, &table, error);
 }
 
 ng_status run_density(request *asked, ng_error *error) {
@@ -111,5 +115,6 @@ ng_status run_density(request *asked, ng_error *error) {
     NG_TRY(option_number(asked, OPTION_PER_DECADE, 1, NG_MOST_PER_DECADE, &per_decade, error));
     rows.modulus = (uint32_t)modulus;
     rows.per_decade = (uint32_t)per_decade;
-    return ask_table(asked, (table_question){print_density, &rows, .limit = rows.last}, error);
+    return ask_table(
+        asked, (table_question){print_density, &rows, .limit = rows.last, .has_rows = true}, error);
 }

@@ -9,6 +9,7 @@
 typedef struct {
     ng_listing listing;
     term_writer writer;
+    bool guesses_limit;
 } sequence_job;
 
 static ng_status read_residue(const char *text, ng_listing *listing, ng_error *error) {
@@ -31,20 +32,35 @@ static ng_status read_residue(const char *text, ng_listing *listing, ng_error *e
     return NG_OK;
 }
 
+/* For a rising sequence, it leaves room to find our own term where the file's last is too small. */
+static uint64_t limit_to_compare(const request *asked, const sequence_job *job) {
+    enum { ROOM = 1000 };
+    const uint64_t largest = asked->compared.largest;
+    const int64_t offset = asked->values[OPTION_OFFSET] ? job->writer.offset : 0;
+    if (job->listing.sequence == NG_LIST_NIM_VALUES) return compared_places(asked, offset).last;
+    return largest < NG_NO_LIMIT / 2 ? largest + largest / ROOM + ROOM : NG_NO_LIMIT - 1;
+}
+
 static ng_status read_job(request *asked, ng_sequence listed, sequence_job *job, ng_error *error) {
     const char *const *const given = asked->values;
     range heaps;
     NG_TRY(read_heaps(asked, &heaps, error));
     if (limit_argument(asked))
         heaps = (range){ng_min(heaps.first, NG_NO_LIMIT - 1), ng_min(heaps.last, NG_NO_LIMIT - 1)};
-    *job = (sequence_job){{listed, heaps.first, heaps.last, .squares = given[OPTION_SQUARES]},
-                          {&asked->rows, .offset = 1}};
+    *job = (sequence_job){
+        .listing = {listed, heaps.first, heaps.last, .squares = given[OPTION_SQUARES]},
+        .writer = {&asked->rows, .offset = 1}};
     if (given[OPTION_RESIDUE])
         NG_TRY(name_option(OPTION_RESIDUE,
                            read_residue(given[OPTION_RESIDUE], &job->listing, error), error));
     NG_TRY(option_number(asked, OPTION_TERMS, 1, NG_SUB_ENGINE_LIMIT, &job->listing.terms, error));
     NG_TRY(option_offset(asked, &job->writer.offset, error));
+    if (given[OPTION_COLUMN] && asked->family == FAMILY_FS)
+        return NG_FAIL(error, NG_BAD_INPUT, "--column is for the file of --compare");
     if (limit_argument(asked) || job->listing.terms) return NG_OK;
+    job->guesses_limit = asked->compared.count;
+    job->listing.last = limit_to_compare(asked, job);
+    if (job->guesses_limit) return NG_OK;
     return NG_FAIL(error, NG_BAD_INPUT, "%s %s needs a limit N, a range A..B, or --terms K",
                    asked->command->game->name, asked->command->name);
 }
@@ -76,6 +92,7 @@ static ng_status print_terms(request *asked, const open_game *game, void *detail
                              ng_error *error) {
     sequence_job *const job = details;
     ng_listing listing = job->listing;
+    listing.last = game->limit;
     const bool has_limit = listing.last != NG_NO_LIMIT;
     if (!asked->values[OPTION_OFFSET]) job->writer.offset = usual_offset(asked, game, &listing);
     if (!has_limit && game->set.ending == SEQUENCE_GOES_ON) listing.last = game->set.last_term;
@@ -96,11 +113,20 @@ static ng_status print_terms(request *asked, const open_game *game, void *detail
     return NG_OK;
 }
 
+static table_question question_for(sequence_job *job) {
+    return (table_question){print_terms,
+                            job,
+                            .limit = job->listing.last,
+                            .nim_values = job->listing.sequence >= NG_LIST_NIM_VALUES,
+                            .has_rows = true,
+                            .guesses_limit = job->guesses_limit};
+}
+
 ng_status run_list(request *asked, ng_error *error) {
     const bool lists_others = asked->values[OPTION_LOSERS] || asked->values[OPTION_HOT];
     sequence_job job;
     NG_TRY(read_job(asked, lists_others ? NG_LIST_OTHERS : NG_LIST_COUNTED, &job, error));
-    return ask_table(asked, (table_question){print_terms, &job, .limit = job.listing.last}, error);
+    return ask_table(asked, question_for(&job), error);
 }
 
 static ng_status print_nim_digest(request *asked, const open_game *game, void *job,
@@ -122,16 +148,16 @@ static ng_status print_nim_digest(request *asked, const open_game *game, void *j
 ng_status run_nim(request *asked, ng_error *error) {
     const char *const *const given = asked->values;
     if (given[OPTION_DIGEST] &&
-        (given[OPTION_RECORDS] || given[OPTION_TERMS] || is_range(limit_argument(asked)) ||
-         asked->rows.format == FORMAT_BFILE))
+        (given[OPTION_RECORDS] || given[OPTION_TERMS] || given[OPTION_COMPARE] ||
+         is_range(limit_argument(asked)) || asked->rows.format == FORMAT_BFILE))
         return NG_FAIL(error, NG_BAD_INPUT,
                        "--digest is of all nim-values up to a limit N, and prints no terms");
     sequence_job job;
     NG_TRY(
         read_job(asked, given[OPTION_RECORDS] ? NG_LIST_RECORDS : NG_LIST_NIM_VALUES, &job, error));
-    const table_question question = {given[OPTION_DIGEST] ? print_nim_digest : print_terms, &job,
-                                     .limit = job.listing.last, .nim_values = true};
-    return ask_table(asked, question, error);
+    const table_question digest = {print_nim_digest, &job, .limit = job.listing.last,
+                                   .nim_values = true};
+    return ask_table(asked, given[OPTION_DIGEST] ? digest : question_for(&job), error);
 }
 
 static bool print_member(void *context, uint64_t before, const char *digits) {
@@ -144,6 +170,7 @@ static bool print_member(void *context, uint64_t before, const char *digits) {
 static ng_status print_members(request *asked, const named_set *named, ng_error *error) {
     sequence_job job;
     NG_TRY(read_job(asked, NG_LIST_COUNTED, &job, error));
+    if (job.guesses_limit) job.listing = (ng_listing){.last = NG_NO_LIMIT, .terms = UINT64_MAX};
     uint64_t last = job.listing.last;
     if (last != NG_NO_LIMIT) NG_TRY(require_members_to(asked, named, last, error));
     /* In a user's set, the largest number stands for any that is too large. */

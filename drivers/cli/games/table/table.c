@@ -27,20 +27,40 @@ static ng_status estimate(request *asked, const ng_sub_game *sub, const ng_heap_
     return print_estimate(asked, status, error);
 }
 
+static ng_status open_table(open_game *game, const ng_sub_game *sub, const ng_heap_game *heap,
+                            const ng_run *run, ng_error *error) {
+    return sub->set     ? ng_sub_open(&game->table, sub, game->limit, run, error)
+           : heap->rule ? ng_heap_open(&game->table, heap, game->limit, run, error)
+                        : ng_fs_open(&game->table, game->limit, run, error);
+}
+
 static ng_status open_and_ask(request *asked, open_game *game, ng_heap_game heap,
                               table_question question, ng_error *error) {
-    const uint64_t limit = question.limit;
     const ng_sub_game sub = {.set = game->set.set,
                              .misere = asked->values[OPTION_MISERE],
+                             .no_theorems = asked->no_theorems,
                              .nim_values = question.nim_values};
-    if (limit != NG_NO_LIMIT) NG_TRY(require_members_to(asked, &game->set, limit, error));
+    game->limit = question.limit;
+    if (question.guesses_limit && game->set.ending == SEQUENCE_GOES_ON)
+        game->limit = ng_min(game->limit, game->set.last_term);
+    if (game->limit != NG_NO_LIMIT)
+        NG_TRY(require_members_to(asked, &game->set, game->limit, error));
     asked->run.any_order = question.any_order;
-    if (is_dry_run(asked)) return estimate(asked, &sub, &heap, limit, error);
-    NG_TRY(sub.set     ? ng_sub_open(&game->table, &sub, limit, &asked->run, error)
-           : heap.rule ? ng_heap_open(&game->table, &heap, limit, &asked->run, error)
-                       : ng_fs_open(&game->table, limit, &asked->run, error));
-    const ng_status status = question.ask(asked, game, question.details, error);
-    return ng_table_close_after(game->table, status, error);
+    if (is_dry_run(asked)) return estimate(asked, &sub, &heap, game->limit, error);
+    ng_status status = open_table(game, &sub, &heap, &asked->run, error);
+    const bool falls_short = status == NG_TOO_LARGE && asked->may_fall_short && question.has_rows;
+    const ng_error refusal = *error;
+    while (falls_short && status == NG_TOO_LARGE && game->limit > 1) {
+        game->limit /= 2;
+        status = open_table(game, &sub, &heap, &asked->run, error);
+    }
+    NG_TRY(status);
+    status = question.ask(asked, game, question.details, error);
+    NG_TRY(ng_table_close_after(game->table, status, error));
+    if (!output_ok(&asked->rows.out) || game->limit == question.limit) return NG_OK;
+    if (!falls_short) return require_members_to(asked, &game->set, question.limit, error);
+    *error = refusal;
+    return NG_TOO_LARGE;
 }
 
 ng_status ask_table(request *asked, table_question question, ng_error *error) {

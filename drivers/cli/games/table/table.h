@@ -10,6 +10,7 @@ typedef struct {
     ng_table *table;
     named_set set;            /* all zero unless it is a subtraction game */
     const ng_heap_rule *rule; /* NULL unless it is a heap game */
+    uint64_t limit;           /* the table's, which is below the question's if it falls short */
 } open_game;
 
 typedef struct {
@@ -17,6 +18,8 @@ typedef struct {
     void *details;
     uint64_t limit;
     bool nim_values, any_order;
+    bool has_rows;      /* so it can answer as far as the table goes */
+    bool guesses_limit; /* so a set from a file need not go that far */
 } table_question;
 
 ng_status ask_table(request *asked, table_question question, ng_error *error);

@@ -85,7 +85,7 @@ static ng_status note_inputs(const request *asked, const char *folder, ng_error 
         if (is_same_file(asked->values[OPTION_OUTPUT], path.text))
             return NG_FAIL(error, NG_BAD_INPUT, "the output would replace %s; name another",
                            path.text);
-        log_input(path.text, NULL, 0);
+        NG_TRY(log_input(path.text, NULL, 0, error));
         NG_TRY(ng_run_poll(&asked->run, error));
     }
     return NG_OK;
@@ -96,7 +96,8 @@ static ng_status check(tally *so_far, const char *path, ng_error *error) {
     struct stat facts;
     so_far->is_folder = ng_is_folder(path);
     if (so_far->is_folder) NG_TRY(note_inputs(asked, path, error));
-    else if (stat(path, &facts) == 0 && S_ISREG(facts.st_mode)) log_input(path, NULL, 0);
+    else if (stat(path, &facts) == 0 && S_ISREG(facts.st_mode))
+        NG_TRY(log_input(path, NULL, 0, error));
     const ng_status status = ng_taxman_check_path(path, &asked->run, take_outcome, so_far, error);
     if (status == NG_STOPPED || !so_far->faults) return status;
     if (!so_far->is_folder) return NG_FAIL(error, NG_MISMATCH, "%s", so_far->fault.message);

@@ -27,13 +27,16 @@ static ng_status append_picks(pick_list *list, sequence *terms, ng_error *error)
 /* A table of results has a game in each row. */
 static ng_status read_game(const request *asked, sequence *terms, const char *source,
                            ng_error *error) {
-    const sequence_wanted wanted = {
-        .column = asked->values[OPTION_COLUMN], .usual = {"moves", "pick"}, .may_be_empty = true};
+    const sequence_wanted wanted = {.column = asked->values[OPTION_COLUMN],
+                                    .usual = {"moves", "pick", "line"},
+                                    .may_be_empty = true};
     if (looks_like_list(source)) return sequence_read(terms, source, &wanted, &asked->run, error);
     const sheet *const in = &terms->sheet;
     NG_TRY(sheet_read(&terms->sheet, source, &asked->run, error));
-    if (find_column(in, "moves") != NO_COLUMN && find_column(in, "score") != NO_COLUMN &&
-        next_row(in, row_at(in, in->body)).width)
+    const bool has_games =
+        (find_column(in, "moves") != NO_COLUMN && find_column(in, "score") != NO_COLUMN) ||
+        (find_column(in, "line") != NO_COLUMN && find_column(in, "margin") != NO_COLUMN);
+    if (has_games && next_row(in, row_at(in, in->body)).width)
         return NG_FAIL(error, NG_BAD_INPUT, "%s holds more than one game", in->file.name);
     return sequence_from_sheet(terms, &wanted, error);
 }
@@ -68,6 +71,15 @@ ng_status read_removed(const request *asked, uint64_t largest, pick_list *remove
     return status;
 }
 
+ng_status read_replay(const request *asked, uint64_t *n, pick_list *removed, pick_list *game,
+                      ng_error *error) {
+    NG_TRY(ng_parse_number(asked->arguments[0], n, error));
+    NG_TRY(read_removed(asked, *n, removed, error));
+    for (size_t i = 1; i < asked->argument_count; i++)
+        NG_TRY(read_picks(asked, game, asked->arguments[i], error));
+    return NG_OK;
+}
+
 ng_taxman_setup setup_for(const pick_list *removed, uint32_t n) {
     ng_taxman_setup setup = {.n = n, .removed = removed->picks, .removed_count = removed->count};
     while (setup.removed_count && removed->picks[setup.removed_count - 1] > n)
@@ -81,13 +93,28 @@ uint64_t board_sum(ng_taxman_setup setup) {
     return sum;
 }
 
-/* Links the numbers that each move takes, in rising order: first[move], and then links[m]. */
-static void link_takings(uint32_t n, uint32_t *links, uint32_t *first) {
+ng_status require_full_boards_for_bfile(const request *asked, ng_error *error) {
+    const bool has_openings = asked->values[OPTION_OPENINGS];
+    if (asked->rows.format != FORMAT_BFILE || (!has_openings && !asked->values[OPTION_AFTER]))
+        return NG_OK;
+    return NG_FAIL(
+        error, NG_BAD_INPUT,
+        "a b-file has one number for each full board, so it cannot go with --%s; try --format csv",
+        has_openings ? "openings" : "after");
+}
+
+void link_takings(uint32_t n, uint32_t *links, uint32_t *first) {
     for (uint32_t m = n; m >= 1; m--) {
         const uint32_t move = links[m];
         links[m] = first[move];
         first[move] = m;
     }
+}
+
+json_t *factors_taken(const uint32_t *links, uint32_t first, uint32_t pick) {
+    json_t *const factors = json_array();
+    for (uint32_t m = first; m != pick; m = links[m]) json_array_append_new(factors, json_count(m));
+    return factors;
 }
 
 static ng_status print_rows(row_writer *rows, const ng_run *run, ng_taxman_moves moves,
@@ -96,9 +123,7 @@ static ng_status print_rows(row_writer *rows, const ng_run *run, ng_taxman_moves
     for (uint32_t move = 1; move <= moves.count && output_ok(&rows->out); move++) {
         NG_TRY(ng_run_poll(run, error));
         const uint32_t pick = moves.picks[move - 1];
-        json_t *const tax = json_array();
-        for (uint32_t m = first[move]; m != pick; m = links[m])
-            json_array_append_new(tax, json_count(m));
+        json_t *const tax = factors_taken(links, first[move], pick);
         score += pick;
         write_row(rows, json_pack("{sosososo}", "move", json_count(move), "pick", json_count(pick),
                                   "score", json_count(score), "tax", tax));

@@ -23,6 +23,7 @@ typedef struct {
     bool one_board;
     int64_t offset; /* the b-file index of board 1 */
     pick_list removed;
+    uint32_t played; /* picks */
 } layout;
 
 static bool print_result(void *context, const ng_taxman_result *result) {
@@ -44,6 +45,19 @@ static bool print_result(void *context, const ng_taxman_result *result) {
     return output_ok(&rows->out);
 }
 
+static bool print_opening(void *context, const ng_taxman_result *result) {
+    const layout *const how = context;
+    if (!result->proven) return false;
+    json_t *const row =
+        json_pack("{sososo}", "n", json_count(result->n), "opening",
+                  json_count(result->moves.picks[how->played]), "score", json_count(result->score));
+    if (how->rows->format != FORMAT_TEXT)
+        json_object_set_new(row, "moves", moves_to_json(result->moves));
+    how->rows->text_width = 8;
+    write_row(how->rows, row);
+    return output_ok(&how->rows->out);
+}
+
 static ng_status read_option_game(const request *asked, option_id id, const pick_list *removed,
                                   uint32_t n, pick_list *list, ng_error *error) {
     NG_TRY(name_option(id, read_picks(asked, list, asked->values[id], error), error));
@@ -54,18 +68,20 @@ static ng_status read_option_game(const request *asked, option_id id, const pick
     return name_option(id, ng_taxman_replay(setup, moves, NULL, &score, error), error);
 }
 
-static ng_status read_boards(const request *asked, range *boards, layout *how, ng_error *error) {
-    if (asked->values[OPTION_AFTER] && asked->rows.format == FORMAT_BFILE)
-        return NG_FAIL(error, NG_BAD_INPUT,
-                       "a b-file holds the scores of full boards, so it cannot go with --after");
-    if (!asked->argument_count == !asked->values[OPTION_TERMS])
+static ng_status read_layout(const request *asked, range *boards, layout *how, ng_error *error) {
+    const char *const *const given = asked->values;
+    NG_TRY(require_full_boards_for_bfile(asked, error));
+    if (given[OPTION_OPENINGS] && (given[OPTION_CERTIFICATE] || given[OPTION_START]))
+        return NG_FAIL(error, NG_BAD_INPUT, "--openings cannot go with --certificate or --start");
+    if (!asked->argument_count == !given[OPTION_TERMS] &&
+        (given[OPTION_TERMS] || !asked->compared.count))
         return NG_FAIL(error, NG_BAD_INPUT,
                        "taxman solve needs one of a board N, a range A..B, or --terms K");
     NG_TRY(option_offset(asked, &how->offset, error));
-    if (!asked->argument_count)
+    if (given[OPTION_TERMS])
         return option_number(asked, OPTION_TERMS, 1, NG_TAXMAN_SOLVE_LIMIT, &boards->last, error);
-    how->one_board = !strstr(asked->arguments[0], "..");
-    return parse_range(asked->arguments[0], boards, error);
+    how->one_board = asked->argument_count && !is_range(asked->arguments[0]);
+    return read_boards(asked, 0, how->offset, NG_TAXMAN_SOLVE_LIMIT, boards, error);
 }
 
 bool certifies_to_folder(const request *asked) {
@@ -84,7 +100,9 @@ static void save_in_folder(request *asked) {
 
 static ng_status estimate_search(request *asked, const ng_taxman_job *job, ng_error *error) {
     const ng_status status = ng_taxman_estimate(job, &asked->run, &asked->estimate, error);
-    if (asked->values[OPTION_CERTIFICATE]) asked->estimate.disk_bytes = UINT64_MAX;
+    if (asked->values[OPTION_CERTIFICATE] ||
+        (asked->values[OPTION_OPENINGS] && asked->run.checkpoint))
+        asked->estimate.disk_bytes = UINT64_MAX;
     return print_estimate(asked, status, error);
 }
 
@@ -103,6 +121,8 @@ static ng_status solve(request *asked, const ng_taxman_job *job, layout *how, ng
     const bool to_folder = certifies_to_folder(asked);
     if (to_folder && !asked->run.checkpoint) save_in_folder(asked);
     if (is_dry_run(asked)) return estimate_search(asked, job, error);
+    if (asked->values[OPTION_OPENINGS])
+        return ng_taxman_openings(job, &asked->run, print_opening, how, error);
     if (!path) return ng_taxman_solve(job, &asked->run, print_result, how, error);
     if (job->after.count || asked->values[OPTION_REMOVE])
         return NG_FAIL(
@@ -118,7 +138,7 @@ static ng_status solve(request *asked, const ng_taxman_job *job, layout *how, ng
 ng_status run_taxman_solve(request *asked, ng_error *error) {
     range boards = {1, 1};
     layout how = {.rows = &asked->rows, .offset = 1};
-    NG_TRY(read_boards(asked, &boards, &how, error));
+    NG_TRY(read_layout(asked, &boards, &how, error));
     if (asked->values[OPTION_AFTER] && boards.first != boards.last)
         return NG_FAIL(error, NG_BAD_INPUT, "--after needs a single board, not a range");
     pick_list start = {0};
@@ -135,6 +155,7 @@ ng_status run_taxman_solve(request *asked, ng_error *error) {
                                .after = {after.picks, after.count},
                                .removed = how.removed.picks,
                                .removed_count = how.removed.count};
+    how.played = after.count;
     if (status == NG_OK) status = solve(asked, &job, &how, error);
     free(start.picks);
     free(after.picks);
@@ -172,12 +193,9 @@ ng_status run_taxman_bound(request *asked, ng_error *error) {
 ng_status run_taxman_replay(request *asked, ng_error *error) {
     uint64_t n = 0;
     uint64_t score = 0;
-    ng_status status = ng_parse_number(asked->arguments[0], &n, error);
     pick_list removed = {0};
-    if (status == NG_OK) status = read_removed(asked, n, &removed, error);
     pick_list list = {0};
-    for (size_t i = 1; status == NG_OK && i < asked->argument_count; i++)
-        status = read_picks(asked, &list, asked->arguments[i], error);
+    ng_status status = read_replay(asked, &n, &removed, &list, error);
     if (status == NG_OK)
         status = print_turns(&asked->rows, &asked->run, setup_for(&removed, clamp_to_32_bits(n)),
                              (ng_taxman_moves){list.picks, list.count}, &score, error);

@@ -26,8 +26,8 @@ static ng_status read_plan(const request *asked, strategy_plan *plan, ng_error *
     NG_TRY(
         choose_name("the strategy", asked->arguments[0], names, NG_LENGTH(names), &choice, error));
     plan->strategy = (ng_taxman_strategy)choice;
-    NG_TRY(parse_range(asked->arguments[1], &plan->boards, error));
-    plan->one_board = !strstr(asked->arguments[1], "..");
+    NG_TRY(read_boards(asked, 1, 1, NG_TAXMAN_STRATEGY_LIMIT, &plan->boards, error));
+    plan->one_board = asked->argument_count > 1 && !is_range(asked->arguments[1]);
     plan->with_bound =
         asked->rows.format != FORMAT_BFILE && (!plan->one_board || asked->values[OPTION_METHOD]);
     plan->method =

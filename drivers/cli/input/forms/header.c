@@ -70,7 +70,8 @@ static bool fits_as_header(const sheet *in, sheet_row names, sheet_row below) {
 /* Some of our text tables end with a list, whose cells become one again. */
 static bool join_last_column(sheet *in, sheet_row names) {
     if (in->separator != ' ' || fnmatch("@(n|move)", text_at(in, names, 0), FNM_EXTMATCH) ||
-        fnmatch("@(moves|best_moves|tax)", text_at(in, names, names.width - 1), FNM_EXTMATCH))
+        fnmatch("@(moves|best_moves|tax|factors)", text_at(in, names, names.width - 1),
+                FNM_EXTMATCH))
         return false;
     size_t kept = in->body;
     FOR_EACH_ROW (row, in)

@@ -32,9 +32,12 @@ static const struct rule {
             "Vecsmall|List|Set|Mat|Matrix)(\\()",
      .kept = 5},
     {"\\<(dtype|shape|name|length)=(\\([^)]*\\)|[^,)]*)", .kept = 0},
+    /* Our header, once a spreadsheet has quoted it. */
+    {"^\"# (numgames |(command|input|digest|checked): ).*", .kept = 0},
     /* What pandas and numgames print under a table, empty rows, and Markdown's rules. */
     {"^((Name|Length): .*, )?dtype: .*", .flags = SERIES},
-    {"^(\\[[0-9]+ rows x|Player [0-9]+, taxman|Board [0-9]+: score|```).*", .kept = 0},
+    {"^(\\[[0-9]+ rows x|(First p|P)layer [0-9]+, (taxman|second)|Board [0-9]+: score|```).*",
+     .kept = 0},
     {"^(n|score|share of (board|bound)|upper bound): [0-9.]+$", .kept = 0},
     {"^[-:=+|\" \t,;]{3,}$|^[,;|]+ *$", .kept = 0},
     /* Such as the "S =" of "S = {1, 4}" or of "S = 1, 4". */

@@ -1,4 +1,4 @@
-#include "drivers/cli/verify/claims.h"
+#include "drivers/cli/verify/published/claims.h"
 
 #include <sha2.h>
 
@@ -13,13 +13,16 @@ void all_terms(const claim *what, const ng_list *terms, FILE *ours) {
     print_those(terms, NULL, ours);
 }
 
-void print_hash(const claim *what, const uint32_t *indices, const ng_list *terms, FILE *ours) {
+void print_hash(const claim *what, const ng_list *terms, const uint32_t *indices, size_t count,
+                FILE *ours) {
     SHA2_CTX hash;
     SHA256Init(&hash);
-    for (size_t i = 0; i < terms->count; i++) {
+    for (size_t i = 0; i < count; i++) {
+        const size_t place = indices ? indices[i] - what->first_index : i;
         char line[48];
-        const int length = snprintf(line, sizeof line, "%zu %" PRIu64 "\n",
-                                    indices ? indices[i] : what->first_index + i, terms->items[i]);
+        const int length =
+            snprintf(line, sizeof line, "%zu %" PRIu64 "\n", what->first_index + place,
+                     place < terms->count ? terms->items[place] : 0);
         SHA256Update(&hash, (const uint8_t *)line, (size_t)length);
     }
     for (uint32_t i = 0; i < what->empty_lines; i++) SHA256Update(&hash, (const uint8_t *)"\n", 1);
@@ -28,5 +31,5 @@ void print_hash(const claim *what, const uint32_t *indices, const ng_list *terms
 }
 
 void bfile_hash(const claim *what, const ng_list *terms, FILE *ours) {
-    print_hash(what, NULL, terms, ours);
+    print_hash(what, terms, NULL, terms->count, ours);
 }
