@@ -74,12 +74,9 @@ static void put_axis(FILE *script, picture_type type, char axis, const char *lab
                      axis_range range) {
     fprintf(script, "set %clabel", axis);
     put_text(script, type, "", label, " noenhanced\n");
-    /* Less than a decade has no power of ten to label. */
-    const bool is_narrow = range.to < 10 * range.from;
-    if (is_log)
-        fprintf(script, "set logscale %c\nset format %c '%s'\n", axis, axis,
-                is_narrow ? "%h" : "10^{%T}");
-    if (is_log && is_narrow) fprintf(script, "set %ctics nologscale autofreq\n", axis);
+    /* Less than a decade may have no power of ten to label. */
+    if (is_log && !(range.to < 10 * range.from))
+        fprintf(script, "set logscale %c\nset format %c '10^{%%T}'\n", axis, axis);
     fprintf(script, "set %crange [", axis);
     fprintf(script, isnan(range.from) ? "*:" : "%.15g:", range.from);
     fprintf(script, isnan(range.to) ? "*]\n" : "%.15g]\n", range.to);
@@ -97,7 +94,7 @@ static void put_style(FILE *script, const chart *picture, const struct series *e
     static const char *const colours[] = {"000000", "0072B2", "D55E00", "009E73",
                                           "CC79A7", "E69F00", "56B4E9", "808080"};
     static const int shapes[MOST_SERIES] = {7, 4, 9, 12, 5, 6, 11, 8, 13, 10, 2, 1};
-    static const char *const dashes[] = {"8,4", "2,3", "10,3,2,3", "18,5", "4,8", "10,3,2,3,2,3"};
+    static const char *const dashes[] = {"10,6", "2,5", "14,5,2,5", "24,6", "6,12", "14,5,2,5,2,5"};
     const int shape = shapes[each->look % MOST_SERIES];
     const size_t interval =
         each->style == STYLE_LINE ? points_in_view(picture, each) / MARKS_ON_A_LINE + 1 : 1;
@@ -113,7 +110,7 @@ static void put_terminal(FILE *script, const chart *picture, picture_type type) 
     /* A PDF is as wide as a page's text, with type the size of a paper's captions. */
     static const char *const terminals[] = {
         "svg size 960,560 font 'sans,12'", "pngcairo size 960,560 font 'sans,12'",
-        "pdfcairo size 5.5in,3.6in font 'serif,11' linewidth 0.7 pointscale 0.55"};
+        "pdfcairo size 5.5in,3.6in font 'serif,11' linewidth 0.7 pointscale 0.75"};
     fprintf(script, "set encoding utf8\nset terminal %s background 'white'\n",
             terminals[ng_min(type, PICTURE_PDF)]);
     if (type != PICTURE_SCRIPT) return;
