@@ -60,6 +60,13 @@ static ng_status misused_option(misuse fault, const command *chosen, ng_error *e
     if (fault.option)
         return NG_FAIL(error, NG_BAD_INPUT, "there is no option -%c; see numgames --help",
                        fault.option);
+    const char *fitting[2] = {0};
+    for (option_id i = 0; i < OPTION_COUNT; i++)
+        if (!strncmp(options[i].name, fault.word + 2, strcspn(fault.word + 2, "=")))
+            fitting[fitting[0] != NULL] = options[i].name;
+    if (fitting[1])
+        return NG_FAIL(error, NG_BAD_INPUT, "%s could be --%s or --%s; write more of it",
+                       fault.word, fitting[0], fitting[1]);
     suggestion nearest = {.word = fault.word};
     for (option_id i = 0; i < OPTION_COUNT; i++) {
         char name[32];

@@ -10,8 +10,7 @@
 #include <string.h>
 
 /* Sets of options that several commands take. */
-#define COMPARISON (WITH(COMPARE) | WITH(COLUMN))
-#define BFILE (WITH(TERMS) | WITH(OFFSET) | COMPARISON)
+#define BFILE (WITH(TERMS) | WITH(OFFSET))
 #define CHECKPOINTS (WITH(CHECKPOINT) | WITH(CHECKPOINT_EVERY))
 #define LONG_RUN (CHECKPOINTS | WITH(DOUBLE_CHECK))
 #define SET_FILE (WITH(COLUMN) | WITH(FINITE))
@@ -130,7 +129,7 @@ const command commands[] = {
      "Make the file with: numgames taxman solve 2000 --certificate 2000.proof\n"
      "or a folder with: numgames taxman solve 1..500 --certificate proofs"},
     {&taxman, "strategy", "NAME N | A..B", "Play a strategy, such as greedy or local-search",
-     "one-tax 990..1000", 1, 2, COMPARISON | WITH(SEED) | WITH(METHOD) | REMOVAL, BFILE_ON_REQUEST,
+     "one-tax 990..1000", 1, 2, WITH(SEED) | WITH(METHOD) | REMOVAL, BFILE_ON_REQUEST,
      run_taxman_strategy,
      "NAME is max-pick, max-turn, max-turn-plus, pure-one-tax, one-tax, born-free, greedy or\n"
      "local-search. A range is compared with the parity bound if it ends by 10000, else with "
@@ -143,8 +142,7 @@ const command commands[] = {
     {&taxman, "play", "[N]", "Play Taxman at the terminal", "20", 0, 1, ENGINE_LEVEL | REMOVAL,
      NO_BFILE, run_taxman_play, about_play},
     {&factor_game, "solve", "N | A..B", "The Factor Game's exact margin and best openings",
-     "30 --openings", 0, 1,
-     LONG_RUN | DRY_RUN | COMPARISON | WITH(AFTER) | FACTOR_RULES | WITH(OPENINGS),
+     "30 --openings", 0, 1, LONG_RUN | DRY_RUN | WITH(AFTER) | FACTOR_RULES | WITH(OPENINGS),
      BFILE_ON_REQUEST, run_factor_game_solve, NULL},
     {&factor_game, "replay", "N PICK...", "Check a game, given as picks or in a file", "6 5 6", 2,
      SIZE_MAX, FACTOR_RULES, NO_BFILE, run_factor_game_replay,
@@ -196,5 +194,6 @@ command_name name_of(const command *which) {
 bool takes_option(const command *which, option_id id) {
     if (id == OPTION_HEADER)
         return !which || (strcmp(which->name, "play") != 0 && which->run != run_plot);
+    if (which && which->bfile && (id == OPTION_COMPARE || id == OPTION_COLUMN)) return true;
     return id >= OPTION_TIME_LIMIT || (which && which->options >> id & 1);
 }

@@ -25,6 +25,7 @@ typedef struct {
     uint64_t largest;
     bool has_indices;
     int64_t first_index;
+    uint64_t listed_to; /* set by a command whose own limit is on its terms' sizes; or else 0 */
 } term_span;
 
 typedef struct request request;

@@ -101,7 +101,7 @@ test_plot_titles_stay_text() {
 
 test_a_script_draws_the_same_picture_and_its_title_stays_text() {
     command -v gnuplot >/dev/null || exit 77
-    # shellcheck disable=SC2016 # it must not expand
+    # shellcheck disable=SC2016,SC1003 # it must not expand
     local title='it'\''s "a" `touch made` @x \'\''@GPVAL_TERM $1 é\' job=(fs-residues 1e4 --per-decade 20 --xrange 100.. --yrange 0..1 --fit)
     numgames plot "${job[@]}" --title "$title" -o '|touch made.gp' >fits
     gnuplot ./*.gp
@@ -136,6 +136,7 @@ test_mistyped_names_get_the_nearest() {
     exits 2 "Did you mean 'squares'?" numgames sub cold sqaures 9
     exits 2 "Did you mean '--threads'?" numgames fs count 9 --thraeds=2
     exits 2 "Did you mean 'greedy'?" numgames taxman strategy gredy 9
+    exits 2 "could be --column or --compare" numgames sub cold squares 9 --co 2
     exits 2 "no command" numgames xylophone
     if grep -q "Did you mean" stderr; then fail "a far name was suggested"; fi
 }

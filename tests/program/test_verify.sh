@@ -46,6 +46,9 @@ test_a_changed_digit_names_its_row() {
     same "$(tail -1 stdout)" "wrong,DIFFERS,4,2,3"
     sed '$s/.$/x/' table | exits 1 "row 4 has" numgames verify -
     sed 's/digest: ./digest: /' table | exits 1 "the header has the digest" numgames verify -
+    sed 's/^100,21,[^,]*/100,21,1.00000e999/' table | exits 1 "row 2 has" numgames verify -
+    sed '$s/$/,77/' table | exits 1 "row 4 has more cells" numgames verify -
+    sed 's/^n,count,/n,cold,/' table | exits 2 "prints no column 'cold'" numgames verify -
     head -n -1 table | exits 1 "ends after row 3" numgames verify -
     { cat table && tail -1 table; } | exits 1 "line 10: the command ends before row 5" numgames verify -
     numgames fs count 1000 --header | sed 's/^366/367/' | exits 1 "the file has '367'" numgames verify -
@@ -59,6 +62,10 @@ test_a_table_from_a_spreadsheet_is_verified() {
     prints "table: all 3 rows agree." verify table
     numgames sub density squares 100 --header --format csv | sed 's/0.207920792079/0.2079208/' >rounded
     prints "rounded: all 2 rows agree." verify rounded
+    numgames fs density 1e5 --per-decade 5 --header --format csv -o A208980-density.csv
+    awk -F, -v OFS=, '/^[0-9]/ { $3 = sprintf("%.6g", $3) } 1' A208980-density.csv | numgames verify - >/dev/null
+    numgames fs list 99 --losers --header -o A208980-losers.txt
+    prints "A208980-losers.txt: all 64 rows agree." verify A208980-losers.txt
     sed 's/0.2079208/0.21/' rounded | exits 1 "row 2" numgames verify -
 }
 
@@ -69,6 +76,7 @@ test_any_best_game_and_true_bounds_agree() {
     { cat start && echo "10,40,40,true,0,9 7 6 8 10"; } | exits 1 "for moves" numgames verify -
     { cat start && echo "10,27,39,false,0,10 9 8"; } | exits 1 "for upper_bound" numgames verify -
     { cat start && echo "10,27,27,true,0,10 9 8"; } | exits 1 "for score" numgames verify -
+    numgames taxman solve 10 --openings --header --format csv | sed 's/^10,3,27,.*/10,3,27,10 9 8/' | exits 1 "for moves" numgames verify -
 }
 
 test_a_header_can_only_define_a_result() {
@@ -140,6 +148,7 @@ test_compare_says_how_an_offset_differs() {
 test_compare_keeps_to_a_range_and_to_what_a_set_holds() {
     numgames sub cold squares 999 -o cold
     prints "cold: the first 3 of 112 terms agree. Index 6 and those after it were not checked." sub cold squares 6..12 --compare cold
+    printf '%s\n' "1 4" "2 9" "3 10" "4 11" | exits 1 "at index 4 the file has 11" numgames fs list 13 --compare -
     exits 2 "no term of cold lies in that range" numgames sub cold squares 2000..3000 --compare cold
     numgames sub members squares 100 -o moves
     exits 2 "only the start of a sequence" numgames sub cold moves --compare cold

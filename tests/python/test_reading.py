@@ -49,6 +49,30 @@ def test_files_are_read_as_the_command_reads_them():
         numgames.read("nothing")
 
 
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        ("a,b\n1,9223372036854775809\n2,3", [2**63 + 1, 3]),
+        ("a,b\n1,9007199254740993\n2,", [2**53 + 1, None]),
+        ("n,moves\n1,-3 1e3\n2,2.5", ["-3 1e3", "2.5"]),
+        ("n,factorizations\n18,2x9 3x6\n19,", [[(2, 9), (3, 6)], []]),
+        ('{"n":1,"heaps":[[1,3],[4]]}', [[[1, 3], [4]]]),
+        ("n,name\n1,A000040\n2,A000045", ["A000040", "A000045"]),
+        ("n;value\n1;0,5\n2;0,75", [0.5, 0.75]),
+    ],
+)
+def test_a_tables_cells_keep_their_values(text, expected):
+    Path("table").write_text(text)
+    table = numgames.read("table")
+    assert table[table.dtype.names[1]].tolist() == expected
+
+
+def test_one_column_is_read_or_refused_by_name():
+    assert numgames.read(saved("fs density 100 --format csv"), column="density")[1] == 0.36
+    with pytest.raises(numgames.BadInput, match="/out has 6 columns"):
+        numgames.read("out", column="nothing")
+
+
 def test_a_bfile_is_a_set_only_as_far_as_it_goes():
     moves = numgames.read(saved("sub members squares 100"))
     assert sub.count(moves, 100) == sub.count("squares", 100)

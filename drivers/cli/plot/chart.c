@@ -70,16 +70,45 @@ static bool has_long_name(const chart *picture) {
     return false;
 }
 
-static void put_axis(FILE *script, picture_type type, char axis, const char *label, bool is_log,
-                     axis_range range) {
+/* Its open ends are those of the data. */
+static axis_range range_in_view(const chart *picture, bool is_x) {
+    const axis_range given = is_x ? picture->x_range : picture->y_range;
+    axis_range data = {NAN, NAN};
+    for (const struct series *each = picture->series; each < picture->series + picture->count;
+         each++)
+        for (const point *p = points_of(each); p < points_of(each) + point_count(each); p++)
+            data = (axis_range){fmin(data.from, is_x ? p->x : p->y),
+                                fmax(data.to, is_x ? p->x : p->y)};
+    return (axis_range){isnan(given.from) ? data.from : given.from,
+                        isnan(given.to) ? data.to : given.to};
+}
+
+/* Powers of ten are too few to label a narrow range, and a very narrow one is nearly linear. */
+static void put_log_scale(FILE *script, char axis, axis_range view) {
+    enum { LEAST_RATIO = 5, RATIO_FOR_POWERS = 100 };
+    if (view.to < LEAST_RATIO * view.from) return;
+    fprintf(script, "set logscale %c\n", axis);
+    if (view.to >= RATIO_FOR_POWERS * view.from) {
+        fprintf(script, "set format %c '10^{%%T}'\n", axis);
+        return;
+    }
+    fprintf(script, "set autoscale %cfix\nset %ctics (", axis, axis);
+    for (int decade = 0; decade < 3; decade++) {
+        const double power = pow(10, floor(log10(view.from)) + decade);
+        fprintf(script, "%g, %g, %g%s", power, 2 * power, 5 * power, decade < 2 ? ", " : ")\n");
+    }
+}
+
+static void put_axis(FILE *script, const chart *picture, picture_type type, char axis) {
+    const bool is_x = axis == 'x';
+    const axis_range range = is_x ? picture->x_range : picture->y_range;
     fprintf(script, "set %clabel", axis);
-    put_text(script, type, "", label, " noenhanced\n");
-    /* Less than a decade may have no power of ten to label. */
-    if (is_log && !(range.to < 10 * range.from))
-        fprintf(script, "set logscale %c\nset format %c '10^{%%T}'\n", axis, axis);
+    put_text(script, type, "", is_x ? picture->x_label : picture->y_label, " noenhanced\n");
     fprintf(script, "set %crange [", axis);
     fprintf(script, isnan(range.from) ? "*:" : "%.15g:", range.from);
     fprintf(script, isnan(range.to) ? "*]\n" : "%.15g]\n", range.to);
+    if (is_x ? picture->log_x : picture->log_y)
+        put_log_scale(script, axis, range_in_view(picture, is_x));
 }
 
 static size_t points_in_view(const chart *picture, const struct series *series) {
@@ -126,8 +155,8 @@ static void write_script(FILE *script, const chart *picture, picture_type type) 
             type >= PICTURE_PDF || has_long_name(picture) ? "below height 0.7"
                                                           : "outside right top");
     put_text(script, type, "set title", picture->title, " noenhanced\n");
-    put_axis(script, type, 'x', picture->x_label, picture->log_x, picture->x_range);
-    put_axis(script, type, 'y', picture->y_label, picture->log_y, picture->y_range);
+    put_axis(script, picture, type, 'x');
+    put_axis(script, picture, type, 'y');
     for (size_t i = 0; i < picture->count; i++) {
         const struct series *const each = &picture->series[i];
         fprintf(script, "\n$series%zu << END\n", i + 1);

@@ -22,11 +22,12 @@ static size_t significant_digits(const char *number) {
 static bool is_same_fraction(const char *theirs, size_t length, const char *ours) {
     char *end = NULL;
     const double given = strtod(theirs, &end);
-    if (end != theirs + length) return false;
+    if (end != theirs + length || !isfinite(given)) return false;
     const double computed = strtod(ours, NULL);
-    const size_t shown = ng_min(significant_digits(theirs), OUR_DIGITS);
+    const size_t shown =
+        ng_max(ng_min(significant_digits(theirs), OUR_DIGITS), FEWEST_ROUNDED_DIGITS);
     const double last_place = pow(10, floor(log10(fabs(given))) + 1 - (double)shown);
-    return fabs(given - computed) <= (shown < FEWEST_ROUNDED_DIGITS ? 0 : 0.501 * last_place);
+    return fabs(given - computed) <= 0.501 * last_place;
 }
 
 static bool is_fraction(const char *word, size_t length) {
@@ -68,8 +69,11 @@ static uint64_t number_in(const json_t *row, const char *name) {
     return strtoull(json_string_value(json_object_get(row, name)), NULL, 10);
 }
 
-static ng_status replay_cell(const char *game, ng_taxman_setup board, uint64_t score,
-                             ng_error *error) {
+/* It must begin with the picks that ours was held to. */
+static ng_status replay_cell(const char *game, const json_t *ours, const taxman_setting *given,
+                             uint64_t score, ng_error *error) {
+    const ng_taxman_setup board = setup_for(&given->removed, (uint32_t)number_in(ours, "n"));
+    const char *our_game = json_string_value(json_object_get(ours, "moves"));
     uint32_t picks[NG_TAXMAN_SOLVE_LIMIT];
     ng_taxman_moves moves = {picks, 0};
     for (char *end = NULL; *(game += strspn(game, separators)); game = end) {
@@ -77,13 +81,19 @@ static ng_status replay_cell(const char *game, ng_taxman_setup board, uint64_t s
         picks[moves.count++] = clamp_to_32_bits(strtoull(game, &end, 10));
         if (end == game) return NG_MISMATCH;
     }
+    for (uint32_t i = 0; i < given->fixed_picks; i++) {
+        char *end = NULL;
+        const uint64_t pick = strtoull(our_game + strspn(our_game, separators), &end, 10);
+        if (i == moves.count || picks[i] != pick) return NG_MISMATCH;
+        our_game = end;
+    }
     uint64_t replayed = 0;
     const ng_status status = ng_taxman_replay(board, moves, NULL, &replayed, error);
     return status == NG_BAD_INPUT || (status == NG_OK && replayed != score) ? NG_MISMATCH : status;
 }
 
 ng_status judge_taxman_cell(const sheet *in, sheet_row row, size_t column, const json_t *ours,
-                            const pick_list *removed, ng_error *error) {
+                            const taxman_setting *setting, ng_error *error) {
     const char *const name = column_name(in, column);
     const uint64_t given = strtoull(text_at(in, row, column), NULL, 10);
     const uint64_t best = number_in(ours, "score");
@@ -92,7 +102,7 @@ ng_status judge_taxman_cell(const sheet *in, sheet_row row, size_t column, const
         cell_truth(text_at(in, row, find_column(in, "proven")), &proven) && !proven;
     if (!strcasecmp(name, "moves"))
         return replay_cell(
-            text_at(in, row, column), setup_for(removed, (uint32_t)number_in(ours, "n")),
+            text_at(in, row, column), ours, setting,
             is_open ? strtoull(text_at(in, row, find_column(in, "score")), NULL, 10) : best, error);
     const bool holds = !strcasecmp(name, "proven") ||
                        (!strcasecmp(name, "score") && given <= best) ||

@@ -10,9 +10,15 @@ bool has_same_words(const char *theirs, const char *ours);
 
 bool has_same_cell(const sheet *in, sheet_row row, size_t column, const char *ours);
 
+/* What a command holds each game to. */
+typedef struct {
+    pick_list removed;
+    uint32_t fixed_picks; /* at its start */
+} taxman_setting;
+
 /* For a cell of `taxman solve` that is not like ours: any best game will do, and so will true
  * bounds from a search that was stopped. Anything else is NG_MISMATCH. `ours` holds text. */
 ng_status judge_taxman_cell(const sheet *in, sheet_row row, size_t column, const json_t *ours,
-                            const pick_list *removed, ng_error *error);
+                            const taxman_setting *setting, ng_error *error);
 
 #endif

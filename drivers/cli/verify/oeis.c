@@ -168,10 +168,11 @@ static uint64_t find_a_number(const char *text, const char *letters) {
 
 bool is_named_bfile(const char *path) { return find_a_number(path, "b"); }
 
-ng_status find_entry(const char *given, const text_file *file, bool looks_in_text,
+ng_status find_entry(const char *given, const text_file *file, bool has_header,
                      const oeis_entry **entry, ng_error *error) {
     uint64_t number = find_a_number(basename(file->name), "aAbB");
-    if (!number && looks_in_text) number = find_a_number(file->text, "A");
+    if (has_header && strcspn(basename(file->name), ".") != strlen("A000000")) number = 0;
+    if (!has_header && !number) number = find_a_number(file->text, "A");
     if (given) {
         const char *const rest = given + (*given && strchr("aAbB", *given));
         if (!*rest || rest[strspn(rest, digits)])

@@ -2,6 +2,7 @@
 
 #include "drivers/cli/verify/rerun.h"
 
+#include <ctype.h>
 #include <sha2.h>
 #include <sys/stat.h>
 
@@ -15,12 +16,17 @@ static json_t *field_of(const char *line, const char *label) {
     return json_stringn_nocheck(text, length - (is_quoted && length && text[length - 1] == '"'));
 }
 
-/* Into the object that --format json would have had. */
-static json_t *read_comments(const char *text) {
+/* As the object that --format json has. It lies above the first number, perhaps under other lines.
+ */
+static json_t *find_header(const char *text) {
     static const char hash_label[] = "SHA-256 ";
     json_t *const header = json_pack("{s[]}", "inputs");
-    for (; *(text += strspn(text, " \t\n")) && text[*text == '"'] == '#';
+    for (; *(text += strspn(text, " \t\n[")) && !isdigit((unsigned char)*text);
          text = strchrnul(text, '\n')) {
+        if (*text == '{') {
+            json_object_update_new(header, json_loads(text, JSON_DISABLE_EOF_CHECK, NULL));
+            break;
+        }
         json_t *const fields =
             json_pack("{so*so*so*}", "numgames", field_of(text, "# numgames "), "command",
                       field_of(text, "# command: "), "digest", field_of(text, "# digest: "));
@@ -55,9 +61,7 @@ static ng_status take_header(origin *from, const request *asked, const json_t *h
 }
 
 ng_status origin_read(origin *from, const request *asked, const text_file *file, ng_error *error) {
-    const char *const text = file->text + strspn(file->text, " \t\n");
-    json_t *const header =
-        *text == '{' ? json_loads(text, JSON_DISABLE_EOF_CHECK, NULL) : read_comments(text);
+    json_t *const header = find_header(file->text);
     const ng_status status = take_header(from, asked, header, error);
     json_decref(header);
     if (json_lacked_memory()) return NG_OUT_OF_MEMORY(error);

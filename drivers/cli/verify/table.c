@@ -13,11 +13,11 @@ typedef struct {
     tally tally;
     request *job;
     sheet *in;
-    sheet_row row;      /* the file's next */
-    char *rest;         /* or its lines that are left */
-    uint32_t line;      /* the number of the last that was read */
-    json_t *our_names;  /* of the columns, unless our rows are JSON */
-    pick_list removed;  /* from Taxman's boards */
+    sheet_row row;     /* the file's next */
+    char *rest;        /* or its lines that are left */
+    uint32_t line;     /* the number of the last that was read */
+    json_t *our_names; /* of the columns, unless our rows are JSON */
+    taxman_setting taxman;
     ng_status status;   /* of the comparison */
     ng_error objection; /* if that is not NG_OK */
 } comparison;
@@ -35,7 +35,7 @@ static ng_status refuse_as_short(const comparison *c, ng_error *error) {
 
 static bool is_result(const char *line) {
     static const char json_header[] = "{\"numgames\"";
-    return !strchr("#\n", line[strspn(line, " \t\"")]) &&
+    return !strchr("#`\n", line[strspn(line, " \t\"")]) &&
            strncmp(line, json_header, strlen(json_header)) != 0;
 }
 
@@ -112,16 +112,23 @@ static const char *our_cell(json_t *row, const char *name) {
     return NULL;
 }
 
+/* A column of remarks may be added, but no number may pass unchecked. */
 static ng_status check_columns(const comparison *c, json_t *ours, size_t count, ng_error *error) {
+    const sheet *const in = c->in;
     size_t known = 0;
     for (size_t i = 0; i < count; i++) {
         const char *const name = name_of_column(c, i);
+        const bool is_labels = !i && (!*name || !strcmp(name, "Unnamed: 0"));
         known += our_cell(ours, name) != NULL;
-        if (our_cell(ours, name) || !*name) continue;
-        ng_describe(error, "the column '%.40s' is not the command's, so it is not checked", name);
-        c->job->run.notice(c->job->run.context, error->message);
+        if (our_cell(ours, name) || is_labels) continue;
+        FOR_EACH_ROW (row, in)
+            if (starts_like_number(text_at(in, row, i)))
+                return REFUSE_CELL(in, row.first, error,
+                                   "the command prints no column '%.40s', so it cannot be checked. "
+                                   "Remove it, or give it back its name",
+                                   name);
     }
-    return known ? NG_OK : refuse_columns(c->in, "Its command prints none of them", error);
+    return known ? NG_OK : refuse_columns(in, "Its command prints none of them", error);
 }
 
 static ng_status compare_row(comparison *c, json_t *ours, ng_error *error) {
@@ -129,6 +136,12 @@ static ng_status compare_row(comparison *c, json_t *ours, ng_error *error) {
     if (!c->row.width) return refuse_as_short(c, error);
     const size_t count = in->header.width ? in->header.width + in->nameless : 2;
     if (!c->tally.agreed) NG_TRY(check_columns(c, ours, count, error));
+    if (filled_width(in, c->row) > count)
+        return name_line(in, cells_of(in)[c->row.first].line,
+                         NG_FAIL(error, NG_MISMATCH,
+                                 "row %zu has more cells than the table has columns",
+                                 c->tally.agreed + 1),
+                         error);
     const bool is_taxman = c->job->command->run == run_taxman_solve && in->header.width;
     for (size_t i = 0; i < count; i++) {
         const char *const name = name_of_column(c, i);
@@ -137,7 +150,7 @@ static ng_status compare_row(comparison *c, json_t *ours, ng_error *error) {
         if (!cell || !strcasecmp(name, "nodes")) continue;
         ng_status status = has_same_cell(in, c->row, i, cell) ? NG_OK : NG_MISMATCH;
         if (is_taxman && (status != NG_OK || !strcasecmp(name, "moves")))
-            status = judge_taxman_cell(in, c->row, i, ours, &c->removed, error);
+            status = judge_taxman_cell(in, c->row, i, ours, &c->taxman, error);
         if (status == NG_MISMATCH)
             ng_describe(error, "row %zu has '%.300s' for %s, but the command gives '%.300s'",
                         c->tally.agreed + 1, text_at(in, c->row, i), name, cell);
@@ -173,9 +186,12 @@ static ng_status prepare_rows(comparison *c, bool is_sequence, ng_error *error) 
     c->rest = NULL;
     c->tally.total = 0;
     FOR_EACH_ROW (row, in) c->tally.total++;
-    return c->job->command->run == run_taxman_solve
-               ? read_removed(c->job, UINT32_MAX, &c->removed, error)
-               : NG_OK;
+    if (c->job->command->run != run_taxman_solve) return NG_OK;
+    pick_list after = {0};
+    const ng_status status = read_picks(c->job, &after, c->job->values[OPTION_AFTER], error);
+    free(after.picks);
+    c->taxman.fixed_picks = after.count + (c->job->values[OPTION_OPENINGS] != NULL);
+    return status == NG_OK ? read_removed(c->job, UINT32_MAX, &c->taxman.removed, error) : status;
 }
 
 static ng_status prepare(comparison *c, ng_error *error) {
@@ -235,6 +251,6 @@ ng_status compare_table(row_writer *rows, request *job, sheet *in, const char *d
         status = report_tally(rows, &c.tally, judge(&c, status, digest, error));
     }
     json_decref(c.our_names);
-    free(c.removed.picks);
+    free(c.taxman.removed.picks);
     return status;
 }

@@ -26,7 +26,7 @@ static void print_sentence(output *out, const tally *found, ng_status status) {
     else
         output_print(out, "all %zu rows agree%s.\n", found->total,
                      status == NG_OK         ? ""
-                     : status == NG_MISMATCH ? ", but the whole differs"
+                     : status == NG_MISMATCH ? ", but they are not all that its header says"
                                              : ", but more may follow them");
 }
 

@@ -155,6 +155,9 @@ static ng_status judge(comparison *c, ng_status status, ng_error *error) {
     const bool is_bounded = c->source.is_bounded;
     for (alignment *each = c->tried; each < c->tried + SHIFTS; each++)
         each->differs |= status == NG_OK && !is_bounded && !is_complete(c, each);
+    const uint64_t listed_to = c->source.job->compared.listed_to;
+    if (status == NG_OK && listed_to && c->tried->agreed && !is_complete(c, c->tried))
+        c->tried->differs |= c->terms->values.items[next_place(c->tried)] <= listed_to;
     const alignment *const way = best_alignment(c);
     const bool has_compared = way->agreed || *way->ours;
     const size_t skipped = has_compared ? way->lacking : 0;

@@ -32,7 +32,7 @@ static ng_status verify_file(request *asked, sequence *terms, origin *from, shee
         if (!(table->file.text = strdup(file->text))) return NG_OUT_OF_MEMORY(error);
     }
     const oeis_entry *entry = NULL;
-    ng_status status = find_entry(given[OPTION_AS], file, !from->job, &entry, error);
+    ng_status status = find_entry(given[OPTION_AS], file, from->job, &entry, error);
     if (status == NG_OK) status = sheet_split(&terms->sheet, error);
     if (status == NG_OK)
         status = read_terms(terms, given[OPTION_COLUMN], is_named_bfile(path), error);

@@ -11,6 +11,7 @@ cdef extern from "drivers/cli/input/sequence.h" nogil:
     ctypedef struct sheet_row:
         size_t first, width
     ctypedef struct sheet:
+        char separator
         sheet_row header
         size_t nameless, body
     ctypedef struct ng_list:

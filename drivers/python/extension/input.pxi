@@ -5,14 +5,18 @@ cdef class Sheet:
 
     cdef sequence terms
     cdef Run run
+    cdef bytes path  # which the sheet points to
 
-    def __cinit__(self, Run run not None, const char *path):
-        self.run = run
+    def __cinit__(self, Run run not None, bytes path not None):
+        self.run, self.path = run, path
         run.begin()
         run.finish(sheet_read(&self.terms.sheet, path, &run.settings, &run.error))
 
     def __dealloc__(self):
         sequence_free(&self.terms)
+
+    def has_decimal_commas(self):
+        return self.terms.sheet.separator == b";"
 
     def names(self):
         cdef const sheet *cells = &self.terms.sheet
@@ -29,15 +33,17 @@ cdef class Sheet:
             row = row_at(cells, row.first + row.width)
         return found
 
-    def whole_numbers(self, size_t column):
-        """The size of each number in a column that has no empty cell."""
+    def whole_numbers(self, size_t column, list are_missing):
+        """The size of each number in a column, or None."""
         cdef const sheet *cells = &self.terms.sheet
         cdef uint64_t size = 0
         found = []
         cdef sheet_row row = row_at(cells, cells.body)
-        while row.width > column:
-            raise_for(cell_number(cells, row.first + column, &size, &self.run.error), &self.run.error)
-            found.append(size)
+        for is_missing in are_missing:
+            if not is_missing and row.width > column:
+                raise_for(cell_number(cells, row.first + column, &size, &self.run.error),
+                          &self.run.error)
+            found.append(None if is_missing else size)
             row = row_at(cells, row.first + row.width)
         return found
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import json
 import re
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
@@ -19,7 +21,8 @@ from numgames.errors import BadInput
 INDEX_NAMES = ("index", "n", "heap", "board")
 LIST_NAMES = ("set", "moves", "line", "best_moves", "tax", "factors", "factorizations")
 TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
-MISSING = ("", "-", "na", "nan", "null")
+MISSING = ("", "-", "na", "n/a", "nan", "null")
+NUMBER = re.compile(r"[-+]?\.?\d[-+\d.,_e^*]*")
 REAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")
 
 
@@ -66,39 +69,70 @@ def _terms(sheet: _core.Sheet, column: str | None, finite: bool) -> Terms:
     return terms
 
 
+def _list(cell: str) -> Any:
+    """From JSON, or from numbers such as 4 7 or 2x9 3x6. It raises ValueError for anything else."""
+    if cell.startswith("["):
+        return json.loads(cell)
+    items = [tuple(map(int, item.split("x"))) for item in cell.replace(",", " ").split()]
+    return [item if len(item) > 1 else item[0] for item in items]
+
+
+def _objects(items: list[Any]) -> NDArray[Any]:
+    found = np.empty(len(items), object)
+    for place, item in enumerate(items):
+        found[place] = item
+    return found
+
+
 def _column(sheet: _core.Sheet, place: int, name: str) -> NDArray[Any]:
     cells = sheet.column(place)
     words = [cell.lower() for cell in cells]
-    if name.lower() in LIST_NAMES:
-        lists = np.empty(len(cells), object)
-        for row, cell in enumerate(cells):
-            numbers = [int(digits) for digits in re.findall(r"\d+", cell)]
-            lists[row] = (
-                list(zip(numbers[::2], numbers[1::2])) if name == "factorizations" else numbers
-            )
-        return lists
+    if name.lower() in LIST_NAMES or any(word.startswith("[") for word in words):
+        with contextlib.suppress(ValueError):
+            return _objects([_list(word) for word in words])
+        return np.array(cells)
     if all(word in TRUTHS for word in words):
         return np.array([TRUTHS[word] for word in words])
-    if name.lower() == "digest" or not all(word in MISSING or word[-1].isdigit() for word in words):
+    if sheet.has_decimal_commas():
+        words = [word.replace(",", ".") for word in words]
+    given = [word for word in words if word not in MISSING]
+    if name.lower() == "digest" or not all(NUMBER.fullmatch(word) for word in given):
         return np.array(cells)
-    is_real = re.search("density|exponent|share", name.lower()) or any(
-        word in MISSING or (REAL.fullmatch(word) and not float(word).is_integer()) for word in words
+    has_fractions = any(
+        REAL.fullmatch(word) and Decimal(word) != Decimal(word).to_integral() for word in given
     )
-    if is_real:
-        try:
+    if has_fractions or re.search("density|exponent|share", name.lower()):
+        if all(REAL.fullmatch(word) for word in given):
             return np.array([np.nan if word in MISSING else float(word) for word in words])
-        except ValueError as fault:
-            raise BadInput(f"in the column {name!r}: {fault}") from None
-    if any(re.search("[x/ ]", word) for word in words):
-        return np.array(cells)
-    return np.array([_signed(*pair) for pair in zip(sheet.whole_numbers(place), cells)])
+        raise BadInput(f"the column {name!r} has fractions, and cells that are no plain number")
+    sizes = sheet.whole_numbers(place, [word in MISSING for word in words])
+    values = [None if size is None else _signed(size, cell) for size, cell in zip(sizes, cells)]
+    largest = max((abs(value) for value in values if value is not None), default=0)
+    if largest >= (2**63 if len(given) == len(words) else 2**53):
+        return _objects(values)
+    return np.array(values, np.int64 if len(given) == len(words) else np.float64)
+
+
+def _fractions(sheet: _core.Sheet, names: dict[int, str], column: str | int) -> NDArray[Any] | None:
+    """A column that holds fractions, and so no terms; or None."""
+    places = [
+        place
+        for place, name in names.items()
+        if str(column).lower() in (name.lower(), str(place + 1))
+    ]
+    if len(places) != 1 or not any(
+        re.search(r"[.,]\d*[1-9]", cell) for cell in sheet.column(places[0])
+    ):
+        return None
+    found = _column(sheet, places[0], names[places[0]])
+    return found if found.dtype.kind == "f" else None
 
 
 def read(path: Path, *, column: str | int | None = None, finite: bool = False) -> NDArray[Any]:
     """Reads any file that the command does.
 
-    A list, a b-file or one `column`, by name or number from 1, gives its `Terms`. A table with a
-    header, unless that is just an index and a value, gives a structured array.
+    A list, a b-file or a `column` of integers, by name or number from 1, gives its `Terms`. A table
+    with a header, unless that is just an index and a value, gives a structured array.
 
     >>> from pathlib import Path
     >>> _ = Path("b.txt").write_text("# Winners\\n1 4\\n2 9\\n3 10\\n")
@@ -117,6 +151,9 @@ def read(path: Path, *, column: str | int | None = None, finite: bool = False) -
         }
         others = [name.lower() for name in names.values() if name.lower() not in INDEX_NAMES]
         is_pair = len(names) == 2 and others in (["value"], ["a(n)"])
+        if column is not None and (fractions := _fractions(sheet, names, column)) is not None:
+            return fractions
+        is_pair = is_pair and _fractions(sheet, names, others[0]) is None
         if column is not None or len(names) < 2 or is_pair:
             return _terms(sheet, None if column is None else str(column), finite)
         if len(set(names.values())) < len(names):

@@ -57,6 +57,8 @@ static ng_status read_job(request *asked, ng_sequence listed, sequence_job *job,
     NG_TRY(option_offset(asked, &job->writer.offset, error));
     if (given[OPTION_COLUMN] && asked->family == FAMILY_FS)
         return NG_FAIL(error, NG_BAD_INPUT, "--column is for the file of --compare");
+    if (limit_argument(asked) && !job->listing.terms && listed != NG_LIST_NIM_VALUES)
+        asked->compared.listed_to = heaps.last;
     if (limit_argument(asked) || job->listing.terms) return NG_OK;
     job->guesses_limit = asked->compared.count;
     job->listing.last = limit_to_compare(asked, job);

@@ -1,6 +1,7 @@
 #include "drivers/cli/games/table/table.h"
 
 #include "base/compiler.h"
+#include "drivers/cli/console.h"
 #include "drivers/cli/games/heap_rule.h"
 #include "drivers/cli/plan/dry_run.h"
 #include "numgames/factor_subtractor.h"
@@ -55,6 +56,11 @@ static ng_status open_and_ask(request *asked, open_game *game, ng_heap_game heap
         status = open_table(game, &sub, &heap, &asked->run, error);
     }
     NG_TRY(status);
+    if (falls_short && !question.guesses_limit) {
+        ng_describe(error, "the whole job is too large here, so it is checked only to %" PRIu64,
+                    game->limit);
+        console_message(error->message);
+    }
     status = question.ask(asked, game, question.details, error);
     NG_TRY(ng_table_close_after(game->table, status, error));
     if (!output_ok(&asked->rows.out) || game->limit == question.limit) return NG_OK;
