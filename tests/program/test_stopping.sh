@@ -38,7 +38,7 @@ test_every_command_stops_within_three_seconds() {
         "taxman solve 2000 --certificate proof" "taxman solve 1..3000 --certificate proofs" "taxman check -" "taxman strategy greedy 1e6" \
         "taxman strategy local-search 1e6" "taxman strategy local-search 1e5" "taxman strategy born-free 1..1e6" \
         "taxman bound 1e5" "taxman bound 1e6 --method matching" "taxman replay 1e7 game -o unread" "taxman play 1000" \
-        "factor-game solve 127" "factor-game play 127 --engine-first" "verify --full" "verify b208980.txt" \
+        "factor-game solve 127" "factor-game replay 9 -" "factor-game play 127 --engine-first" "verify --full" "verify b208980.txt" \
         "plot nim squares 1e7 -o picture.svg" "plot taxman 3000 -o picture.svg"; do
         stops "$command"
     done

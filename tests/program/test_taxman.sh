@@ -5,7 +5,7 @@ test_taxman_prints_each_pick_with_its_tax() {
     prints "1 0|2 2|3 3|4 7" taxman solve 1..4 --format bfile
     prints "0 0|1 2" taxman solve --terms 2 --offset 0 --format bfile
     numgames taxman solve 1 --format json | prints "Player 0, taxman 1 with what is left." taxman replay 1 -
-    exits 2 "full boards" numgames taxman solve 10 --after 4 --format bfile
+    exits 2 "full board" numgames taxman solve 10 --after 4 --format bfile
     prints 145 taxman bound 21 --method matching
     numgames taxman solve 10 | grep -qx "Board 10: score 40, upper bound 40, proven best."
     numgames taxman solve 10 --after 10 --format json | grep -qF '"score":27,"upper_bound":27,"proven":true'

@@ -77,7 +77,7 @@ static json_t *split_cells(char *line, const char *separator) {
     return cells;
 }
 
-/* As an object, with each cell as text. */
+/* As an object, with each cell as text; or NULL if memory runs out. */
 static json_t *read_our_row(const comparison *c, char *line) {
     const format style = c->job->rows.format;
     json_t *const row = style == FORMAT_JSON ? json_loads(line, 0, NULL) : json_object();
@@ -86,6 +86,10 @@ static json_t *read_our_row(const comparison *c, char *line) {
     json_object_foreach (row, key, value) {
         if (json_is_string(value)) continue;
         char *const text = json_text(value);
+        if (!text) {
+            json_decref(row);
+            return NULL;
+        }
         json_object_set_new(row, key, json_string_nocheck(json_is_null(value) ? "" : text));
         free(text);
     }
@@ -167,8 +171,8 @@ static bool take_row(line_reader *reader, char *line) {
     if (!c->our_names && c->job->rows.format == FORMAT_CSV)
         return (c->our_names = split_cells(line, ","));
     json_t *const ours = read_our_row(c, line);
-    c->status = json_lacked_memory() ? NG_OUT_OF_MEMORY(&c->objection)
-                                     : compare_row(c, ours, &c->objection);
+    c->status = !ours || json_lacked_memory() ? NG_OUT_OF_MEMORY(&c->objection)
+                                              : compare_row(c, ours, &c->objection);
     json_decref(ours);
     return c->status == NG_OK;
 }
