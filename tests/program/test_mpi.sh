@@ -74,7 +74,7 @@ test_ranks_give_the_serial_taxman_scores() {
     agrees "1 2 3 4" taxman solve 900..930 --format bfile
     agrees 3 taxman solve 1000 --format bfile --double-check
     agrees 2 taxman solve 590..600 --remove 5,7,100 --format bfile
-    exits 75 "time limit" ranks 3 taxman solve 1800 --checkpoint run --time-limit 0.2s
+    exits 75 "time limit" ranks 3 taxman solve 1800 --checkpoint run --time-limit 0.04s
     same "$(ranks 2 taxman solve 1800 --checkpoint run --certificate proof --format bfile)" "1800 1020499"
     numgames taxman check proof | grep -q "score 1020499"
 }
