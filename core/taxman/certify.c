@@ -4,6 +4,7 @@
 #include "core/runtime/journal.h"
 #include "core/taxman/certificate/piece.h"
 #include "core/taxman/range/retraction.h"
+#include "core/taxman/range/store.h"
 #include "core/taxman/ranks/ranks.h"
 
 #include <zstd.h>
@@ -143,10 +144,8 @@ static ng_status set_up(certifier *c, uint32_t n, int64_t score, const ng_run *r
     NG_TRY(ng_taxman_prover_init(&c->prover, n, score, runner, error));
     char folder[PATH_MAX + 32];
     if (runner->run.checkpoint) {
-        /* The folder itself is the solver's, so that one serves both. */
-        NG_TRY(ng_runner_attach(runner, "taxman", error));
-        snprintf(folder, sizeof folder, "%s/certificate-%" PRIu32, runner->run.checkpoint, n);
-        NG_TRY(ng_runner_finish(runner, NG_OK, error));
+        NG_TRY(ng_taxman_claim_folder(run, error));
+        snprintf(folder, sizeof folder, "%s/certificate-%" PRIu32, run->checkpoint, n);
         runner->run.checkpoint = folder;
     }
     char name[80];

@@ -1,6 +1,6 @@
 /* The best game after each first pick. Each is a search of its own, from that position. */
-#include "core/runtime/runner.h"
-#include "core/taxman/board.h"
+#include "core/taxman/range/range.h"
+#include "core/taxman/range/store.h"
 #include "core/taxman/replay.h"
 
 #include <inttypes.h>
@@ -16,13 +16,6 @@ static bool pass_on(void *context, const ng_taxman_result *result) {
     listener *const to = context;
     to->has_enough = !to->visit(to->context, result);
     return true;
-}
-
-/* The folder itself is the solver's for full boards, so that one serves both. */
-static ng_status claim_folder(const ng_run *run, ng_error *error) {
-    ng_runner runner;
-    NG_TRY(ng_runner_init(&runner, run, NULL, NULL, error));
-    return ng_runner_finish(&runner, ng_runner_attach(&runner, "taxman", error), error);
 }
 
 static ng_status solve_opening(const ng_taxman_job *job, ng_run run, listener *to,
@@ -64,14 +57,14 @@ ng_status ng_taxman_openings(const ng_taxman_job *job, const ng_run *run, ng_tax
     if (job->start.count) return NG_FAIL(error, NG_BAD_INPUT, "openings take no starting game");
     ng_run shared = run ? *run : (ng_run){0};
     if (shared.started <= 0) shared.started = ng_seconds();
-    NG_TRY(ng_taxman_estimate(job, &shared, &(ng_estimate){0}, error)); /* which checks the job */
+    NG_TRY(ng_taxman_check_job(job, error));
     bool *removed = NULL;
     NG_TRY(ng_taxman_mark_removed((ng_taxman_setup){job->last, job->removed, job->removed_count},
                                   &removed, error));
     uint64_t score = 0;
     ng_status status =
         ng_taxman_replay_without(removed, job->last, job->after, NULL, &score, error);
-    if (status == NG_OK) status = claim_folder(&shared, error);
+    if (status == NG_OK) status = ng_taxman_claim_folder(&shared, error);
     listener to = {.visit = visit, .context = context};
     for (uint32_t n = job->first; status == NG_OK && n <= job->last && !to.has_enough; n++)
         status = solve_board(n, job->after, removed, &shared, &to, error);

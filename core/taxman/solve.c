@@ -129,17 +129,6 @@ static ng_status save(void *state, ng_error *error) {
                                 error);
 }
 
-static ng_status check_job(const ng_taxman_job *job, ng_error *error) {
-    if (job->first > job->last)
-        return NG_FAIL(error, NG_BAD_INPUT, "the range of boards runs backward");
-    NG_TRY(ng_taxman_check_size(job->first, NG_TAXMAN_SOLVE_LIMIT, "a search", error));
-    NG_TRY(ng_taxman_check_size(job->last, NG_TAXMAN_SOLVE_LIMIT, "a search", error));
-    if (job->after.count && (job->first != job->last || job->start.count))
-        return NG_FAIL(error, NG_BAD_INPUT,
-                       "a position in mid-game needs a single board, and no starting game");
-    return NG_OK;
-}
-
 static ng_status take_start(solver_state *solver, ng_error *error) {
     const uint32_t n = solver->range.job.first;
     ng_taxman_record *const record = &solver->range.records[n];
@@ -233,7 +222,7 @@ static ng_status solve_each(solver_state *solver, ng_taxman_visitor *visit, void
 ng_status ng_taxman_solve(const ng_taxman_job *job, const ng_run *run, ng_taxman_visitor *visit,
                           void *context, ng_error *error) {
     NG_REQUIRE(job && visit, error);
-    NG_TRY(check_job(job, error));
+    NG_TRY(ng_taxman_check_job(job, error));
     bool *removed = NULL;
     const ng_taxman_setup largest = {
         .n = job->last, .removed = job->removed, .removed_count = job->removed_count};
@@ -259,7 +248,7 @@ ng_status ng_taxman_estimate(const ng_taxman_job *job, const ng_run *run, ng_est
     NG_REQUIRE(job, error);
     ng_runner runner;
     NG_TRY(ng_estimate_begin(estimate, &runner, run, error));
-    NG_TRY(check_job(job, error));
+    NG_TRY(ng_taxman_check_job(job, error));
     const uint64_t boards = job->last - job->first + 1;
     const uint64_t threads = runner.run.threads;
     estimate->memory_bytes +=

@@ -7,6 +7,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+ng_status ng_taxman_check_job(const ng_taxman_job *job, ng_error *error) {
+    if (job->first > job->last)
+        return NG_FAIL(error, NG_BAD_INPUT, "the range of boards runs backward");
+    NG_TRY(ng_taxman_check_size(job->first, NG_TAXMAN_SOLVE_LIMIT, "a search", error));
+    NG_TRY(ng_taxman_check_size(job->last, NG_TAXMAN_SOLVE_LIMIT, "a search", error));
+    if (job->after.count && (job->first != job->last || job->start.count))
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "a position in mid-game needs a single board, and no starting game");
+    return NG_OK;
+}
+
 static ng_status play_opening(ng_taxman_range *range, ng_error *error) {
     const uint32_t n = range->job.last;
     uint32_t taken_by[NG_TAXMAN_SOLVE_LIMIT + 1];

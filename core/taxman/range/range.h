@@ -23,6 +23,8 @@ typedef struct {
     uint32_t next;                 /* the first board that has not been visited */
 } ng_taxman_range;
 
+ng_status ng_taxman_check_job(const ng_taxman_job *job, ng_error *error);
+
 /* Free it even if this fails. */
 ng_status ng_taxman_range_init(ng_taxman_range *range, const ng_taxman_job *job,
                                const bool *removed, const ng_runner *runner, ng_error *error);

@@ -35,6 +35,13 @@ static ng_status do_nothing(void *state, ng_error *error) {
     return NG_OK;
 }
 
+ng_status ng_taxman_claim_folder(const ng_run *run, ng_error *error) {
+    ng_runner runner;
+    NG_TRY(ng_runner_init(&runner, run, NULL, NULL, error));
+    NG_TRY(ng_runner_attach(&runner, "taxman", error));
+    return ng_runner_finish(&runner, NG_OK, error);
+}
+
 ng_status ng_taxman_store_open(ng_taxman_store *store, ng_runner *runner, ng_taxman_record *records,
                                ng_error *error) {
     static const ng_journal_user user = {.restore = restore, .extend = do_nothing};

@@ -17,6 +17,10 @@ typedef struct {
     } journaled[NG_TAXMAN_SOLVE_LIMIT + 1];
 } ng_taxman_store;
 
+/* Makes the run's folder, if it has one, that of the solver for full boards. Other work then saves
+ * in subfolders of it, so that one folder serves all. */
+ng_status ng_taxman_claim_folder(const ng_run *run, ng_error *error);
+
 /* Reads the runner's checkpoint, if it has one, into `records`. The store starts as all zero. Close
  * its journal even if this fails. */
 ng_status ng_taxman_store_open(ng_taxman_store *store, ng_runner *runner, ng_taxman_record *records,
