@@ -200,10 +200,12 @@ static ng_status add_fit(figure *whole, const plot_job *job, const struct series
     fit curve;
     const char *const fault =
         fit_curve(&curve, whole->model, points_of(fitted), point_count(fitted), x.from, x.to);
-    if (!fault) chart_add_fit(&whole->chart, fitted, &curve);
+    if (!fault) {
+        chart_add_fit(&whole->chart, fitted, &curve);
+        if (whole->prints_fits) print_fit(&whole->fits, fitted->name, &curve);
+        return NG_OK;
+    }
     if (!whole->prints_fits) return NG_OK;
-    if (!fault) print_fit(&whole->fits, fitted->name, &curve);
-    if (!fault) return NG_OK;
     ng_describe(error, "%s has %s", job->main_series == 1 ? job->subject : fitted->name, fault);
     if (job->main_series == 1) return NG_BAD_INPUT;
     console_message(error->message);

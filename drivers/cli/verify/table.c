@@ -63,11 +63,10 @@ static bool take_line(line_reader *reader, char *ours) {
     return false;
 }
 
-static void prepare_lines(comparison *c) {
-    c->tally.reader.take = take_line;
-    c->rest = c->in->file.text;
-    for (const char *at = c->rest; *at; at = strchrnul(at, '\n'), at += *at == '\n')
-        c->tally.total += is_result(at);
+static size_t count_results(const char *text) {
+    size_t count = 0;
+    for (; *text; text = strchrnul(text, '\n'), text += *text == '\n') count += is_result(text);
+    return count;
 }
 
 /* No cell of ours holds a separator. */
@@ -187,8 +186,6 @@ static ng_status prepare_rows(comparison *c, bool is_sequence, ng_error *error) 
     if (is_sequence) c->our_names = json_pack("[ss]", "index", "value");
     *style = is_sequence ? FORMAT_BFILE : *style == FORMAT_TEXT ? FORMAT_CSV : *style;
     c->row = row_at(in, in->body);
-    c->rest = NULL;
-    c->tally.total = 0;
     FOR_EACH_ROW (row, in) c->tally.total++;
     if (c->job->command->run != run_taxman_solve) return NG_OK;
     pick_list after = {0};
@@ -215,9 +212,13 @@ static ng_status prepare(comparison *c, ng_error *error) {
                              (job->command->bfile == ALWAYS_A_BFILE && !job->values[OPTION_DIGEST]);
     const bool has_numbers = job->command->most_arguments;
     const bool has_columns = is_sequence || is_taxman || (style != FORMAT_TEXT && has_numbers);
-    prepare_lines(c);
-    const bool has_rows = c->tally.total > (style == FORMAT_CSV) && !job->rows.is_data_line;
-    return has_columns && has_rows ? prepare_rows(c, is_sequence, error) : NG_OK;
+    const size_t lines = count_results(c->in->file.text);
+    const bool has_rows = lines > (style == FORMAT_CSV) && !job->rows.is_data_line;
+    if (has_columns && has_rows) return prepare_rows(c, is_sequence, error);
+    c->tally.reader.take = take_line;
+    c->tally.total = lines;
+    c->rest = c->in->file.text;
+    return NG_OK;
 }
 
 /* `status` is how the job ended. */

@@ -9,7 +9,6 @@
 typedef struct {
     ng_listing listing;
     term_writer writer;
-    bool guesses_limit;
 } sequence_job;
 
 static ng_status read_residue(const char *text, ng_listing *listing, ng_error *error) {
@@ -60,9 +59,8 @@ static ng_status read_job(request *asked, ng_sequence listed, sequence_job *job,
     if (limit_argument(asked) && !job->listing.terms && listed != NG_LIST_NIM_VALUES)
         asked->compared.listed_to = heaps.last;
     if (limit_argument(asked) || job->listing.terms) return NG_OK;
-    job->guesses_limit = asked->compared.count;
     job->listing.last = limit_to_compare(asked, job);
-    if (job->guesses_limit) return NG_OK;
+    if (guesses_limit(asked)) return NG_OK;
     return NG_FAIL(error, NG_BAD_INPUT, "%s %s needs a limit N, a range A..B, or --terms K",
                    asked->command->game->name, asked->command->name);
 }
@@ -116,12 +114,9 @@ static ng_status print_terms(request *asked, const open_game *game, void *detail
 }
 
 static table_question question_for(sequence_job *job) {
-    return (table_question){print_terms,
-                            job,
-                            .limit = job->listing.last,
+    return (table_question){print_terms, job, .limit = job->listing.last,
                             .nim_values = job->listing.sequence >= NG_LIST_NIM_VALUES,
-                            .has_rows = true,
-                            .guesses_limit = job->guesses_limit};
+                            .has_rows = true};
 }
 
 ng_status run_list(request *asked, ng_error *error) {
@@ -172,7 +167,7 @@ static bool print_member(void *context, uint64_t before, const char *digits) {
 static ng_status print_members(request *asked, const named_set *named, ng_error *error) {
     sequence_job job;
     NG_TRY(read_job(asked, NG_LIST_COUNTED, &job, error));
-    if (job.guesses_limit) job.listing = (ng_listing){.last = NG_NO_LIMIT, .terms = UINT64_MAX};
+    if (guesses_limit(asked)) job.listing = (ng_listing){.last = NG_NO_LIMIT, .terms = UINT64_MAX};
     uint64_t last = job.listing.last;
     if (last != NG_NO_LIMIT) NG_TRY(require_members_to(asked, named, last, error));
     /* In a user's set, the largest number stands for any that is too large. */

@@ -42,7 +42,7 @@ static ng_status open_and_ask(request *asked, open_game *game, ng_heap_game heap
                              .no_theorems = asked->no_theorems,
                              .nim_values = question.nim_values};
     game->limit = question.limit;
-    if (question.guesses_limit && game->set.ending == SEQUENCE_GOES_ON)
+    if (guesses_limit(asked) && game->set.ending == SEQUENCE_GOES_ON)
         game->limit = ng_min(game->limit, game->set.last_term);
     if (game->limit != NG_NO_LIMIT)
         NG_TRY(require_members_to(asked, &game->set, game->limit, error));
@@ -56,7 +56,7 @@ static ng_status open_and_ask(request *asked, open_game *game, ng_heap_game heap
         status = open_table(game, &sub, &heap, &asked->run, error);
     }
     NG_TRY(status);
-    if (falls_short && !question.guesses_limit) {
+    if (falls_short && !guesses_limit(asked)) {
         ng_describe(error, "the whole job is too large here, so it is checked only to %" PRIu64,
                     game->limit);
         console_message(error->message);

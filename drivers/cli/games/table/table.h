@@ -18,8 +18,7 @@ typedef struct {
     void *details;
     uint64_t limit;
     bool nim_values, any_order;
-    bool has_rows;      /* so it can answer as far as the table goes */
-    bool guesses_limit; /* so a set from a file need not go that far */
+    bool has_rows; /* so it can answer as far as the table goes */
 } table_question;
 
 ng_status ask_table(request *asked, table_question question, ng_error *error);
@@ -30,6 +29,11 @@ static inline size_t first_number(const request *asked) { return asked->family !
 static inline const char *limit_argument(const request *asked) {
     return asked->argument_count > first_number(asked) ? asked->arguments[first_number(asked)]
                                                        : NULL;
+}
+
+/* Whether its limit comes only from the file that it is compared with. */
+static inline bool guesses_limit(const request *asked) {
+    return asked->compared.count && !limit_argument(asked) && !asked->values[OPTION_TERMS];
 }
 
 /* Reads N or A..B, or else gives all heaps. Only a range from 0 gives a heap game its heap 0, and
