@@ -6,6 +6,7 @@ cdef class Sheet:
     cdef sequence terms
     cdef Run run
     cdef bytes path  # which the sheet points to
+    cdef list rows  # each one's first cell and width, once a column is asked for
 
     def __cinit__(self, Run run not None, bytes path not None):
         self.run, self.path = run, path
@@ -23,28 +24,30 @@ cdef class Sheet:
         return [column_name(cells, i).decode(errors="replace")
                 for i in range(cells.header.width + cells.nameless)]
 
-    def column(self, size_t column):
+    cdef list even_rows(self):
         cdef const sheet *cells = &self.terms.sheet
-        raise_for(require_even_rows(cells, &self.run.error), &self.run.error)
-        found = []
         cdef sheet_row row = row_at(cells, cells.body)
-        while row.width:
-            found.append(text_at(cells, row, column).decode(errors="replace"))
-            row = row_at(cells, row.first + row.width)
-        return found
+        if self.rows is None:
+            raise_for(require_even_rows(cells, &self.run.error), &self.run.error)
+            self.rows = []
+            while row.width:
+                self.rows.append((row.first, row.width))
+                row = row_at(cells, row.first + row.width)
+        return self.rows
+
+    def column(self, size_t column):
+        return [text_at(&self.terms.sheet, sheet_row(first, width), column).decode(errors="replace")
+                for first, width in self.even_rows()]
 
     def whole_numbers(self, size_t column, list are_missing):
         """The size of each number in a column, or None."""
-        cdef const sheet *cells = &self.terms.sheet
         cdef uint64_t size = 0
         found = []
-        cdef sheet_row row = row_at(cells, cells.body)
-        for is_missing in are_missing:
-            if not is_missing and row.width > column:
-                raise_for(cell_number(cells, row.first + column, &size, &self.run.error),
+        for (first, width), is_missing in zip(self.even_rows(), are_missing):
+            if not is_missing and width > column:
+                raise_for(cell_number(&self.terms.sheet, first + column, &size, &self.run.error),
                           &self.run.error)
             found.append(None if is_missing else size)
-            row = row_at(cells, row.first + row.width)
         return found
 
     def take_terms(self, bytes column):
