@@ -76,7 +76,14 @@ def test_one_column_is_read_or_refused_by_name():
 def test_a_bfile_is_a_set_only_as_far_as_it_goes():
     moves = numgames.read(saved("sub members squares 100"))
     assert sub.count(moves, 100) == sub.count("squares", 100)
-    for ask in lambda: sub.count(moves, 101), lambda: sub.period(moves):
+    assert sub.members(moves, 100).tolist() == moves.tolist()
+    assert sub.members(moves, terms=10).tolist() == moves.tolist()
+    for ask in (
+        lambda: sub.count(moves, 101),
+        lambda: sub.period(moves),
+        lambda: sub.members(moves, 101),
+        lambda: sub.members(moves, terms=11),
+    ):
         with pytest.raises(numgames.BadInput, match="only the start"):
             ask()
     assert sub.count(numgames.read("out", finite=True), 999) == sub.count(moves.tolist(), 999)

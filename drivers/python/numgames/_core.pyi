@@ -62,6 +62,7 @@ class Terms:
 class Game:
     first_heap: int
     counts_winners: bool
+    def require_reach(self, limit: int) -> None: ...
     def estimate(self, run: Run, limit: int, nim_values: bool) -> None: ...
 
 class Table:

@@ -121,7 +121,10 @@ def members(
         return np.array(found, object if found and found[-1] >= 2**63 else np.int64)
 
     with running(options, array) as run:
-        _game(set, cap=None).members(run, start, end, take)
+        game = _game(set, cap=None)
+        game.members(run, start, end, take)
+    if not most or len(found) < most:
+        game.require_reach(end)
     return array()
 
 
