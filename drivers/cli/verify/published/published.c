@@ -5,7 +5,7 @@
 #include "drivers/cli/verify/rerun.h"
 
 /* For progress: about what a claim takes, on average, in hundredths of a second. */
-enum { QUICK_WORK = 5, SLOW_WORK = 2000 };
+enum { QUICK_WORK = 4, SLOW_WORK = 1000 };
 
 static void print_text_line(output *out, const char *source, const char *text,
                             const char *published, const char *ours, const char *verdict) {
