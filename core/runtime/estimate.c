@@ -101,8 +101,8 @@ ng_status ng_estimate_by_samples(ng_estimate *estimate, const ng_sampled_job *jo
     const double cores = (double)asked->threads * fmax(estimate->ranks, 1);
     const double time_exponent = exponent_of(samples[0].seconds, last->seconds, samples,
                                              job->least_exponent, job->most_exponent);
-    estimate->seconds =
-        growth(last->seconds, time_exponent, last, saved, job->limit) / pow(cores, core_exponent);
+    estimate->seconds = growth(last->seconds, time_exponent, last, saved, job->limit) /
+                        pow(cores, job->is_evenly_shared ? 1 : core_exponent);
     estimate->seconds *= cache_slowdown(job, job->limit) / cache_slowdown(job, last->limit);
     const double bytes = (double)last->disk_bytes;
     const double disk_exponent =

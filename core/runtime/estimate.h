@@ -20,6 +20,7 @@ typedef struct {
     uint64_t limit;
     double least_exponent, most_exponent; /* of the time, as a power of the limit */
     bool uses_ranks;
+    bool is_evenly_shared; /* its parts need nothing from each other */
     uint64_t cached_limit; /* past which its table outgrows the caches and slows it; 0 for none */
 } ng_sampled_job;
 

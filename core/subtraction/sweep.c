@@ -50,6 +50,16 @@ static ng_status audit(void *state, ng_error *error) {
     return NG_MISMATCH;
 }
 
+static ng_status work_on_batch(sweep *run, uint64_t first, uint64_t end, bool is_check,
+                               size_t *reached, ng_error *error) {
+    run->batch.task = (ng_sub_batch_task){.limit = run->task.limit,
+                                          .before = run->visited,
+                                          .first = first,
+                                          .end = end,
+                                          .is_check = is_check};
+    return ng_sub_ranks_solve_batch(run->team, &run->batch, &run->runner, reached, error);
+}
+
 /* Batches grow until one runs out of time. What it leaves starts the next. */
 static ng_status extend(void *state, ng_error *error) {
     sweep *const run = state;
@@ -57,7 +67,7 @@ static ng_status extend(void *state, ng_error *error) {
     NG_TRY(fill_batch(run, run->wanted, error));
     const ng_sub_sets *const sets = &run->batch.sets;
     size_t reached = 0;
-    NG_TRY(ng_sub_ranks_solve_batch(run->team, &run->batch, &run->runner, &reached, error));
+    NG_TRY(work_on_batch(run, 0, sets->ends.count, false, &reached, error));
     if (reached == sets->ends.count && sets->members.count + reached < MOST_MEMBERS / 2)
         run->wanted = 2 * reached;
     if (!reached) return NG_OK;
@@ -66,47 +76,19 @@ static ng_status extend(void *state, ng_error *error) {
                              reached * sizeof *run->batch.periods, error);
 }
 
-/* The heaps that prove a period, so that the engines set up for no more. */
-static uint64_t heaps_to_prove(ng_sub_both_periods found, ng_list members) {
-    if (!found.nim_values.period) return UINT64_MAX;
-    return found.nim_values.preperiod + found.nim_values.period + ng_sub_largest_move(members) + 1;
-}
-
-/* The engines share no code with the batch's own loop. */
-static ng_status check_next_set(sweep *run, ng_error *error) {
-    const uint64_t index = run->journal.checked - run->visited;
-    const ng_list members = ng_sub_set_at(&run->batch.sets, index);
-    ng_run alone = run->runner.run;
-    alone.checkpoint = NULL;
-    alone.progress = NULL;
-    alone.team = NULL;
-    alone.double_check = false;
-    ng_sub_set *set = NULL;
-    ng_sub_both_periods again;
-    NG_TRY(ng_sub_set_of(&set, members.items, members.count, error));
-    const uint64_t limit =
-        ng_min(run->batch.limit, heaps_to_prove(run->batch.periods[index], members));
-    const ng_status status =
-        ng_sub_periods(set, limit, &alone, &again.outcomes, &again.nim_values, error);
-    ng_sub_set_free(set);
-    if (status != NG_OK) return status == NG_STOPPED ? NG_OK : status;
-    if (!memcmp(&again, &run->batch.periods[index], sizeof again)) {
-        run->journal.checked++;
-        return NG_OK;
-    }
-    ng_journal_reject(&run->journal);
-    return NG_FAIL(
-        error, NG_MISMATCH,
-        "the double check disagrees about set %" PRIu64
-        " of the sweep.\nThat is a fault in the hardware or in numgames. Run it again; if this "
-        "recurs, please report it.",
-        run->visited + index + 1);
+static ng_status check(sweep *run, ng_error *error) {
+    size_t reached = 0;
+    const ng_status status = work_on_batch(run, run->journal.checked - run->visited,
+                                           run->solved - run->visited, true, &reached, error);
+    if (status == NG_OK) run->journal.checked = run->visited + reached;
+    if (status == NG_MISMATCH) ng_journal_reject(&run->journal);
+    return status;
 }
 
 static ng_status advance(void *state, ng_error *error) {
     static const ng_journal_user user = {restore, audit, extend};
     sweep *const run = state;
-    if (run->solved > run->visited) return check_next_set(run, error);
+    if (run->solved > run->visited) return check(run, error);
     return ng_journal_advance(&run->journal, &user, run, error);
 }
 
@@ -134,17 +116,17 @@ static ng_status set_up(sweep *run, const ng_run *settings, ng_error *error) {
         return NG_FAIL(error, limit ? NG_TOO_LARGE : NG_BAD_INPUT,
                        "a sweep's limit on heaps must be from 1 to 4e9");
     NG_TRY(ng_sub_family_init(&run->family, &run->task, error));
-    run->batch.limit = limit;
     const uint64_t busy = ng_min(run->runner.run.threads, run->family.count);
-    NG_TRY(ng_runner_has_memory(&run->runner,
-                                busy * ng_sub_batch_bytes(limit, run->family.largest) +
-                                    48 * (uint64_t)MOST_MEMBERS,
-                                error));
+    NG_TRY(ng_runner_has_memory(
+        &run->runner,
+        busy * ng_sub_batch_bytes(limit, run->family.largest, run->runner.run.double_check) +
+            48 * (uint64_t)MOST_MEMBERS,
+        error));
     char job[128];
     snprintf(job, sizeof job, "subtraction sweep: %s, heaps to %" PRIu64, run->family.name, limit);
     NG_TRY(ng_runner_attach(&run->runner, job, error));
     NG_TRY(ng_journal_open(&run->journal, &run->runner, "sweep.journal", error));
-    run->team = ng_runner_recruit(&run->runner, &ng_sub_sweep_role);
+    run->team = ng_runner_recruit(&run->runner, &ng_sub_periods_role);
     return ng_team_agree(run->team, NG_OK, error);
 }
 

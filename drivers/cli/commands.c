@@ -101,6 +101,9 @@ const command commands[] = {
      run_sub_sweep,
      "Give a FILE with a set on each line, or --size and --max. A period that is not found\nwithin "
      "--limit is left blank."},
+    {&sub, "longest", "M | A..B", "The longest period for each largest move (OEIS A389689)",
+     "20 --nim", 0, 1, LONG_RUN | DRY_RUN | BFILE | WITH(NIM) | WITH(SIZE), BFILE_ON_REQUEST,
+     run_sub_longest, "M may be up to 49, or with --size up to 128."},
     {&sub, "pairing", "SET N", "Whether cold positions pair up three apart", "practical 1e6", 2, 2,
      FOR_SUB, NO_BFILE, run_sub_pairing, NULL},
     {&sub, "play", "SET HEAP...", "Play a subtraction game at the terminal", "squares 20 33", 2,

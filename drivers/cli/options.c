@@ -33,6 +33,7 @@ const option_facts options[OPTION_COUNT] = {
     [OPTION_MISERE] = {"misere", 0, NULL, "Whoever cannot move wins"},
     [OPTION_SIZE] = {"size", 0, "K", "Every set of K moves"},
     [OPTION_MAX] = {"max", 0, "M", "The largest move"},
+    [OPTION_NIM] = {"nim", 0, NULL, "The periods of nim-values, not of outcomes"},
     [OPTION_RECORDS] = {"records", 0, NULL, "Only each new largest nim-value, or longest period"},
     [OPTION_DIGEST] = {"digest", 0, NULL, "Only the digest of the nim-values up to N"},
     [OPTION_LIMIT] = {"limit", 0, "N", "The largest heap to look at (default: 1e7)"},

@@ -35,6 +35,7 @@ typedef enum {
     OPTION_MISERE,
     OPTION_SIZE,
     OPTION_MAX,
+    OPTION_NIM,
     OPTION_RECORDS,
     OPTION_DIGEST,
     OPTION_LIMIT,

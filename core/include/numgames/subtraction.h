@@ -104,6 +104,26 @@ typedef bool ng_sub_sweep_visitor(void *context, const uint64_t *members, size_t
 ng_status ng_sub_sweep(const ng_sub_sweep_task *task, const ng_run *run,
                        ng_sub_sweep_visitor *visit, void *context, ng_error *error);
 
+#define NG_SUB_LONGEST_MOVE 128  /* the largest move in a search of the sets of one size */
+#define NG_SUB_LONGEST_OF_ALL 49 /* and in a search of all sets */
+
+typedef struct {
+    uint64_t first, last; /* largest moves. Those below `size`, or below 1, have no set */
+    uint64_t size;        /* only the sets of this many moves; or 0 for all */
+    bool nim_values;      /* their period, and not that of the outcomes */
+} ng_sub_longest_task;
+
+/* Gets a set in rising order and its period, and returns whether to go on. */
+typedef bool ng_sub_longest_visitor(void *context, const uint64_t *members, size_t count,
+                                    uint64_t period);
+
+/* For each largest move in turn, visits the set with the longest period: of several, the first in a
+ * sweep's order. It takes up to NG_SUB_SWEEP_SETS sets. */
+ng_status ng_sub_longest(const ng_sub_longest_task *task, const ng_run *run,
+                         ng_sub_longest_visitor *visit, void *context, ng_error *error);
+ng_status ng_sub_longest_estimate(const ng_sub_longest_task *task, const ng_run *run,
+                                  ng_estimate *estimate, ng_error *error);
+
 NG_END_API
 
 #endif

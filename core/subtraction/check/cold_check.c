@@ -138,12 +138,7 @@ ng_status ng_sub_check_on(ng_sub_checker *checker, uint64_t end, uint32_t thread
     for (uint64_t first = from; first < to; first += BLOCK)
         wrong = ng_min(wrong, first_wrong(checker, first, ng_min(first + BLOCK, to)));
     if (wrong == no_memory) return NG_OUT_OF_MEMORY(error);
-    if (wrong != all_right)
-        return NG_FAIL(error, NG_MISMATCH,
-                       "the double check disagrees about heap %" PRIu64
-                       ".\nThat is a fault in the hardware or in numgames. Run it again; if this "
-                       "recurs, please report it.",
-                       wrong);
+    if (wrong != all_right) return NG_DISAGREE(error, "heap %" PRIu64, wrong);
     checker->checked = to;
     return NG_OK;
 }

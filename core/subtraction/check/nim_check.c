@@ -153,9 +153,5 @@ ng_status ng_sub_nim_check(const ng_sub_nim_checker *checker, uint64_t first, ui
             !(by_value ? holds_by_value(checker, n, classes) : holds_by_move(checker, n)))
             wrong = n;
     if (wrong == UINT64_MAX) return NG_OK;
-    return NG_FAIL(error, NG_MISMATCH,
-                   "the double check disagrees about the nim-value of heap %" PRIu64
-                   ".\nThat is a fault in the hardware or in numgames. Run it again; if this "
-                   "recurs, please report it.",
-                   wrong);
+    return NG_DISAGREE(error, "the nim-value of heap %" PRIu64, wrong);
 }

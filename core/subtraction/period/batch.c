@@ -2,11 +2,18 @@
 
 #include "base/bits.h"
 #include "base/compiler.h"
+#include "core/subtraction/check/period_check.h"
+#include "core/subtraction/period/lanes.h"
+
+#include <inttypes.h>
 
 enum {
     LARGEST_VALUE = 65000,
     MOVES_BETWEEN_POLLS = 1 << 24,
-    SETS_AT_ONCE = 4, /* that a thread takes, if there are MANY_SETS */
+    /* A thread takes a *slice* of sets at a time. */
+    SLICES_FOR_EACH_THREAD = 4,
+    LONGEST_SLICE = 1024, /* for the lanes, which do best with many */
+    SHORT_SLICE = 4,      /* for any other work, if there are MANY_SETS */
     MANY_SETS = 1024,
 };
 
@@ -23,8 +30,10 @@ void ng_sub_sets_free(ng_sub_sets *sets) {
     ng_list_free(&sets->ends);
 }
 
-uint64_t ng_sub_batch_bytes(uint64_t limit, uint64_t largest) {
-    return 4 * limit + 4 * ng_min(largest, limit);
+uint64_t ng_sub_batch_bytes(uint64_t limit, uint64_t largest, bool is_checked) {
+    const uint64_t window = ng_min(largest, limit);
+    return ng_max(4 * limit + 4 * window + ng_sub_lanes_bytes(NG_SUB_LEAST_PREPERIODS),
+                  is_checked ? ng_sub_period_check_bytes(limit, window) : 0);
 }
 
 /* One thread's, which it keeps from set to set. */
@@ -32,6 +41,8 @@ typedef struct {
     ng_sub_pattern nim_values, outcomes;
     uint64_t room;
     ng_bytes borders;
+    ng_sub_lanes *lanes;
+    ng_sub_period_checker checker;
 } workspace;
 
 static bool grow(ng_sub_pattern *pattern, uint64_t length) {
@@ -105,29 +116,118 @@ static ng_status solve_set(workspace *space, ng_list moves, uint64_t limit, cons
     return NG_OK;
 }
 
-ng_status ng_sub_solve_batch(ng_sub_batch *batch, size_t first, size_t stride,
+static uint64_t heaps_to_prove(ng_sub_period found, ng_list moves) {
+    return found.preperiod + found.period + ng_max(ng_sub_largest_move(moves), 1);
+}
+
+/* The sets `first`, `first + stride` and so on. */
+typedef struct {
+    size_t first, stride, count;
+} slice;
+
+/* It leaves out those that the limit would not prove. */
+static bool solve_in_lanes(workspace *space, ng_sub_batch *batch, slice some,
+                           const ng_runner *runner) {
+    if (!space->lanes) space->lanes = ng_sub_lanes_new(NG_SUB_LEAST_PREPERIODS, runner);
+    if (!space->lanes) return false;
+    ng_sub_mask masks[LONGEST_SLICE];
+    ng_sub_both_periods found[LONGEST_SLICE];
+    uint64_t largest = 0;
+    for (size_t i = 0; i < some.count; i++) {
+        const ng_list moves = ng_sub_set_at(&batch->sets, some.first + i * some.stride);
+        masks[i] = 0;
+        for (size_t j = 0; j < moves.count; j++) masks[i] |= (ng_sub_mask)1 << (moves.items[j] - 1);
+        largest = ng_max(largest, ng_sub_largest_move(moves));
+        found[i] = (ng_sub_both_periods){0};
+    }
+    ng_sub_lanes_solve(space->lanes, masks, some.count, NG_SUB_USUAL_WINDOWS * (uint32_t)largest,
+                       found);
+    for (size_t i = 0; i < some.count; i++) {
+        const size_t set = some.first + i * some.stride;
+        if (heaps_to_prove(found[i].nim_values, ng_sub_set_at(&batch->sets, set)) <=
+            batch->task.limit + 1)
+            batch->periods[set] = found[i];
+    }
+    return true;
+}
+
+static ng_status check_set(workspace *space, ng_list moves, uint64_t limit,
+                           const ng_sub_both_periods *claimed) {
+    const uint64_t enough =
+        claimed->nim_values.period ? heaps_to_prove(claimed->nim_values, moves) : UINT64_MAX;
+    ng_sub_both_periods again;
+    NG_TRY(ng_sub_check_periods(&space->checker, moves, ng_min(enough, limit + 1), true, &again));
+    return memcmp(&again, claimed, sizeof again) ? NG_MISMATCH : NG_OK;
+}
+
+/* `*set` is left at the one that failed, if any. */
+static ng_status finish_slice(workspace *space, ng_sub_batch *batch, slice some,
+                              const ng_runner *runner, size_t *set) {
+    for (size_t i = 0; i < some.count; i++) {
+        *set = some.first + i * some.stride;
+        const ng_list moves = ng_sub_set_at(&batch->sets, *set);
+        ng_sub_both_periods *const periods = &batch->periods[*set];
+        if (batch->task.is_check) NG_TRY(check_set(space, moves, batch->task.limit, periods));
+        else if (periods->nim_values.period) continue;
+        else if (i && ng_runner_should_stop(runner)) return NG_STOPPED;
+        else NG_TRY(solve_set(space, moves, batch->task.limit, runner, periods));
+    }
+    return NG_OK;
+}
+
+static bool fits_lanes(const ng_sub_batch *batch) {
+    uint64_t largest = 0;
+    for (size_t i = batch->task.first; i < batch->task.end; i++)
+        largest = ng_max(largest, ng_sub_largest_move(ng_sub_set_at(&batch->sets, i)));
+    return largest <= NG_SUB_LONGEST_MOVE;
+}
+
+static size_t slice_length(size_t sets, uint32_t threads, bool uses_lanes) {
+    if (!uses_lanes) return sets > MANY_SETS ? SHORT_SLICE : 1;
+    return ng_min(sets / threads / SLICES_FOR_EACH_THREAD + 1, LONGEST_SLICE);
+}
+
+static void free_workspace(workspace *space) {
+    free(space->nim_values.values);
+    free(space->outcomes.values);
+    ng_bytes_free(&space->borders);
+    free(space->lanes);
+    ng_sub_period_checker_free(&space->checker);
+}
+
+ng_status ng_sub_solve_batch(ng_sub_batch *batch, size_t rank, size_t ranks,
                              const ng_runner *runner, size_t *reached, ng_error *error) {
-    const size_t count = batch->sets.ends.count;
+    const ng_sub_batch_task task = batch->task;
+    const bool uses_lanes = !task.is_check && fits_lanes(batch);
+    const size_t length =
+        slice_length((task.end - task.first) / ranks, runner->run.threads, uses_lanes);
     const double deadline = ng_seconds() + batch_seconds;
-    size_t stop = count;
+    size_t stop = task.end;
+    size_t wrong = task.end;
     bool failed = false;
-#pragma omp parallel num_threads(runner->run.threads) reduction(min : stop) reduction(| : failed)
+#pragma omp parallel num_threads(runner->run.threads) reduction(min                                \
+                                                                : stop, wrong) reduction(|         \
+                                                                                         : failed)
     {
-        workspace space = {0};
-#pragma omp for schedule(dynamic, count > MANY_SETS * stride ? SETS_AT_ONCE : 1) nowait
-        for (size_t i = first; i < count; i += stride) {
-            if (i > stop) continue;
-            const ng_status status = i > first && ng_seconds() > deadline
-                                         ? NG_STOPPED
-                                         : solve_set(&space, ng_sub_set_at(&batch->sets, i),
-                                                     batch->limit, runner, &batch->periods[i]);
-            if (status != NG_OK) stop = i;
+        workspace space = {.checker.runner = runner};
+#pragma omp for schedule(dynamic) nowait
+        for (size_t first = task.first + rank; first < task.end; first += length * ranks) {
+            if (first > stop) continue;
+            const slice some = {first, ranks, ng_min(length, (task.end - first - 1) / ranks + 1)};
+            size_t set = first;
+            ng_status status =
+                first > task.first + rank && ng_seconds() > deadline ? NG_STOPPED : NG_OK;
+            if (status == NG_OK && uses_lanes && !solve_in_lanes(&space, batch, some, runner))
+                status = NG_NO_MEMORY;
+            if (status == NG_OK) status = finish_slice(&space, batch, some, runner, &set);
+            if (status != NG_OK) stop = set;
+            if (status == NG_MISMATCH) wrong = set;
             failed |= status == NG_NO_MEMORY;
         }
-        free(space.nim_values.values);
-        free(space.outcomes.values);
-        ng_bytes_free(&space.borders);
+        free_workspace(&space);
     }
     *reached = stop;
+    if (wrong < task.end)
+        return NG_DISAGREE(error, "set %" PRIu64 " of the sweep", task.before + wrong + 1);
     return failed ? NG_OUT_OF_MEMORY(error) : NG_OK;
 }

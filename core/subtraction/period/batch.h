@@ -1,5 +1,6 @@
 /* The periods of many small sets. Most repeat within a few hundred heaps, long before an engine
- * would have started, so each thread takes whole sets and follows the rule heap by heap. */
+ * would have started, so each thread takes whole sets. Those with small moves go into vector lanes.
+ * For any that are left, it follows the rule heap by heap. */
 #ifndef NG_SUB_PERIOD_BATCH_H
 #define NG_SUB_PERIOD_BATCH_H
 
@@ -25,23 +26,26 @@ static inline uint64_t ng_sub_largest_move(ng_list set) {
 void ng_sub_sets_add(ng_sub_sets *sets, ng_list set);
 void ng_sub_sets_free(ng_sub_sets *sets);
 
-/* As a checkpoint keeps them. */
+/* Ranks get these very bytes. */
 typedef struct {
-    ng_sub_period outcomes, nim_values;
-} ng_sub_both_periods;
+    uint64_t limit;      /* the largest heap to look at */
+    uint64_t before;     /* sets of the sweep, that come before the batch */
+    uint64_t first, end; /* the sets to work on */
+    bool is_check;       /* their periods are known, and are to be double-checked */
+} ng_sub_batch_task;
 
 typedef struct {
+    ng_sub_batch_task task;
     ng_sub_sets sets;
-    uint64_t limit;               /* the largest heap to look at */
-    ng_sub_both_periods *periods; /* for each set */
+    ng_sub_both_periods *periods; /* for each set; they start as zero */
 } ng_sub_batch;
 
 /* The most that a thread needs for sets whose moves go up to `largest`. */
-uint64_t ng_sub_batch_bytes(uint64_t limit, uint64_t largest);
+uint64_t ng_sub_batch_bytes(uint64_t limit, uint64_t largest, bool is_checked);
 
-/* Finds the periods of the sets `first`, `first + stride` and so on, for a fraction of a second.
- * `*reached` is the first of those that it did not finish, or the count of sets. */
-ng_status ng_sub_solve_batch(ng_sub_batch *batch, size_t first, size_t stride,
+/* Works on this rank's share of the sets, for a fraction of a second. `*reached` is the first of
+ * those that it did not finish, or else the task's end. */
+ng_status ng_sub_solve_batch(ng_sub_batch *batch, size_t rank, size_t ranks,
                              const ng_runner *runner, size_t *reached, ng_error *error);
 
 #endif

@@ -6,6 +6,11 @@
 #include "core/runtime/runner.h"
 #include "numgames/subtraction.h"
 
+/* As a sweep's checkpoint keeps them. */
+typedef struct {
+    ng_sub_period outcomes, nim_values;
+} ng_sub_both_periods;
+
 /* Nim-values, or outcomes as 0 and 1. With a period, those past `length` repeat. */
 typedef struct {
     uint16_t *values;

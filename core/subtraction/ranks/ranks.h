@@ -5,10 +5,11 @@
 
 #include "core/subtraction/cold/engine.h"
 #include "core/subtraction/period/batch.h"
+#include "core/subtraction/period/search.h"
 
 extern const ng_role ng_sub_cold_role;
 extern const ng_role ng_sub_nim_role;
-extern const ng_role ng_sub_sweep_role;
+extern const ng_role ng_sub_periods_role;
 
 typedef struct {
     ng_team *team; /* NULL until they are recruited */
@@ -34,8 +35,10 @@ void ng_sub_ranks_begin_step(const ng_sub_ranks *ranks, uint64_t done);
 /* Gives the first failure among all of them. */
 ng_status ng_sub_ranks_agree(const ng_sub_ranks *ranks, ng_status status, ng_error *error);
 
-/* ng_sub_solve_batch, for a team in the sweep's role or for NULL. */
+/* ng_sub_solve_batch and ng_sub_search_share, for a team in the role for periods or for NULL. */
 ng_status ng_sub_ranks_solve_batch(ng_team *team, ng_sub_batch *batch, const ng_runner *runner,
                                    size_t *reached, ng_error *error);
+ng_status ng_sub_ranks_search(ng_team *team, ng_sub_search *search, const ng_runner *runner,
+                              ng_error *error);
 
 #endif

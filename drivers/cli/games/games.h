@@ -18,6 +18,7 @@ command_function run_sub_sets;
 command_function run_sub_members;
 command_function run_sub_period;
 command_function run_sub_sweep;
+command_function run_sub_longest;
 command_function run_sub_pairing;
 
 command_function run_heap_rules;

@@ -1,8 +1,9 @@
-/* The patterns in a set's outcomes: sub period, sweep and pairing. */
+/* The patterns in a set's outcomes: sub period, sweep, longest and pairing. */
 #include "base/compiler.h"
 #include "drivers/cli/games/games.h"
 #include "drivers/cli/games/sub_set.h"
 #include "drivers/cli/input/sets.h"
+#include "drivers/cli/plan/dry_run.h"
 
 enum { DEFAULT_LIMIT = 10000000 };
 
@@ -52,11 +53,14 @@ static json_t *set_as_text(const uint64_t *members, size_t count) {
     return string;
 }
 
+static json_t *set_cell(const row_writer *rows, const uint64_t *members, size_t count) {
+    return rows->format == FORMAT_TEXT ? set_as_text(members, count) : json_counts(members, count);
+}
+
 static bool print_sweep_row(void *context, const uint64_t *members, size_t count,
                             ng_sub_period outcomes, ng_sub_period nim) {
     row_writer *const rows = context;
-    json_t *const set =
-        rows->format == FORMAT_TEXT ? set_as_text(members, count) : json_counts(members, count);
+    json_t *const set = set_cell(rows, members, count);
     write_row(rows, add_periods(json_pack("{so}", "set", set), outcomes, nim));
     return output_ok(&rows->out);
 }
@@ -96,6 +100,63 @@ ng_status run_sub_sweep(request *asked, ng_error *error) {
         return NG_FAIL(error, NG_BAD_INPUT, "--column is for a FILE of sets");
     return asked->argument_count ? sweep_file(asked, task, error)
                                  : sweep(asked, &task, task.moves, task.largest, error);
+}
+
+typedef struct {
+    row_writer *rows;
+    int64_t offset; /* the index of the first term */
+    uint64_t least; /* its largest move */
+} longest_layout;
+
+static bool print_longest(void *context, const uint64_t *members, size_t count, uint64_t period) {
+    const longest_layout *const how = context;
+    row_writer *const rows = how->rows;
+    const uint64_t largest = members[count - 1];
+    if (rows->format == FORMAT_BFILE)
+        write_term(rows, how->offset + (int64_t)(largest - how->least), period);
+    else
+        write_row(rows, json_pack("{sososo}", "n", json_count(largest), "period",
+                                  json_count(period), "set", set_cell(rows, members, count)));
+    return output_ok(&rows->out);
+}
+
+static ng_status read_largest_moves(const request *asked, const longest_layout *how, range *moves,
+                                    ng_error *error) {
+    const uint64_t most = asked->values[OPTION_SIZE] ? NG_SUB_LONGEST_MOVE : NG_SUB_LONGEST_OF_ALL;
+    uint64_t terms = 0;
+    NG_TRY(option_number(asked, OPTION_TERMS, 1, NG_SUB_ENGINE_LIMIT, &terms, error));
+    if (asked->argument_count) {
+        NG_TRY(parse_limit_or_range(asked->arguments[0], moves, error));
+        moves->first = ng_max(moves->first, how->least);
+        if (terms) moves->last = ng_min(moves->last, moves->first + terms - 1);
+        return NG_OK;
+    }
+    const bool has_terms = terms && (terms <= most || !asked->rows.is_data_line);
+    if (!has_terms && !asked->compared.count)
+        return NG_FAIL(error, NG_BAD_INPUT,
+                       "sub longest needs a largest move M, a range A..B, or --terms K");
+    const range places = terms ? (range){1, terms} : compared_places(asked, how->offset);
+    *moves = (range){how->least + places.first - 1, how->least + places.last - 1};
+    if (!terms) moves->last = ng_max(ng_min(moves->last, most), moves->first);
+    return NG_OK;
+}
+
+ng_status run_sub_longest(request *asked, ng_error *error) {
+    enum { PERIOD_DIGITS = 6 };
+    ng_sub_longest_task task = {.nim_values = asked->values[OPTION_NIM]};
+    NG_TRY(option_number(asked, OPTION_SIZE, 1, NG_SUB_LONGEST_MOVE, &task.size, error));
+    longest_layout how = {.rows = &asked->rows, .least = ng_max(task.size, 1)};
+    how.offset = (int64_t)how.least;
+    NG_TRY(option_offset(asked, &how.offset, error));
+    range moves;
+    NG_TRY(read_largest_moves(asked, &how, &moves, error));
+    task.first = moves.first;
+    task.last = moves.last;
+    if (is_dry_run(asked))
+        return print_estimate(
+            asked, ng_sub_longest_estimate(&task, &asked->run, &asked->estimate, error), error);
+    asked->rows.text_width = PERIOD_DIGITS;
+    return ng_sub_longest(&task, &asked->run, print_longest, &how, error);
 }
 
 static ng_status print_pairing(request *asked, const named_set *named, ng_error *error) {

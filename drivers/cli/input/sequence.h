@@ -8,7 +8,7 @@
 /* What a command knows of the sequence that it wants. */
 typedef struct {
     const char *column;   /* the user's choice; may be NULL */
-    const char *usual[3]; /* the columns to try without one */
+    const char *usual[4]; /* the columns to try without one */
     bool needs_indices;   /* so a column of them may not skip */
     bool is_bfile;        /* so a lone row of two is an index and a value */
     bool is_any_list;     /* so rows that are not numbered are all terms */

@@ -47,50 +47,6 @@ static ng_status count_to_powers_of_10(request *job, ng_error *error) {
     return count_to_powers(job, 10, error);
 }
 
-/* The set has `largest`, and each smaller move m for which `others` has bit m - 1. */
-static ng_status period_of(const ng_run *run, uint64_t largest, uint64_t others, bool of_values,
-                           uint64_t *period, ng_error *error) {
-    uint64_t moves[64] = {largest};
-    uint64_t count = 1;
-    for (uint64_t m = 1; m < largest; m++)
-        if (others >> (m - 1) & 1) moves[count++] = m;
-    ng_sub_set *set = NULL;
-    ng_sub_period outcomes;
-    ng_sub_period values;
-    NG_TRY(ng_sub_set_of(&set, moves, count, error));
-    ng_status status = NG_OK;
-    *period = 0;
-    for (uint64_t limit = 1000; status == NG_OK && !*period && limit <= 10000000; limit *= 100) {
-        status = ng_sub_periods(set, limit, run, &outcomes, &values, error);
-        if (status == NG_OK) *period = of_values ? values.period : outcomes.period;
-    }
-    ng_sub_set_free(set);
-    NG_TRY(status);
-    return *period ? NG_OK
-                   : NG_FAIL(error, NG_TOO_LARGE, "one set has no period within 10^7 heaps");
-}
-
-static ng_status longest_periods(request *job, bool of_values, ng_error *error) {
-    ng_run run = job->run;
-    run.progress = NULL;
-    for (uint64_t largest = 1; largest < 64 && output_ok(&job->rows.out); largest++) {
-        uint64_t longest = 0;
-        for (uint64_t others = 0, period = 0; !(others >> (largest - 1)); others++) {
-            NG_TRY(period_of(&run, largest, others, of_values, &period, error));
-            longest = ng_max(longest, period);
-        }
-        write_term(&job->rows, (int64_t)largest, longest);
-    }
-    return NG_OK;
-}
-
-static ng_status outcome_periods(request *job, ng_error *error) {
-    return longest_periods(job, false, error);
-}
-static ng_status nim_periods(request *job, ng_error *error) {
-    return longest_periods(job, true, error);
-}
-
 static const oeis_entry entries[] = {
     {"A000040", 1, "Primes", .command = "numgames sub members primes"},
     {"A000045", 0, "Fibonacci numbers", .command = "numgames sub members fibonacci",
@@ -138,10 +94,9 @@ static const oeis_entry entries[] = {
      .command = "numgames sub nim factorials --records"},
     {"A355557", 0, "First heap of each nim-value, for primes",
      .command = "numgames sub nim primes --records"},
-    {"A389689", 1, "Longest outcome period with largest move n", .command = "numgames sub period 1",
-     .run = outcome_periods},
+    {"A389689", 1, "Longest outcome period with largest move n", .command = "numgames sub longest"},
     {"A389690", 1, "Longest nim-value period with largest move n",
-     .command = "numgames sub period 1", .run = nim_periods},
+     .command = "numgames sub longest --nim"},
 };
 
 ng_status list_entries(request *asked, ng_error *error) {

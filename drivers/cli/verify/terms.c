@@ -33,7 +33,7 @@ typedef struct {
 
 ng_status read_terms(sequence *terms, const char *column, bool is_bfile, ng_error *error) {
     const sequence_wanted wanted = {.column = column,
-                                    .usual = {"value", "score", "margin"},
+                                    .usual = {"value", "score", "margin", "period"},
                                     .needs_indices = true,
                                     .takes_negative = true,
                                     .is_bfile = is_bfile};

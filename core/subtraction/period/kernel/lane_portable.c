@@ -1,0 +1,4 @@
+#define LANES 4
+#include "core/subtraction/period/kernel/lane_body.h"
+
+void ng_sub_step_portable(const ng_sub_lane_step *step) { step_lanes(step); }

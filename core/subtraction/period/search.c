@@ -1,0 +1,211 @@
+#include "core/subtraction/period/search.h"
+
+#include "base/bits.h"
+#include "base/compiler.h"
+#include "base/memory.h"
+#include "core/subtraction/check/period_check.h"
+#include "core/subtraction/period/family.h"
+#include "core/subtraction/period/lanes.h"
+
+/* A thread takes a *chunk* of places at a time. In a long one, the few sets with long periods can
+ * share their vectors. With a power of two, each rank would always get the same moves. */
+enum { LONGEST_CHUNK = 127 * NG_SUB_SIEVE_SETS, CHUNKS_FOR_EACH_THREAD = 32 };
+
+uint64_t ng_sub_first_place(uint64_t size, uint64_t largest) {
+    if (size) return ng_sub_count_sets(size, largest - 1);
+    return largest - 1 > NG_SUB_LONGEST_OF_ALL ? UINT64_MAX : UINT64_C(1) << (largest - 1);
+}
+
+static ng_sub_mask mask_at(uint64_t size, uint64_t place) {
+    if (!size) return place;
+    ng_sub_mask mask = 0;
+    for (uint64_t bit = NG_SUB_LONGEST_MOVE; size && bit-- > 0;) {
+        const uint64_t without = ng_sub_count_sets(size, bit);
+        if (without > place) continue;
+        mask |= (ng_sub_mask)1 << bit;
+        place -= without;
+        size--;
+    }
+    return mask;
+}
+
+static uint32_t lowest_bit(ng_sub_mask mask) {
+    const uint64_t low = (uint64_t)mask;
+    return (uint32_t)(low ? __builtin_ctzll(low) : 64 + __builtin_ctzll((uint64_t)(mask >> 64)));
+}
+
+/* With a size, the lowest run of bits carries, and the rest of it drops to the bottom. */
+static ng_sub_mask next_mask(uint64_t size, ng_sub_mask mask) {
+    if (!size) return mask + 1;
+    const ng_sub_mask carried = mask + (mask & -mask);
+    return carried | (carried ^ mask) >> 2 >> lowest_bit(mask);
+}
+
+static size_t list_moves(ng_sub_mask mask, uint64_t *moves) {
+    size_t count = 0;
+    for (; mask; mask &= mask - 1) moves[count++] = lowest_bit(mask) + 1;
+    return count;
+}
+
+size_t ng_sub_moves_at(uint64_t size, uint64_t place, uint64_t moves[NG_SUB_LONGEST_MOVE]) {
+    return list_moves(mask_at(size, place), moves);
+}
+
+/* One thread's. */
+typedef struct {
+    ng_sub_search search;
+    const ng_runner *runner;
+    ng_sub_sieve_plan plan;
+    ng_sub_lanes *lanes;
+    ng_sub_period_checker checker;
+    size_t count; /* of the sets that wait to be solved */
+    ng_sub_mask sets[NG_SUB_LANE_SETS];
+    uint64_t places[NG_SUB_LANE_SETS];
+    ng_sub_both_periods found[NG_SUB_LANE_SETS];
+} searcher;
+
+uint64_t ng_sub_search_bytes(void) {
+    return sizeof(searcher) + ng_sub_lanes_bytes(NG_SUB_NIM_PERIODS);
+}
+
+/* It leaves a few sets in a hundred, which measured fastest for largest moves from 20 to 40. */
+static ng_sub_sieve_plan plan_sieve(const ng_sub_search *search) {
+    enum { UNIT = 2 * NG_SUB_SIEVE_STRIDE, SPARE_HEAPS = 32 };
+    const uint64_t usual_period = search->largest * search->largest / 8;
+    const uint64_t period = ng_min((usual_period / UNIT + 1) * UNIT, NG_SUB_SIEVE_PERIOD);
+    const uint64_t heaps = (search->nim_values ? 4 : 2) * period + SPARE_HEAPS;
+    return (ng_sub_sieve_plan){.heaps = (uint32_t)ng_min(heaps, NG_SUB_SIEVE_HEAPS),
+                               .period = (uint32_t)period,
+                               .nim_values = search->nim_values};
+}
+
+static void add_set(searcher *own, ng_sub_mask set, uint64_t place) {
+    own->sets[own->count] = set;
+    own->places[own->count++] = place;
+}
+
+static uint64_t period_in(const searcher *own, const ng_sub_both_periods *found) {
+    return own->search.nim_values ? found->nim_values.period : found->outcomes.period;
+}
+
+static ng_status check_set(searcher *own, ng_sub_mask set, ng_sub_both_periods *found) {
+    enum { FIRST_WINDOWS = 6 };
+    uint64_t moves[NG_SUB_LONGEST_MOVE];
+    const ng_list list = {.items = moves, .count = list_moves(set, moves)};
+    const ng_run *const run = &own->runner->run;
+    for (uint64_t heaps = FIRST_WINDOWS * own->search.largest;; heaps *= 2) {
+        if (ng_sub_period_check_bytes(heaps, own->search.largest) > run->memory / run->threads)
+            return NG_NO_MEMORY;
+        NG_TRY(ng_sub_check_periods(&own->checker, list, heaps, own->search.nim_values, found));
+        if (period_in(own, found)) return NG_OK;
+    }
+}
+
+static ng_status solve_sets(searcher *own, bool are_sieved) {
+    const uint32_t heaps =
+        are_sieved ? own->plan.heaps * 3 / 2 : NG_SUB_USUAL_WINDOWS * (uint32_t)own->search.largest;
+    if (!own->search.is_check)
+        NG_TRY(ng_sub_lanes_solve(own->lanes, own->sets, own->count, heaps, own->found));
+    for (size_t i = 0; i < own->count; i++) {
+        if (own->search.is_check) NG_TRY(check_set(own, own->sets[i], &own->found[i]));
+        const ng_sub_record each = {period_in(own, &own->found[i]), own->places[i]};
+        if (ng_sub_beats(each, own->search.record)) own->search.record = each;
+    }
+    own->count = 0;
+    return ng_runner_should_stop(own->runner) ? NG_STOPPED : NG_OK;
+}
+
+static ng_status solve_each(searcher *own, uint64_t first, uint64_t end) {
+    ng_sub_mask set = mask_at(own->search.size, first);
+    for (uint64_t place = first; place < end; place++) {
+        if (place > first) set = next_mask(own->search.size, set);
+        add_set(own, set, place);
+        if (own->count == NG_SUB_LANE_SETS || place + 1 == end) NG_TRY(solve_sets(own, false));
+    }
+    return NG_OK;
+}
+
+static ng_status solve_sieved(searcher *own, uint64_t first, uint64_t end) {
+    ng_sub_sieve_kernel *const sieve =
+        ng_sub_sieve_kernel_for(ng_runner_kernel_without_vbmi2(own->runner));
+    for (; first < end; first += NG_SUB_SIEVE_SETS) {
+        uint64_t is_left[NG_SUB_SIEVE_SETS / 64];
+        sieve(&own->plan, first, is_left);
+        for (uint32_t word = 0; word < NG_LENGTH(is_left); word++)
+            while (is_left[word]) {
+                const uint64_t place = first + ng_take_lowest(&is_left[word], word);
+                add_set(own, place, place);
+            }
+        if (own->count + NG_SUB_SIEVE_SETS > NG_SUB_LANE_SETS) NG_TRY(solve_sets(own, true));
+    }
+    return solve_sets(own, true);
+}
+
+/* The sieve must wait for a record that is longer than all that it strikes out. */
+static ng_status search_chunk(searcher *own, uint64_t first, uint64_t end) {
+    const ng_sub_search *const search = &own->search;
+    if (search->size || search->is_check || (first | end) % NG_SUB_SIEVE_SETS)
+        return solve_each(own, first, end);
+    for (; first < end && search->record.period <= own->plan.period; first += NG_SUB_SIEVE_SETS)
+        NG_TRY(solve_each(own, first, first + NG_SUB_SIEVE_SETS));
+    return solve_sieved(own, first, end);
+}
+
+static void free_searcher(searcher *own) {
+    if (!own) return;
+    ng_sub_period_checker_free(&own->checker);
+    free(own->lanes);
+    free(own);
+}
+
+static searcher *new_searcher(const ng_sub_search *search, const ng_runner *runner) {
+    searcher *const own = malloc(sizeof *own);
+    if (!own) return NULL;
+    own->search = *search;
+    own->runner = runner;
+    own->plan = plan_sieve(search);
+    own->lanes =
+        ng_sub_lanes_new(search->nim_values ? NG_SUB_NIM_PERIODS : NG_SUB_OUTCOME_PERIODS, runner);
+    own->checker = (ng_sub_period_checker){.runner = runner};
+    own->count = 0;
+    if (own->lanes) return own;
+    free_searcher(own);
+    return NULL;
+}
+
+static uint64_t chunk_length(uint64_t places, uint64_t threads) {
+    const uint64_t even_share = places / (threads * CHUNKS_FOR_EACH_THREAD);
+    return ng_min(even_share / NG_SUB_SIEVE_SETS * NG_SUB_SIEVE_SETS + NG_SUB_SIEVE_SETS,
+                  LONGEST_CHUNK);
+}
+
+ng_status ng_sub_search_share(ng_sub_search *search, uint32_t rank, uint32_t ranks,
+                              const ng_runner *runner, ng_error *error) {
+    const ng_sub_search asked = *search;
+    const uint64_t length = chunk_length(asked.end - asked.first, asked.threads);
+    ng_status failure = NG_OK;
+#pragma omp parallel num_threads(runner->run.threads)
+    {
+        searcher *own = NULL;
+        ng_status status = NG_OK;
+#pragma omp for schedule(dynamic) nowait
+        for (uint64_t first = asked.first + rank * length; first < asked.end;
+             first += ranks * length) {
+            if (!own && status == NG_OK) own = new_searcher(&asked, runner);
+            if (status != NG_OK) continue;
+            status =
+                own ? search_chunk(own, first, ng_min(first + length, asked.end)) : NG_NO_MEMORY;
+        }
+#pragma omp critical
+        {
+            if (status != NG_OK) failure = status;
+            if (own && ng_sub_beats(own->search.record, search->record))
+                search->record = own->search.record;
+        }
+        free_searcher(own);
+    }
+    if (failure != NG_TOO_LARGE) return failure == NG_NO_MEMORY ? NG_OUT_OF_MEMORY(error) : failure;
+    return NG_FAIL(error, NG_TOO_LARGE,
+                   "a set whose largest move is %" PRIu64 " has a period or preperiod over 2^34",
+                   asked.largest);
+}

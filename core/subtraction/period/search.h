@@ -1,0 +1,43 @@
+/* Finds the longest period among some sets with one largest move. A set's *place* is its mask; or
+ * among the sets of one size, the count of those with a lower mask. */
+#ifndef NG_SUB_PERIOD_SEARCH_H
+#define NG_SUB_PERIOD_SEARCH_H
+
+#include "core/subtraction/period/kernel/sieve.h"
+#include "core/subtraction/period/pattern.h"
+
+/* As a checkpoint keeps it. */
+typedef struct {
+    uint64_t period, place;
+} ng_sub_record;
+
+static inline bool ng_sub_beats(ng_sub_record a, ng_sub_record b) {
+    return a.period != b.period ? a.period > b.period : a.place < b.place;
+}
+
+/* Ranks get these very bytes. */
+typedef struct {
+    uint64_t size; /* of the sets; or 0 for all */
+    uint64_t largest;
+    uint64_t first, end; /* places */
+    uint64_t threads;    /* on all the ranks, roughly */
+    ng_sub_record record;
+    bool nim_values;
+    bool is_check; /* by the double check's method */
+} ng_sub_search;
+
+/* That of the first set with this largest move; UINT64_MAX if it is over NG_SUB_SWEEP_SETS. */
+uint64_t ng_sub_first_place(uint64_t size, uint64_t largest);
+
+/* Writes a set's moves in rising order, and returns their count. */
+size_t ng_sub_moves_at(uint64_t size, uint64_t place, uint64_t moves[NG_SUB_LONGEST_MOVE]);
+
+/* For each thread, but for a double check's values. */
+uint64_t ng_sub_search_bytes(void);
+
+/* Replaces the record with any set that beats it, in the share of the places that falls to this
+ * rank. They go fastest in multiples of NG_SUB_SIEVE_SETS. NG_STOPPED comes with no message. */
+ng_status ng_sub_search_share(ng_sub_search *search, uint32_t rank, uint32_t ranks,
+                              const ng_runner *runner, ng_error *error);
+
+#endif
