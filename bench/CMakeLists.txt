@@ -8,13 +8,12 @@ target_compile_definitions(subpract_list PRIVATE _GNU_SOURCE)
 
 # The plain programs that every ratio is measured against. Their algorithms and flags are fixed.
 set_directory_properties(PROPERTIES COMPILE_OPTIONS "-O3;-march=native")
-foreach(name factor_subtractor squares subpract periods sum_from_product mark first_heaps)
+add_custom_target(bench DEPENDS numgames)
+foreach(name factor_subtractor squares subpract periods longest_periods sum_from_product mark
+             first_heaps)
   add_executable(baseline_${name} baselines/${name}.c)
+  add_dependencies(bench baseline_${name})
 endforeach()
-
-add_custom_target(bench DEPENDS numgames baseline_factor_subtractor baseline_squares
-                                baseline_subpract baseline_periods baseline_sum_from_product
-                                baseline_mark baseline_first_heaps)
 
 # One baseline is C++, which nothing else needs.
 add_custom_command(OUTPUT baseline_taxman DEPENDS baselines/taxman.cc

@@ -20,6 +20,25 @@ bench_sub_sweep() {
     measure 5 bash -c '"$@" | awk -F, "NR > 1 { sum += \$3 } END { print sum }"' - \
         "$numgames" -q sub sweep --size 3 --max 60 --format csv -t 2
     row "sub sweep --size 3 --max 60 -t 2" 5x
+    baseline "sub sweep --size 4 --max 60 --records -t 2" "$numgames" -q sub sweep --size 4 --max 60 --records -t 2
+    measure 5 "$numgames" -q sub sweep --size 4 --max 60 --records -t 2 --double-check
+    row "  with --double-check" 0.1x
+}
+
+# longest_against_baseline TARGET KIND M OPTION...
+longest_against_baseline() {
+    local target=$1 kind=$2 largest=$3
+    shift 3
+    # shellcheck disable=SC2016 # the inner shell expands it
+    baseline "baseline, longest $kind periods to $largest" bash -c 'seq "$1" | xargs -n 1 "${@:2}"' - \
+        "$largest" "$root/build/bench/baseline_longest_periods" "$kind"
+    measure 5 "$numgames" -q sub longest "$largest" "$@" --format bfile -t 2
+    row "sub longest $largest${*:+ $*} -t 2" "$target"
+}
+
+bench_sub_longest() {
+    longest_against_baseline 10x outcomes 28
+    longest_against_baseline 6x nim 24 --nim
 }
 
 # each_sub_run COMMAND... adds to it the arguments of each run that must scale.
@@ -37,9 +56,14 @@ bench_sub_predicted() {
     predicted_speed_up "cold 26" sub nim squares 2^23 --records
     predicted_speed_up "cold 30" sub count practical 3e10
     predicted_speed_up "cold 20" sub nim primes 1e8 --records
+    predicted_speed_up "warm 50" sub longest 28
+    predicted_speed_up "warm 50" sub longest 24 --nim
 }
 
-bench_sub_threads() { each_sub_run efficiency 1 85; }
+bench_sub_threads() {
+    each_sub_run efficiency 1 85
+    efficiency 1 85 sub longest 30
+}
 
 bench_sub_release() {
     against_release 1.4 sub nim squares 2^22 --records --kernel avx2
@@ -53,6 +77,7 @@ bench_sub_mpi() {
     local joint
     use_two_ranks
     each_sub_run efficiency 1 75
+    efficiency 1 75 sub longest 30
 }
 
 bench_sub_sets() {

@@ -192,14 +192,14 @@ ng_status ng_sub_longest(const ng_sub_longest_task *task, const ng_run *settings
     return status;
 }
 
-/* A sample is the job's first sets. */
+/* A sample is the job's sets from 0 to its limit. */
 static ng_status run_sample(const void *context, ng_sample *sample, const ng_run *settings,
                             ng_error *error) {
     longest run = *(const longest *)context;
     NG_TRY(ng_runner_init(&run.runner, settings, NULL, NULL, error));
-    for (run.largest = run.task.first; run.solved < sample->limit; run.largest++) {
+    for (run.largest = run.task.first; run.solved <= sample->limit; run.largest++) {
         run.record = (ng_sub_record){0};
-        const uint64_t end = ng_min(sample->limit, sets_through(&run, run.largest));
+        const uint64_t end = ng_min(sample->limit + 1, sets_through(&run, run.largest));
         while (run.solved < end) {
             NG_TRY(take_step(&run, settings->double_check, &run.solved, end, &run.record, error));
             NG_TRY(ng_runner_poll(&run.runner, error));
@@ -210,26 +210,29 @@ static ng_status run_sample(const void *context, ng_sample *sample, const ng_run
 
 ng_status ng_sub_longest_estimate(const ng_sub_longest_task *task, const ng_run *settings,
                                   ng_estimate *estimate, ng_error *error) {
-    enum { ENTRY_BYTES = 64 };
+    enum { ENTRY_BYTES = 64, FEWEST_MOVES_FOR_VAST_PERIODS = 5 };
     NG_REQUIRE(task, error);
     longest run;
     NG_TRY(take_task(&run, task, error));
     NG_TRY(ng_estimate_begin(estimate, &run.runner, settings, error));
     estimate->memory_bytes += run.runner.run.threads * ng_sub_search_bytes();
     /* A set costs more as its largest move grows. These are fitted to our runs. */
-    const double exponent = task->size         ? 1 + 2.0 / (double)task->size
-                            : task->nim_values ? 1.22
-                                               : 1.12;
+    const double exponent = task->size ? 1.75 : task->nim_values ? 1.22 : 1.12;
     const ng_sampled_job job = {.run = run_sample,
                                 .context = &run,
                                 .job = run.job,
-                                .limit = run.count,
+                                .limit = run.count - 1,
                                 .least_exponent = exponent,
                                 .most_exponent = exponent,
                                 .uses_ranks = true,
                                 .is_evenly_shared = true};
     NG_TRY(ng_estimate_by_samples(estimate, &job, &run.runner, NULL, error));
-    if (run.runner.run.checkpoint)
-        estimate->disk_bytes += ENTRY_BYTES * (uint64_t)ceil(estimate->seconds / quick_step);
+    const bool saves = run.runner.run.checkpoint;
+    if (saves) estimate->disk_bytes += ENTRY_BYTES * (uint64_t)ceil(estimate->seconds / quick_step);
+    /* A few rare sets then take most of the time, and no sample shows them. */
+    if (task->size >= FEWEST_MOVES_FOR_VAST_PERIODS) {
+        estimate->seconds = -1;
+        estimate->disk_bytes = saves ? UINT64_MAX : 0;
+    }
     return NG_OK;
 }

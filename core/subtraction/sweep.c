@@ -43,13 +43,6 @@ static ng_status restore(void *state, ng_error *error) {
     return NG_OK;
 }
 
-/* No release wrote a sweep's journal in version 1. */
-static ng_status audit(void *state, ng_error *error) {
-    (void)state;
-    (void)error;
-    return NG_MISMATCH;
-}
-
 static ng_status work_on_batch(sweep *run, uint64_t first, uint64_t end, bool is_check,
                                size_t *reached, ng_error *error) {
     run->batch.task = (ng_sub_batch_task){.limit = run->task.limit,
@@ -86,7 +79,7 @@ static ng_status check(sweep *run, ng_error *error) {
 }
 
 static ng_status advance(void *state, ng_error *error) {
-    static const ng_journal_user user = {restore, audit, extend};
+    static const ng_journal_user user = {.restore = restore, .extend = extend};
     sweep *const run = state;
     if (run->solved > run->visited) return check(run, error);
     return ng_journal_advance(&run->journal, &user, run, error);

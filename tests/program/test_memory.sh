@@ -34,7 +34,8 @@ test_subtraction_games_survive_each_failed_allocation() {
     survives_each_failure sub moves primes 20 33
     survives_each_failure sub period 1,4,10 --limit 1000
     survives_each_failure sub nim primes 999 --records --double-check
-    survives_each_failure sub sweep --size 2 --max 3
+    survives_each_failure sub sweep --size 2 --max 3 --double-check
+    survives_each_failure sub longest 2 --double-check --checkpoint run
     survives_each_failure sub sweep sets --limit 99
     survives_each_failure sub members hardy-ramanujan 99
 }

@@ -64,7 +64,9 @@ test_ranks_give_the_serial_nim_values_and_periods() {
     agrees "2 3" sub nim squares 3e5 --format csv
     agrees 3 sub nim primes 3e6 --records
     agrees 2 sub count 'n^2+1' 3e7 --format json
-    agrees 3 sub sweep --size 3 --max 30
+    agrees 3 sub sweep --size 3 --max 30 --double-check
+    agrees 3 sub longest 18 --double-check
+    agrees 2 sub longest 40 --size 3 --nim
     numgames sub nim fibonacci 1e5 --checkpoint run >/dev/null
     agree ranks 2 sub nim fibonacci 3e6 --checkpoint run -- numgames sub nim fibonacci 3e6
 }

@@ -31,7 +31,8 @@ test_every_command_stops_within_three_seconds() {
         "sub cold 1,4,10 1e18" "sub count squares 3e10" "sub count members 1e9 --misere" "sub count - 9" \
         "sub count squares 1e10 --double-check" "sub density 1000000 1e18 --step 1e9 --modulus 10000" "sub nim squares 1e9" \
         "sub nim primes 1e9 --double-check" "sub nim members 1e9" "sub moves primes 1e9 1e9" "sub period 1,1e8,3e8 --limit 1e9" \
-        "sub sweep --size 5 --max 1000" "sub sweep sets --limit 1e9" "sub sweep -" "sub count 3*n+1 3e8" \
+        "sub sweep --size 5 --max 1000" "sub sweep sets --limit 1e9" "sub sweep -" "sub longest 49" "sub longest 128..128 --size 9" \
+        "sub count 3*n+1 3e8" \
         "heap cold sum-from-product 1e10" "heap count three-factors 1e10 --double-check" "heap density prime-factors 1e10 --step 1" \
         "heap nim proper-divisors 1e9" "heap moves factor-subtractor 1..1e10 --why" "fs moves 1..1e11 --why" "sub moves 1,4 1..1e18 --why" \
         "sub pairing practical 1e14" "sub play squares 1e7 1e7" "taxman solve 10000" "taxman solve 1..10000" \

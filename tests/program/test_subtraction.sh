@@ -137,6 +137,33 @@ test_sub_sweep_resumes_and_extends() {
     exits 2 "holds a checkpoint of" numgames sub sweep --size 4 --max 30 --checkpoint run
 }
 
+test_sub_longest_is_a_sequence() {
+    prints "n,period,set|6,12,6|7,22,2 5 7" sub longest 6..7 --format csv
+    prints "2, 4, 6, 8, 10, 12, 22, 25, 28, 58" sub longest --terms 10 --nim --format oeis
+    prints "3 4|4 7" sub longest 4 --size 3 --format bfile
+    prints "1 7" sub longest 4..9 --size 3 --terms 1 --offset 0 --format bfile
+    numgames sub longest 128 --size 2 --format csv >pairs
+    prints "pairs: all 127 terms agree, from index 2 to 128." sub longest --size 2 --compare pairs
+    printf '%s\n' "9 28" "10 58" | exits 1 "at index 10 the file has 58, but A389689 has 45" numgames verify - --as A389689
+    exits 2 "goes up to 49" numgames sub longest 50
+    exits 2 "goes up to 128" numgames sub longest 129 --size 3
+    exits 2 "10^15" numgames sub longest 100 --size 30
+    exits 2 "no set of 5 moves up to 4" numgames sub longest 4 --size 5
+    exits 2 "needs a largest move M" numgames sub longest --format oeis
+}
+
+test_sub_longest_resumes_and_extends() {
+    cp -r "$FORMATS/sub-longest-checkpoint-2" run
+    agree silently numgames sub longest 16 --nim --checkpoint run --double-check -- numgames sub longest 16 --nim
+    cmp -n "$(stat -c %s "$FORMATS/sub-longest-checkpoint-2/longest.journal")" {run,"$FORMATS/sub-longest-checkpoint-2"}/longest.journal
+    same "$(saved run "double checked below")" 65535
+    agree numgames sub longest 9 --nim --checkpoint run -- numgames sub longest 9 --nim
+    numgames sub longest 16 --nim --checkpoint run --dry-run --format json | grep -qF '"disk_bytes":0,"seconds":0.0,'
+    exits 2 "holds a checkpoint of" numgames sub longest 16 --checkpoint run
+    until numgames sub longest 23 --checkpoint stops --time-limit 0.05s >resumed 2>/dev/null; do [ $? = 75 ]; done
+    agree cat resumed -- numgames sub longest 23
+}
+
 test_a_formula_that_falls_again_is_refused() {
     exits 2 "at n = 151 the formula does not rise" numgames sub count 'binomial(300,n)' 1e5
     exits 2 "cannot prove" numgames sub count 'n^8*(n-1234567)^2+5' 1e5

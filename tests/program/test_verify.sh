@@ -26,6 +26,7 @@ sub cold "it's a set" 100 --misere --offset -3
 sub nim squares 1000 --digest
 sub moves squares 20
 sub sweep --size 3 --max 8
+sub longest 12 --size 4 --nim
 heap density 'n - 1, n // 2' 1000 --start 0,1
 taxman solve 1..40 --remove 5
 taxman solve 12 --openings

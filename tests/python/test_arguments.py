@@ -55,6 +55,7 @@ TAKE_A_LIMIT = [
     lambda n: sub.pairing("squares", n),
     lambda n: sub.period([1, 2], limit=n),
     lambda n: sub.sweep(size=2, max=n),
+    sub.longest,
     lambda n: sub.Table("squares", n),
     *(
         lambda n, function=function: function("prime-factors", n)

@@ -184,6 +184,12 @@ def test_sub_periods(rng, command):
     assert list(sub.iter_sweep(**options)) == sub.sweep(**options)
 
 
+def test_sub_longest(rng, command):
+    limits, text = rng.choice([((14,), "14"), ((9, 15), "9..15")])
+    options = {"nim": rng.random() < 0.5, "size": rng.choice([None, 1, 4])}
+    assert_same_rows(sub.longest(*limits, **options), command("sub longest", text, **options))
+
+
 def test_heap_lists(rng, command):
     (rule, game), (limits, text), size = heap_game(rng), stretch(rng, 10**4), number(rng, 1000)
     expected = values(command("heap cold", rule, text, **game))

@@ -19,6 +19,7 @@ ENDLESS = [
     "sub.nim('squares', 10**8)",
     "list(sub.iter_cold('squares', 10**10))",
     "sub.sweep(size=5, max=100)",
+    "sub.longest(45)",
     "heap.count('three-factors', 10**9)",
     "heap.count(lambda n: [n - 1], 10**9)",
     "taxman.solve(9999)",

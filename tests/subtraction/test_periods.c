@@ -99,8 +99,8 @@ START_TEST(a_sweep_gives_every_set_in_order) {
     for (uint32_t moves = 1; moves <= 4; moves++) {
         sweep_watch watch = {.limit = moves % 2 ? 3000 : 20 + random_below(40)};
         const ng_sub_sweep_task task = {moves, 13, .limit = watch.limit};
-        assert_ok(ng_sub_sweep(&task, &(ng_run){.threads = moves}, compare_row_in_order, &watch,
-                               &last_error));
+        assert_ok(ng_sub_sweep(&task, &(ng_run){.threads = moves, .double_check = true},
+                               compare_row_in_order, &watch, &last_error));
         ck_assert_uint_eq(watch.rows, choose_from_13[moves - 1]);
     }
 }
@@ -118,7 +118,8 @@ START_TEST(a_sweep_of_any_sets_agrees_with_each_alone) {
         sweep_watch watch = {.limit = 1 + random_near_edge(round % 2 ? 20000 : 1000)};
         const ng_sub_sweep_task task = {
             .members = members.items, counts, NG_LENGTH(counts), watch.limit};
-        assert_ok(ng_sub_sweep(&task, &(ng_run){.threads = 2}, compare_row, &watch, &last_error));
+        const ng_run run = {.threads = 2, .double_check = true};
+        assert_ok(ng_sub_sweep(&task, &run, compare_row, &watch, &last_error));
         ck_assert_uint_eq(watch.rows, NG_LENGTH(counts));
         ng_list_free(&members);
     }

@@ -116,3 +116,36 @@ def sub_sweep(Run run not None, uint64_t moves, uint64_t largest, members, membe
     with nogil:
         status = ng_sub_sweep(&task, &run.settings, take_periods, <void *>visit, &run.error)
     run.finish(status)
+
+
+cdef c_bool take_longest(void *context, const uint64_t *members, size_t count,
+                         uint64_t period) noexcept with gil:
+    cdef Visit visit = <Visit>context
+    try:
+        visit.take(members[count - 1], period, list_of_64(members, count))
+        return True
+    except BaseException as failure:
+        return visit.fail(failure)
+
+
+cdef class LongestPeriods:
+    cdef ng_sub_longest_task task
+
+    def __cinit__(self, uint64_t first, uint64_t last, uint64_t size, bint nim_values):
+        self.task = ng_sub_longest_task(first, last, size, nim_values)
+
+    def search(self, Run run not None, take):
+        cdef ng_status status
+        cdef Visit visit = Visit(run, take)
+        run.begin()
+        with nogil:
+            status = ng_sub_longest(&self.task, &run.settings, take_longest, <void *>visit,
+                                    &run.error)
+        run.finish(status)
+
+    def estimate(self, Run run not None):
+        cdef ng_status status
+        run.begin()
+        with nogil:
+            status = ng_sub_longest_estimate(&self.task, &run.settings, &run.estimate, &run.error)
+        run.finish(status)

@@ -70,6 +70,9 @@ cdef extern from "numgames/subtraction.h" nogil:
         size_t set_count
         uint64_t limit
         c_bool records
+    ctypedef struct ng_sub_longest_task:
+        uint64_t first, last, size
+        c_bool nim_values
     const ng_sub_set_info *ng_sub_built_in(size_t)
     ng_status ng_sub_set_named(ng_sub_set **, const char *, ng_error *)
     ng_status ng_sub_set_formula(ng_sub_set **, const char *, ng_error *)
@@ -89,6 +92,11 @@ cdef extern from "numgames/subtraction.h" nogil:
         const ng_sub_sweep_task *, const ng_run *,
         c_bool (*)(void *, const uint64_t *, size_t, ng_sub_period, ng_sub_period) noexcept nogil,
         void *, ng_error *)
+    ng_status ng_sub_longest(
+        const ng_sub_longest_task *, const ng_run *,
+        c_bool (*)(void *, const uint64_t *, size_t, uint64_t) noexcept nogil, void *, ng_error *)
+    ng_status ng_sub_longest_estimate(const ng_sub_longest_task *, const ng_run *, ng_estimate *,
+                                      ng_error *)
 
 cdef extern from "numgames/heap.h" nogil:
     ctypedef struct ng_heap_moves

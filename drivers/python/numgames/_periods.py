@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from numgames import _core, _sequences
-from numgames._arguments import MOST_ITEMS, Number, items_of, natural, naturals
-from numgames._run import Options, running
+from numgames._arguments import MOST_ITEMS, Number, items_of, natural, naturals, span
+from numgames._run import Estimate, Options, estimated, running
 from numgames.errors import BadInput, TooLarge
 
 if TYPE_CHECKING:
@@ -27,6 +27,14 @@ class Periods(NamedTuple):
     outcome_period: int | None
     nim_preperiod: int | None
     nim_period: int | None
+
+
+class Longest(NamedTuple):
+    """The longest period among the sets whose largest move is n, and a set that has it."""
+
+    n: int
+    period: int
+    set: list[int]
 
 
 def periods_of(members: list[int], outcomes: tuple[int, int], nim: tuple[int, int]) -> Periods:
@@ -107,3 +115,53 @@ def iter_sweep(
     [2, 5, 7]
     """
     return _sequences.stream(_sweeper(sets, size, max, limit, records), options)
+
+
+def _search(
+    first: Number, last: Number | None, nim: bool, size: Number | None
+) -> _core.LongestPeriods:
+    moves = 0 if size is None else natural(size, "size", least=1)
+    return _core.LongestPeriods(*span(first, last), moves, nim)
+
+
+def longest(
+    first: Number,
+    last: Number | None = None,
+    /,
+    *,
+    nim: bool = False,
+    size: Number | None = None,
+    **options: Unpack[Options],
+) -> list[Longest]:
+    """The longest outcome period for each largest move up to a limit, or in a range.
+
+    With `nim` it is the period of the nim-values. With `size`, only sets of so many moves count.
+
+    >>> longest(7)[-1]
+    Longest(n=7, period=22, set=[2, 5, 7])
+    >>> [row.period for row in longest(10, 12, nim=True)]
+    [58, 54, 87]
+    """
+    search = _search(first, last, nim, size)
+    rows: list[Longest] = []
+    with running(options, lambda: rows) as run:
+        search.search(run, lambda *row: rows.append(Longest(*row)))
+    return rows
+
+
+def estimate_longest(
+    first: Number,
+    last: Number | None = None,
+    /,
+    *,
+    nim: bool = False,
+    size: Number | None = None,
+    ranks: Number = 1,
+    **options: Unpack[Options],
+) -> Estimate:
+    """Predicts what `longest` needs. It writes nothing.
+
+    >>> estimate_longest(12, ranks=4).ranks
+    4
+    """
+    return estimated(_search(first, last, nim, size).estimate, ranks, options)

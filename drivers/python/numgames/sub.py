@@ -16,7 +16,15 @@ from numpy.typing import NDArray
 
 from numgames import _core, _sequences, _tables
 from numgames._arguments import LARGEST_64, Number, c_string, listing, natural, naturals
-from numgames._periods import Periods, iter_sweep, periods_of, sweep
+from numgames._periods import (
+    Longest,
+    Periods,
+    estimate_longest,
+    iter_sweep,
+    longest,
+    periods_of,
+    sweep,
+)
 from numgames._read import Terms
 from numgames._run import Estimate, Options, refuse, running
 from numgames._sequences import Kind, Residue, Sequence
@@ -28,6 +36,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BuiltInSet",
+    "Longest",
     "Pairing",
     "Periods",
     "Table",
@@ -36,9 +45,11 @@ __all__ = [
     "density",
     "digest",
     "estimate",
+    "estimate_longest",
     "iter_cold",
     "iter_nim",
     "iter_sweep",
+    "longest",
     "members",
     "moves",
     "nim",
