@@ -1,6 +1,7 @@
 /* Drives the search for the longest periods, some places at a time. A checkpoint's journal counts
  * the sets, and each entry holds the record so far for its largest move. */
 #include "base/compiler.h"
+#include "base/digest.h"
 #include "core/runtime/estimate.h"
 #include "core/runtime/journal.h"
 #include "core/subtraction/ranks/ranks.h"
@@ -8,8 +9,9 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* Steps grow until they are not quick. They shrink only if slow, since one set can take seconds. */
-static const double quick_step = 0.25, slow_step = 8;
+/* Threads wait at a step's end for the slowest set, which can take minutes. So a step lasts many
+ * times as long as the last one ran over, within these seconds. */
+static const double shortest_step = 0.5, longest_step = 60, times_overrun = 16;
 
 typedef struct {
     ng_sub_longest_task task;
@@ -21,7 +23,7 @@ typedef struct {
     uint64_t solved;        /* sets */
     uint64_t largest;       /* the move that it has come to */
     ng_sub_record record;
-    uint64_t step, check_step; /* places */
+    double step_seconds;
 } longest;
 
 /* The count of sets up to the last with this largest move. */
@@ -32,25 +34,22 @@ static uint64_t sets_through(const longest *run, uint64_t largest) {
 /* Searches some of the sets from `*done` to `end`, or none if it is time to stop. */
 static ng_status take_step(longest *run, bool is_check, uint64_t *done, uint64_t end,
                            ng_sub_record *record, ng_error *error) {
-    uint64_t *const step = is_check ? &run->check_step : &run->step;
-    const uint64_t sets = ng_min(*step, end - *done);
     const uint64_t ranks = run->team ? run->team->size : 1;
     ng_sub_search search = {.size = run->task.size,
                             .largest = run->largest,
                             .first = run->origin + *done,
-                            .end = run->origin + *done + sets,
+                            .end = run->origin + end,
                             .threads = ranks * run->runner.run.threads,
+                            .seconds = fmin(run->step_seconds, run->runner.run.checkpoint_every),
                             .record = *record,
                             .nim_values = run->task.nim_values,
                             .is_check = is_check};
-    const double started = ng_seconds();
-    const ng_status status = ng_sub_ranks_search(run->team, &search, &run->runner, error);
-    if (status != NG_OK) return status == NG_STOPPED ? NG_OK : status;
-    const double seconds = ng_seconds() - started;
-    if (seconds < quick_step && sets == *step) *step *= 2;
-    if (seconds > slow_step && *step > NG_SUB_SIEVE_SETS) *step /= 2;
+    const double deadline = ng_seconds() + search.seconds;
+    NG_TRY(ng_sub_ranks_search(run->team, &search, &run->runner, error));
+    const double wanted = fmax(times_overrun * (ng_seconds() - deadline), run->step_seconds / 2);
+    run->step_seconds = fmin(fmax(wanted, shortest_step), longest_step);
     *record = search.record;
-    *done += sets;
+    *done = search.end - run->origin;
     return NG_OK;
 }
 
@@ -62,7 +61,7 @@ static ng_status restore(void *state, ng_error *error) {
         run->solved = journal->at.end;
         if (run->solved <= sets_through(run, run->largest) &&
             run->record.place >= ng_sub_first_place(run->task.size, run->largest) &&
-            run->record.place < run->origin + run->solved)
+            run->record.place < run->origin + sets_through(run, run->largest))
             return NG_OK;
     }
     return NG_FAIL(error, NG_DAMAGED, "%s does not hold longest periods", journal->file.path);
@@ -134,13 +133,17 @@ static ng_status check_task(const ng_sub_longest_task *task, ng_error *error) {
                        "records goes further.",
                        task->last, NG_SUB_LONGEST_MOVE);
     if (ng_sub_first_place(task->size, task->last + 1) == UINT64_MAX)
-        return NG_FAIL(error, NG_TOO_LARGE, "that is over 10^15 sets, the most in a search");
+        return NG_FAIL(error, NG_TOO_LARGE,
+                       "there are over 10^15 sets of %" PRIu64 " moves up to %" PRIu64
+                       ", which is too many",
+                       task->size, task->last);
     return NG_OK;
 }
 
 static ng_status take_task(longest *run, const ng_sub_longest_task *given, ng_error *error) {
     *run = (longest){.task = *given};
     ng_sub_longest_task *const task = &run->task;
+    if (!task->last) return NG_FAIL(error, NG_BAD_INPUT, "the largest move must be at least 1");
     if (task->last < task->size)
         return NG_FAIL(error, NG_BAD_INPUT, "there is no set of %" PRIu64 " moves up to %" PRIu64,
                        task->size, task->last);
@@ -148,7 +151,7 @@ static ng_status take_task(longest *run, const ng_sub_longest_task *given, ng_er
     NG_TRY(check_task(task, error));
     run->origin = ng_sub_first_place(task->size, task->first);
     run->count = sets_through(run, task->last);
-    run->step = run->check_step = NG_SUB_SIEVE_SETS;
+    run->step_seconds = shortest_step;
     char sets[48] = "all sets";
     if (task->size) snprintf(sets, sizeof sets, "sets of %" PRIu64 " moves", task->size);
     snprintf(run->job, sizeof run->job, "subtraction longest: %s, %s, largest moves from %" PRIu64,
@@ -192,47 +195,52 @@ ng_status ng_sub_longest(const ng_sub_longest_task *task, const ng_run *settings
     return status;
 }
 
-/* A sample is the job's sets from 0 to its limit. */
+/* With more moves, a few rare sets take most of the time, and no sample shows them. */
+static bool has_even_costs(const ng_sub_longest_task *task) { return task->size <= 4; }
+
+/* A sample has one more set than its limit, in stretches from all over the job. */
 static ng_status run_sample(const void *context, ng_sample *sample, const ng_run *settings,
                             ng_error *error) {
+    enum { STRETCH = 1 << 15 };
     longest run = *(const longest *)context;
     NG_TRY(ng_runner_init(&run.runner, settings, NULL, NULL, error));
-    for (run.largest = run.task.first; run.solved <= sample->limit; run.largest++) {
-        run.record = (ng_sub_record){0};
-        const uint64_t end = ng_min(sample->limit + 1, sets_through(&run, run.largest));
-        while (run.solved < end) {
-            NG_TRY(take_step(&run, settings->double_check, &run.solved, end, &run.record, error));
-            NG_TRY(ng_runner_poll(&run.runner, error));
-        }
+    for (uint64_t left = sample->limit + 1; left && has_even_costs(&run.task);) {
+        const uint64_t spot = ng_hash(&left, sizeof left) % run.count;
+        for (run.largest = run.task.first; sets_through(&run, run.largest) <= spot;) run.largest++;
+        const uint64_t start = sets_through(&run, run.largest - 1);
+        const uint64_t first = start + (spot - start) / STRETCH * STRETCH;
+        const uint64_t end = ng_min(first + ng_min(left, STRETCH), sets_through(&run, run.largest));
+        uint64_t done = first;
+        ng_sub_record long_enough_for_the_sieve = {.period = UINT64_MAX};
+        NG_TRY(take_step(&run, false, &done, end, &long_enough_for_the_sieve, error));
+        if (settings->double_check)
+            NG_TRY(take_step(&run, true, &(uint64_t){first}, done, &(ng_sub_record){0}, error));
+        NG_TRY(ng_runner_poll(&run.runner, error));
+        left -= done - first;
     }
     return NG_OK;
 }
 
 ng_status ng_sub_longest_estimate(const ng_sub_longest_task *task, const ng_run *settings,
                                   ng_estimate *estimate, ng_error *error) {
-    enum { ENTRY_BYTES = 64, FEWEST_MOVES_FOR_VAST_PERIODS = 5 };
+    enum { ENTRY_BYTES = 64 };
     NG_REQUIRE(task, error);
     longest run;
     NG_TRY(take_task(&run, task, error));
     NG_TRY(ng_estimate_begin(estimate, &run.runner, settings, error));
     estimate->memory_bytes += run.runner.run.threads * ng_sub_search_bytes();
-    /* A set costs more as its largest move grows. These are fitted to our runs. */
-    const double exponent = task->size ? 1.75 : task->nim_values ? 1.22 : 1.12;
     const ng_sampled_job job = {.run = run_sample,
                                 .context = &run,
                                 .job = run.job,
                                 .limit = run.count - 1,
-                                .least_exponent = exponent,
-                                .most_exponent = exponent,
+                                .least_exponent = 1,
+                                .most_exponent = 1,
                                 .uses_ranks = true,
                                 .is_evenly_shared = true};
-    NG_TRY(ng_estimate_by_samples(estimate, &job, &run.runner, NULL, error));
-    const bool saves = run.runner.run.checkpoint;
-    if (saves) estimate->disk_bytes += ENTRY_BYTES * (uint64_t)ceil(estimate->seconds / quick_step);
-    /* A few rare sets then take most of the time, and no sample shows them. */
-    if (task->size >= FEWEST_MOVES_FOR_VAST_PERIODS) {
-        estimate->seconds = -1;
-        estimate->disk_bytes = saves ? UINT64_MAX : 0;
-    }
+    ng_estimate sampled = *estimate;
+    NG_TRY(ng_estimate_by_samples(&sampled, &job, &run.runner, NULL, error));
+    if (run.runner.run.checkpoint)
+        sampled.disk_bytes += ENTRY_BYTES * (uint64_t)ceil(sampled.seconds / shortest_step);
+    if (has_even_costs(task)) *estimate = sampled;
     return NG_OK;
 }

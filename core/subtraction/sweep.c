@@ -53,16 +53,18 @@ static ng_status work_on_batch(sweep *run, uint64_t first, uint64_t end, bool is
     return ng_sub_ranks_solve_batch(run->team, &run->batch, &run->runner, reached, error);
 }
 
-/* Batches grow until one runs out of time. What it leaves starts the next. */
+/* Batches grow until one runs out of time. What it leaves starts the next, which may be shorter, so
+ * that the lanes do not solve many sets twice. */
 static ng_status extend(void *state, ng_error *error) {
     sweep *const run = state;
     NG_TRY(ng_runner_may_write(&run->runner, error));
     NG_TRY(fill_batch(run, run->wanted, error));
     const ng_sub_sets *const sets = &run->batch.sets;
     size_t reached = 0;
-    NG_TRY(work_on_batch(run, 0, sets->ends.count, false, &reached, error));
-    if (reached == sets->ends.count && sets->members.count + reached < MOST_MEMBERS / 2)
-        run->wanted = 2 * reached;
+    const size_t count = ng_min(sets->ends.count, run->wanted);
+    NG_TRY(work_on_batch(run, 0, count, false, &reached, error));
+    if (reached < count) run->wanted = ng_min(ng_max(2 * reached, FIRST_BATCH), count);
+    else if (sets->members.count + reached < MOST_MEMBERS / 2) run->wanted = 2 * reached;
     if (!reached) return NG_OK;
     run->solved += reached;
     return ng_journal_append(&run->journal, run->solved, run->batch.periods,

@@ -67,6 +67,7 @@ test_ranks_give_the_serial_nim_values_and_periods() {
     agrees 3 sub sweep --size 3 --max 30 --double-check
     agrees 3 sub longest 18 --double-check
     agrees 2 sub longest 40 --size 3 --nim
+    exits 75 "time limit" ranks 2 sub longest 128..128 --size 9 --time-limit 0.3s
     numgames sub nim fibonacci 1e5 --checkpoint run >/dev/null
     agree ranks 2 sub nim fibonacci 3e6 --checkpoint run -- numgames sub nim fibonacci 3e6
 }

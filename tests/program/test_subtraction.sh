@@ -148,6 +148,7 @@ test_sub_longest_is_a_sequence() {
     exits 2 "goes up to 49" numgames sub longest 50
     exits 2 "goes up to 128" numgames sub longest 129 --size 3
     exits 2 "10^15" numgames sub longest 100 --size 30
+    exits 2 "at least 1" numgames sub longest 0
     exits 2 "no set of 5 moves up to 4" numgames sub longest 4 --size 5
     exits 2 "needs a largest move M" numgames sub longest --format oeis
 }
@@ -160,8 +161,17 @@ test_sub_longest_resumes_and_extends() {
     agree numgames sub longest 9 --nim --checkpoint run -- numgames sub longest 9 --nim
     numgames sub longest 16 --nim --checkpoint run --dry-run --format json | grep -qF '"disk_bytes":0,"seconds":0.0,'
     exits 2 "holds a checkpoint of" numgames sub longest 16 --checkpoint run
-    until numgames sub longest 23 --checkpoint stops --time-limit 0.05s >resumed 2>/dev/null; do [ $? = 75 ]; done
-    agree cat resumed -- numgames sub longest 23
+    # Steps this short end in the midst of their sets.
+    agree numgames sub longest 15 --checkpoint steps --checkpoint-every 0.0001s --double-check -t 3 -- numgames sub longest 15
+    exits 75 "and saved in" numgames sub longest 40..40 --checkpoint stopped --time-limit 1s
+    has_passed stopped 0
+}
+
+test_a_sweep_saves_among_slow_sets() {
+    { seq 7168 | sed 's/.*/1,2,3/' && seq 8000 | sed 's/.*/5,96,123,128/'; } >sets
+    numgames sub sweep sets --limit 1e6 --checkpoint run --checkpoint-every 0.1s -t 1 >/dev/null &
+    wait_until has_passed run 7168
+    (($(saved run "decided below") < 7168 + 1024))
 }
 
 test_a_formula_that_falls_again_is_refused() {

@@ -28,11 +28,12 @@ static ng_sub_period literal_period(const ng_list *values, uint64_t window) {
 static void extend_values(ng_list *values, ng_list moves, uint64_t heaps) {
     for (uint64_t n = values->count; n < heaps; n++) {
         bool is_reached[NG_SUB_LONGEST_MOVE + 1] = {0};
-        for (size_t i = 0; i < moves.count && moves.items[i] <= n; i++)
+        for (size_t i = 0; i < moves.count && moves.items[i] - 1 < n; i++)
             is_reached[values->items[n - moves.items[i]]] = true;
         uint64_t value = 0;
         while (is_reached[value]) value++;
         ng_list_add(values, value);
+        require(values->items && values->count == n + 1, "out of memory");
     }
 }
 
@@ -79,13 +80,17 @@ static void expect_from_lanes(ng_sub_lanes_goal goal, const ng_sub_mask *sets, s
     const ng_runner runner = new_runner();
     ng_sub_lanes *const lanes = ng_sub_lanes_new(goal, &runner);
     ng_sub_both_periods *const found = allocate(count, sizeof *found);
-    ck_assert_int_eq(ng_sub_lanes_solve(lanes, sets, count, (uint32_t)random_below(300), found),
-                     NG_OK);
+    const ng_status status =
+        ng_sub_lanes_solve(lanes, sets, count, (uint32_t)random_below(300), found);
     for (size_t i = 0; i < count; i++) {
+        const ng_sub_period nim = expected[i].nim_values;
+        const bool may_be_left = goal == NG_SUB_PREPERIODS && status == NG_TOO_LARGE &&
+                                 nim.preperiod + nim.period > NG_SUB_LANE_HISTORY / 5;
+        if (may_be_left && !found[i].outcomes.period) continue;
         require(found[i].outcomes.period == expected[i].outcomes.period, "outcomes of set %zu", i);
         if (goal == NG_SUB_NIM_PERIODS)
             require(found[i].nim_values.period == expected[i].nim_values.period, "set %zu", i);
-        if (goal == NG_SUB_LEAST_PREPERIODS)
+        if (goal == NG_SUB_PREPERIODS)
             require(!memcmp(&found[i], &expected[i], sizeof *found), "preperiods of set %zu", i);
     }
     free(found);
@@ -110,13 +115,16 @@ START_TEST(lanes_and_the_check_give_the_literal_periods) {
             const uint64_t enough =
                 nim.preperiod + nim.period + ng_max(ng_sub_largest_move(moves), 1);
             ng_sub_both_periods again;
-            ng_sub_check_periods(&checker, moves, enough, true, &again);
+            ng_sub_check_periods(&checker, moves, enough, &again);
             require(!memcmp(&again, &expected[i], sizeof again), "the check of set %zu", i);
-            ng_sub_check_periods(&checker, moves, enough - 1, true, &again);
+            ng_sub_check_periods(&checker, moves, enough - 1, &again);
             require(!again.nim_values.period, "too few heaps proved set %zu", i);
+            require(ng_sub_check_period(sets[i], true, &runner) == nim.period &&
+                        ng_sub_check_period(sets[i], false, &runner) == expected[i].outcomes.period,
+                    "the marks of set %zu", i);
             ng_list_free(&moves);
         }
-        for (ng_sub_lanes_goal goal = 0; goal <= NG_SUB_LEAST_PREPERIODS; goal++)
+        for (ng_sub_lanes_goal goal = 0; goal <= NG_SUB_PREPERIODS; goal++)
             expect_from_lanes(goal, sets, count, expected);
     }
     ng_sub_period_checker_free(&checker);

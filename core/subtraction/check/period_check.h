@@ -1,5 +1,5 @@
-/* The double check of periods. Each heap marks those that can move to it, and a rolling hash finds
- * the last window's copy. It shares no step with the lanes, or with a batch's own loop. */
+/* The double checks of periods, in which each heap marks those that can move to it. They share no
+ * step with the lanes, the sieve, or a batch's own loop. */
 #ifndef NG_SUB_PERIOD_CHECK_H
 #define NG_SUB_PERIOD_CHECK_H
 
@@ -17,9 +17,13 @@ static inline uint64_t ng_sub_period_check_bytes(uint64_t heaps, uint64_t larges
     return 2 * heaps + 16 * largest_move;
 }
 
-/* Gives the periods that so many heaps prove: of the outcomes, and of the nim-values if they are
- * wanted. Returns NG_STOPPED or NG_NO_MEMORY, with no message. */
+/* Gives the periods that so many heaps prove. Returns NG_STOPPED or NG_NO_MEMORY, with no message.
+ */
 ng_status ng_sub_check_periods(ng_sub_period_checker *checker, ng_list moves, uint64_t heaps,
-                               bool nim_values, ng_sub_both_periods *found);
+                               ng_sub_both_periods *found);
+
+/* One period of a set of small moves, however long, in no memory. It is 0 if it was time to stop.
+ */
+uint64_t ng_sub_check_period(ng_sub_mask set, bool nim_values, const ng_runner *runner);
 
 #endif

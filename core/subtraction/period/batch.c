@@ -10,11 +10,11 @@
 enum {
     LARGEST_VALUE = 65000,
     MOVES_BETWEEN_POLLS = 1 << 24,
-    /* A thread takes a *slice* of sets at a time. */
-    SLICES_FOR_EACH_THREAD = 4,
-    LONGEST_SLICE = 1024, /* for the lanes, which do best with many */
-    SHORT_SLICE = 4,      /* for any other work, if there are MANY_SETS */
+    SETS_AT_ONCE = 4, /* that a thread takes, if there are MANY_SETS */
     MANY_SETS = 1024,
+    /* For the lanes, it takes a *slice* of many more. */
+    LONGEST_SLICE = 1024,
+    SLICES_FOR_EACH_THREAD = 4,
 };
 
 static const double batch_seconds = 0.5;
@@ -32,7 +32,7 @@ void ng_sub_sets_free(ng_sub_sets *sets) {
 
 uint64_t ng_sub_batch_bytes(uint64_t limit, uint64_t largest, bool is_checked) {
     const uint64_t window = ng_min(largest, limit);
-    return ng_max(4 * limit + 4 * window + ng_sub_lanes_bytes(NG_SUB_LEAST_PREPERIODS),
+    return ng_max(4 * limit + 4 * window + ng_sub_lanes_bytes(NG_SUB_PREPERIODS),
                   is_checked ? ng_sub_period_check_bytes(limit, window) : 0);
 }
 
@@ -41,7 +41,6 @@ typedef struct {
     ng_sub_pattern nim_values, outcomes;
     uint64_t room;
     ng_bytes borders;
-    ng_sub_lanes *lanes;
     ng_sub_period_checker checker;
 } workspace;
 
@@ -116,91 +115,74 @@ static ng_status solve_set(workspace *space, ng_list moves, uint64_t limit, cons
     return NG_OK;
 }
 
-static uint64_t heaps_to_prove(ng_sub_period found, ng_list moves) {
-    return found.preperiod + found.period + ng_max(ng_sub_largest_move(moves), 1);
-}
-
-/* The sets `first`, `first + stride` and so on. */
-typedef struct {
-    size_t first, stride, count;
-} slice;
-
-/* It leaves out those that the limit would not prove. */
-static bool solve_in_lanes(workspace *space, ng_sub_batch *batch, slice some,
-                           const ng_runner *runner) {
-    if (!space->lanes) space->lanes = ng_sub_lanes_new(NG_SUB_LEAST_PREPERIODS, runner);
-    if (!space->lanes) return false;
-    ng_sub_mask masks[LONGEST_SLICE];
-    ng_sub_both_periods found[LONGEST_SLICE];
-    uint64_t largest = 0;
-    for (size_t i = 0; i < some.count; i++) {
-        const ng_list moves = ng_sub_set_at(&batch->sets, some.first + i * some.stride);
-        masks[i] = 0;
-        for (size_t j = 0; j < moves.count; j++) masks[i] |= (ng_sub_mask)1 << (moves.items[j] - 1);
-        largest = ng_max(largest, ng_sub_largest_move(moves));
-        found[i] = (ng_sub_both_periods){0};
-    }
-    ng_sub_lanes_solve(space->lanes, masks, some.count, NG_SUB_USUAL_WINDOWS * (uint32_t)largest,
-                       found);
-    for (size_t i = 0; i < some.count; i++) {
-        const size_t set = some.first + i * some.stride;
-        if (heaps_to_prove(found[i].nim_values, ng_sub_set_at(&batch->sets, set)) <=
-            batch->task.limit + 1)
-            batch->periods[set] = found[i];
-    }
-    return true;
-}
-
 static ng_status check_set(workspace *space, ng_list moves, uint64_t limit,
                            const ng_sub_both_periods *claimed) {
-    const uint64_t enough =
-        claimed->nim_values.period ? heaps_to_prove(claimed->nim_values, moves) : UINT64_MAX;
+    const ng_sub_period nim = claimed->nim_values;
+    const uint64_t window = ng_max(ng_sub_largest_move(moves), 1);
+    const uint64_t enough = nim.period ? nim.preperiod + nim.period + window : UINT64_MAX;
     ng_sub_both_periods again;
-    NG_TRY(ng_sub_check_periods(&space->checker, moves, ng_min(enough, limit + 1), true, &again));
+    NG_TRY(ng_sub_check_periods(&space->checker, moves, ng_min(enough, limit + 1), &again));
     return memcmp(&again, claimed, sizeof again) ? NG_MISMATCH : NG_OK;
-}
-
-/* `*set` is left at the one that failed, if any. */
-static ng_status finish_slice(workspace *space, ng_sub_batch *batch, slice some,
-                              const ng_runner *runner, size_t *set) {
-    for (size_t i = 0; i < some.count; i++) {
-        *set = some.first + i * some.stride;
-        const ng_list moves = ng_sub_set_at(&batch->sets, *set);
-        ng_sub_both_periods *const periods = &batch->periods[*set];
-        if (batch->task.is_check) NG_TRY(check_set(space, moves, batch->task.limit, periods));
-        else if (periods->nim_values.period) continue;
-        else if (i && ng_runner_should_stop(runner)) return NG_STOPPED;
-        else NG_TRY(solve_set(space, moves, batch->task.limit, runner, periods));
-    }
-    return NG_OK;
-}
-
-static bool fits_lanes(const ng_sub_batch *batch) {
-    uint64_t largest = 0;
-    for (size_t i = batch->task.first; i < batch->task.end; i++)
-        largest = ng_max(largest, ng_sub_largest_move(ng_sub_set_at(&batch->sets, i)));
-    return largest <= NG_SUB_LONGEST_MOVE;
-}
-
-static size_t slice_length(size_t sets, uint32_t threads, bool uses_lanes) {
-    if (!uses_lanes) return sets > MANY_SETS ? SHORT_SLICE : 1;
-    return ng_min(sets / threads / SLICES_FOR_EACH_THREAD + 1, LONGEST_SLICE);
 }
 
 static void free_workspace(workspace *space) {
     free(space->nim_values.values);
     free(space->outcomes.values);
     ng_bytes_free(&space->borders);
-    free(space->lanes);
     ng_sub_period_checker_free(&space->checker);
+}
+
+/* Takes the sets `first`, `first + stride` and so on. */
+static void solve_slice(ng_sub_lanes *lanes, ng_sub_batch *batch, size_t first, size_t stride,
+                        size_t count) {
+    ng_sub_mask masks[LONGEST_SLICE] = {0};
+    ng_sub_both_periods found[LONGEST_SLICE] = {0};
+    uint64_t largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        const ng_list moves = ng_sub_set_at(&batch->sets, first + i * stride);
+        for (size_t j = 0; j < moves.count; j++) masks[i] |= (ng_sub_mask)1 << (moves.items[j] - 1);
+        largest = ng_max(largest, ng_sub_largest_move(moves));
+    }
+    ng_sub_lanes_solve(lanes, masks, count, NG_SUB_USUAL_WINDOWS * (uint32_t)largest, found);
+    for (size_t i = 0; i < count; i++) batch->periods[first + i * stride] = found[i];
+}
+
+/* The lanes must not look past the limit. */
+static bool fits_lanes(const ng_sub_batch *batch) {
+    uint64_t largest = 0;
+    for (size_t i = batch->task.first; i < batch->task.end; i++)
+        largest = ng_max(largest, ng_sub_largest_move(ng_sub_set_at(&batch->sets, i)));
+    return largest <= NG_SUB_LONGEST_MOVE && batch->task.limit >= NG_SUB_LANE_HISTORY;
+}
+
+/* Solves as many sets as it soon can. Returns false if memory runs out. */
+static bool solve_in_lanes(ng_sub_batch *batch, size_t first, size_t stride,
+                           const ng_runner *runner) {
+    const size_t end = batch->task.end;
+    const size_t even_share = end / stride / runner->run.threads / SLICES_FOR_EACH_THREAD;
+    const size_t length = ng_min(even_share + 1, LONGEST_SLICE);
+    const double deadline = ng_seconds() + batch_seconds;
+    bool failed = false;
+#pragma omp parallel num_threads(runner->run.threads) reduction(| : failed)
+    {
+        ng_sub_lanes *const lanes = ng_sub_lanes_new(NG_SUB_PREPERIODS, runner);
+        failed = !lanes;
+#pragma omp for schedule(dynamic) nowait
+        for (size_t i = first; i < end; i += length * stride)
+            if (lanes && ng_seconds() < deadline)
+                solve_slice(lanes, batch, i, stride, ng_min(length, (end - i - 1) / stride + 1));
+        free(lanes);
+    }
+    return !failed;
 }
 
 ng_status ng_sub_solve_batch(ng_sub_batch *batch, size_t rank, size_t ranks,
                              const ng_runner *runner, size_t *reached, ng_error *error) {
     const ng_sub_batch_task task = batch->task;
-    const bool uses_lanes = !task.is_check && fits_lanes(batch);
-    const size_t length =
-        slice_length((task.end - task.first) / ranks, runner->run.threads, uses_lanes);
+    const size_t first = task.first + rank;
+    if (!task.is_check && fits_lanes(batch) && !solve_in_lanes(batch, first, ranks, runner))
+        return NG_OUT_OF_MEMORY(error);
+    const size_t at_once = task.end - task.first > MANY_SETS * ranks ? SETS_AT_ONCE : 1;
     const double deadline = ng_seconds() + batch_seconds;
     size_t stop = task.end;
     size_t wrong = task.end;
@@ -210,18 +192,17 @@ ng_status ng_sub_solve_batch(ng_sub_batch *batch, size_t rank, size_t ranks,
                                                                                          : failed)
     {
         workspace space = {.checker.runner = runner};
-#pragma omp for schedule(dynamic) nowait
-        for (size_t first = task.first + rank; first < task.end; first += length * ranks) {
-            if (first > stop) continue;
-            const slice some = {first, ranks, ng_min(length, (task.end - first - 1) / ranks + 1)};
-            size_t set = first;
-            ng_status status =
-                first > task.first + rank && ng_seconds() > deadline ? NG_STOPPED : NG_OK;
-            if (status == NG_OK && uses_lanes && !solve_in_lanes(&space, batch, some, runner))
-                status = NG_NO_MEMORY;
-            if (status == NG_OK) status = finish_slice(&space, batch, some, runner, &set);
-            if (status != NG_OK) stop = set;
-            if (status == NG_MISMATCH) wrong = set;
+#pragma omp for schedule(dynamic, at_once) nowait
+        for (size_t i = first; i < task.end; i += ranks) {
+            ng_sub_both_periods *const periods = &batch->periods[i];
+            if (i > stop || (!task.is_check && periods->nim_values.period)) continue;
+            const ng_list moves = ng_sub_set_at(&batch->sets, i);
+            ng_status status = NG_STOPPED;
+            if (i == first || ng_seconds() < deadline)
+                status = task.is_check ? check_set(&space, moves, task.limit, periods)
+                                       : solve_set(&space, moves, task.limit, runner, periods);
+            if (status != NG_OK) stop = i;
+            if (status == NG_MISMATCH) wrong = i;
             failed |= status == NG_NO_MEMORY;
         }
         free_workspace(&space);

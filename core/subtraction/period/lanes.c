@@ -10,7 +10,7 @@ enum {
     BLOCK = NG_SUB_LANE_BITS,
     MOST_VALUES = NG_SUB_LONGEST_MOVE + 1,
     VALUE_BITS = 8,
-    HISTORY_BLOCKS = (1 << 16) / BLOCK,
+    HISTORY_BLOCKS = NG_SUB_LANE_HISTORY / BLOCK,
     BLOCKS_BETWEEN_POLLS = 1 << 8,
     NARROW_LANES = 4, /* fit the portable kernel's vector; a wider one can take twice as long */
 };
@@ -47,7 +47,7 @@ struct ng_sub_lanes {
 };
 
 size_t ng_sub_lanes_bytes(ng_sub_lanes_goal goal) {
-    const size_t blocks = goal == NG_SUB_LEAST_PREPERIODS ? HISTORY_BLOCKS + 1 : 0;
+    const size_t blocks = goal == NG_SUB_PREPERIODS ? HISTORY_BLOCKS + 1 : 0;
     return sizeof(ng_sub_lanes) + blocks * (1 + VALUE_BITS) * sizeof(ng_sub_lane_words);
 }
 
@@ -161,21 +161,20 @@ NG_INLINE bool play_pass(ng_sub_lanes *lanes, pass plan) {
             memcpy(lanes->saved, lanes->windows,
                    sizeof *lanes->saved * lanes->values * lanes->words);
         goes_on = play_block(lanes, block >= plan.save);
-        if (lanes->goal == NG_SUB_LEAST_PREPERIODS) write_history(lanes, block);
-        if ((block + 1) % BLOCKS_BETWEEN_POLLS == 0 && ng_runner_should_stop(lanes->runner))
-            return false;
+        if (lanes->goal == NG_SUB_PREPERIODS) write_history(lanes, block);
+        if (block % BLOCKS_BETWEEN_POLLS == 0 && ng_runner_should_stop(lanes->runner)) return false;
     }
     return true;
 }
 
 /* The heap after the last one that differs from a period later, in these rows of the history. */
-static uint64_t least_preperiod(ng_sub_lanes *lanes, uint32_t lane, ng_sub_period known,
+static uint64_t least_preperiod(ng_sub_lanes *lanes, uint32_t lane, pass plan, uint64_t period,
                                 uint32_t first_row, uint32_t rows) {
-    for (uint64_t block = known.preperiod / BLOCK; block-- > 0;) {
+    for (uint64_t block = plan.save; block-- > 0;) {
         const ng_sub_lane_words *const early = history_of(lanes, block);
-        const ng_sub_lane_words *const late = history_of(lanes, block + known.period / BLOCK);
+        const ng_sub_lane_words *const late = history_of(lanes, block + period / BLOCK);
         const ng_sub_lane_words *const next = late + 1 + lanes->value_bits;
-        const uint32_t shift = known.period % BLOCK;
+        const uint32_t shift = period % BLOCK;
         uint32_t differs = 0;
         for (uint32_t row = first_row; row < first_row + rows; row++) {
             const uint32_t rest = shift ? next[row].lane[lane] >> (BLOCK - shift) : 0;
@@ -191,13 +190,13 @@ NG_INLINE bool read_lane(ng_sub_lanes *lanes, uint32_t lane, pass plan,
                          ng_sub_both_periods *found) {
     const bool wants_values = lanes->goal != NG_SUB_OUTCOME_PERIODS;
     if (!(wants_values ? &lanes->nim_values : &lanes->outcomes)->repeats.lane[lane]) return false;
-    found->outcomes = (ng_sub_period){BLOCK * plan.save, period_of(&lanes->outcomes, lane)};
-    if (wants_values)
-        found->nim_values = (ng_sub_period){BLOCK * plan.save, period_of(&lanes->nim_values, lane)};
-    if (lanes->goal == NG_SUB_LEAST_PREPERIODS) {
-        found->outcomes.preperiod = least_preperiod(lanes, lane, found->outcomes, 0, 1);
+    found->outcomes.period = period_of(&lanes->outcomes, lane);
+    if (wants_values) found->nim_values.period = period_of(&lanes->nim_values, lane);
+    if (lanes->goal == NG_SUB_PREPERIODS) {
+        found->outcomes.preperiod =
+            least_preperiod(lanes, lane, plan, found->outcomes.period, 0, 1);
         found->nim_values.preperiod =
-            least_preperiod(lanes, lane, found->nim_values, 1, lanes->value_bits);
+            least_preperiod(lanes, lane, plan, found->nim_values.period, 1, lanes->value_bits);
     }
     return true;
 }
@@ -209,7 +208,7 @@ static void choose_widths(ng_sub_lanes *lanes, const ng_sub_mask *sets, size_t c
     while (lanes->words < NG_SUB_MOST_WORDS && all >> BLOCK * lanes->words) lanes->words++;
     /* A nim-value is at most the count of moves. */
     lanes->value_bits = 0;
-    for (size_t i = 0; lanes->goal == NG_SUB_LEAST_PREPERIODS && i < count; i++)
+    for (size_t i = 0; lanes->goal == NG_SUB_PREPERIODS && i < count; i++)
         while ((__builtin_popcountll((uint64_t)sets[i]) +
                 __builtin_popcountll((uint64_t)(sets[i] >> 64))) >>
                lanes->value_bits)
@@ -221,8 +220,7 @@ ng_status ng_sub_lanes_solve(ng_sub_lanes *lanes, const ng_sub_mask *sets, size_
                              uint32_t heaps, ng_sub_both_periods *found) {
     assert(count <= NG_SUB_LANE_SETS);
     choose_widths(lanes, sets, count);
-    const uint64_t most_blocks =
-        lanes->goal == NG_SUB_LEAST_PREPERIODS ? HISTORY_BLOCKS : UINT32_MAX;
+    const uint64_t most_blocks = lanes->goal == NG_SUB_PREPERIODS ? HISTORY_BLOCKS : UINT32_MAX;
     uint32_t *const pending = lanes->pending;
     for (uint32_t i = 0; i < count; i++) pending[i] = i;
     for (uint64_t blocks = ng_max(heaps / BLOCK + 2, lanes->words + 1); count; blocks *= 2) {

@@ -7,17 +7,15 @@
 #include "core/subtraction/period/pattern.h"
 
 enum {
-    NG_SUB_LANE_SETS = 8192,  /* the most in one call */
+    NG_SUB_LANE_SETS = 8192,    /* the most in one call */
+    NG_SUB_LANE_HISTORY = 4096, /* heaps. Few sets outlast them, and those would leave lanes idle */
     NG_SUB_USUAL_WINDOWS = 4, /* a pass of so many times the largest move is enough for most sets */
 };
-
-/* A set of moves up to NG_SUB_LONGEST_MOVE. Bit k is the move k + 1. */
-__extension__ typedef unsigned __int128 ng_sub_mask;
 
 typedef enum {
     NG_SUB_OUTCOME_PERIODS,
     NG_SUB_NIM_PERIODS,
-    NG_SUB_LEAST_PREPERIODS, /* and both periods */
+    NG_SUB_PREPERIODS, /* and both periods */
 } ng_sub_lanes_goal;
 
 /* One thread's, which it keeps from call to call. */
@@ -27,9 +25,9 @@ typedef struct ng_sub_lanes ng_sub_lanes;
 ng_sub_lanes *ng_sub_lanes_new(ng_sub_lanes_goal goal, const ng_runner *runner);
 size_t ng_sub_lanes_bytes(ng_sub_lanes_goal goal);
 
-/* Writes the goal's part of `found` for each set, where a preperiod need not otherwise be the
- * least. The first pass has about `heaps`. Returns NG_STOPPED; or NG_TOO_LARGE if it has left out a
- * set that does not repeat within a pass of 2^16 heaps for least preperiods, or else of 2^36. */
+/* Writes the goal's part of `found` for each set. The first pass has about `heaps`. It may return
+ * NG_STOPPED, or NG_TOO_LARGE if it has left out a set that needs too long a pass: one over
+ * NG_SUB_LANE_HISTORY for preperiods, and otherwise over 2^36 heaps. */
 ng_status ng_sub_lanes_solve(ng_sub_lanes *lanes, const ng_sub_mask *sets, size_t count,
                              uint32_t heaps, ng_sub_both_periods *found);
 

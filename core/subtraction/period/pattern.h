@@ -6,6 +6,9 @@
 #include "core/runtime/runner.h"
 #include "numgames/subtraction.h"
 
+/* A set of moves up to NG_SUB_LONGEST_MOVE. Bit k is the move k + 1. */
+__extension__ typedef unsigned __int128 ng_sub_mask;
+
 /* As a sweep's checkpoint keeps them. */
 typedef struct {
     ng_sub_period outcomes, nim_values;

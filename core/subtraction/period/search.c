@@ -2,14 +2,17 @@
 
 #include "base/bits.h"
 #include "base/compiler.h"
-#include "base/memory.h"
 #include "core/subtraction/check/period_check.h"
 #include "core/subtraction/period/family.h"
 #include "core/subtraction/period/lanes.h"
 
 /* A thread takes a *chunk* of places at a time. In a long one, the few sets with long periods can
  * share their vectors. With a power of two, each rank would always get the same moves. */
-enum { LONGEST_CHUNK = 127 * NG_SUB_SIEVE_SETS, CHUNKS_FOR_EACH_THREAD = 32 };
+enum {
+    LONGEST_CHUNK = 127 * NG_SUB_SIEVE_SETS,
+    FEWEST_CHUNKS = 32,
+    MOST_CHUNKS = 1024 /* for each thread */
+};
 
 uint64_t ng_sub_first_place(uint64_t size, uint64_t largest) {
     if (size) return ng_sub_count_sets(size, largest - 1);
@@ -41,14 +44,11 @@ static ng_sub_mask next_mask(uint64_t size, ng_sub_mask mask) {
     return carried | (carried ^ mask) >> 2 >> lowest_bit(mask);
 }
 
-static size_t list_moves(ng_sub_mask mask, uint64_t *moves) {
-    size_t count = 0;
-    for (; mask; mask &= mask - 1) moves[count++] = lowest_bit(mask) + 1;
-    return count;
-}
-
 size_t ng_sub_moves_at(uint64_t size, uint64_t place, uint64_t moves[NG_SUB_LONGEST_MOVE]) {
-    return list_moves(mask_at(size, place), moves);
+    size_t count = 0;
+    for (ng_sub_mask rest = mask_at(size, place); rest; rest &= rest - 1)
+        moves[count++] = lowest_bit(rest) + 1;
+    return count;
 }
 
 /* One thread's. */
@@ -57,7 +57,6 @@ typedef struct {
     const ng_runner *runner;
     ng_sub_sieve_plan plan;
     ng_sub_lanes *lanes;
-    ng_sub_period_checker checker;
     size_t count; /* of the sets that wait to be solved */
     ng_sub_mask sets[NG_SUB_LANE_SETS];
     uint64_t places[NG_SUB_LANE_SETS];
@@ -65,7 +64,8 @@ typedef struct {
 } searcher;
 
 uint64_t ng_sub_search_bytes(void) {
-    return sizeof(searcher) + ng_sub_lanes_bytes(NG_SUB_NIM_PERIODS);
+    enum { SIEVE_STACK = 300 << 10 };
+    return SIEVE_STACK + sizeof(searcher) + ng_sub_lanes_bytes(NG_SUB_NIM_PERIODS);
 }
 
 /* It leaves a few sets in a hundred, which measured fastest for largest moves from 20 to 40. */
@@ -84,21 +84,10 @@ static void add_set(searcher *own, ng_sub_mask set, uint64_t place) {
     own->places[own->count++] = place;
 }
 
-static uint64_t period_in(const searcher *own, const ng_sub_both_periods *found) {
-    return own->search.nim_values ? found->nim_values.period : found->outcomes.period;
-}
-
-static ng_status check_set(searcher *own, ng_sub_mask set, ng_sub_both_periods *found) {
-    enum { FIRST_WINDOWS = 6 };
-    uint64_t moves[NG_SUB_LONGEST_MOVE];
-    const ng_list list = {.items = moves, .count = list_moves(set, moves)};
-    const ng_run *const run = &own->runner->run;
-    for (uint64_t heaps = FIRST_WINDOWS * own->search.largest;; heaps *= 2) {
-        if (ng_sub_period_check_bytes(heaps, own->search.largest) > run->memory / run->threads)
-            return NG_NO_MEMORY;
-        NG_TRY(ng_sub_check_periods(&own->checker, list, heaps, own->search.nim_values, found));
-        if (period_in(own, found)) return NG_OK;
-    }
+static uint64_t period_of(const searcher *own, size_t set) {
+    const bool nim_values = own->search.nim_values;
+    if (own->search.is_check) return ng_sub_check_period(own->sets[set], nim_values, own->runner);
+    return nim_values ? own->found[set].nim_values.period : own->found[set].outcomes.period;
 }
 
 static ng_status solve_sets(searcher *own, bool are_sieved) {
@@ -107,12 +96,12 @@ static ng_status solve_sets(searcher *own, bool are_sieved) {
     if (!own->search.is_check)
         NG_TRY(ng_sub_lanes_solve(own->lanes, own->sets, own->count, heaps, own->found));
     for (size_t i = 0; i < own->count; i++) {
-        if (own->search.is_check) NG_TRY(check_set(own, own->sets[i], &own->found[i]));
-        const ng_sub_record each = {period_in(own, &own->found[i]), own->places[i]};
+        const ng_sub_record each = {period_of(own, i), own->places[i]};
+        if (!each.period) return NG_STOPPED;
         if (ng_sub_beats(each, own->search.record)) own->search.record = each;
     }
     own->count = 0;
-    return ng_runner_should_stop(own->runner) ? NG_STOPPED : NG_OK;
+    return NG_OK;
 }
 
 static ng_status solve_each(searcher *own, uint64_t first, uint64_t end) {
@@ -151,13 +140,6 @@ static ng_status search_chunk(searcher *own, uint64_t first, uint64_t end) {
     return solve_sieved(own, first, end);
 }
 
-static void free_searcher(searcher *own) {
-    if (!own) return;
-    ng_sub_period_checker_free(&own->checker);
-    free(own->lanes);
-    free(own);
-}
-
 static searcher *new_searcher(const ng_sub_search *search, const ng_runner *runner) {
     searcher *const own = malloc(sizeof *own);
     if (!own) return NULL;
@@ -166,45 +148,49 @@ static searcher *new_searcher(const ng_sub_search *search, const ng_runner *runn
     own->plan = plan_sieve(search);
     own->lanes =
         ng_sub_lanes_new(search->nim_values ? NG_SUB_NIM_PERIODS : NG_SUB_OUTCOME_PERIODS, runner);
-    own->checker = (ng_sub_period_checker){.runner = runner};
     own->count = 0;
     if (own->lanes) return own;
-    free_searcher(own);
+    free(own);
     return NULL;
 }
 
-static uint64_t chunk_length(uint64_t places, uint64_t threads) {
-    const uint64_t even_share = places / (threads * CHUNKS_FOR_EACH_THREAD);
-    return ng_min(even_share / NG_SUB_SIEVE_SETS * NG_SUB_SIEVE_SETS + NG_SUB_SIEVE_SETS,
-                  LONGEST_CHUNK);
+static uint64_t chunk_length(const ng_sub_search *search) {
+    const uint64_t even_share = (search->end - search->first) / (search->threads * FEWEST_CHUNKS);
+    return ng_min((even_share / NG_SUB_SIEVE_SETS + 1) * NG_SUB_SIEVE_SETS,
+                  search->size || search->is_check ? NG_SUB_LANE_SETS : LONGEST_CHUNK);
 }
 
 ng_status ng_sub_search_share(ng_sub_search *search, uint32_t rank, uint32_t ranks,
                               const ng_runner *runner, ng_error *error) {
     const ng_sub_search asked = *search;
-    const uint64_t length = chunk_length(asked.end - asked.first, asked.threads);
+    const uint64_t length = chunk_length(&asked);
+    const uint64_t start = asked.first + rank * length;
+    const uint64_t end = ng_min(asked.end, asked.first + asked.threads * MOST_CHUNKS * length);
+    const double deadline = ng_seconds() + asked.seconds;
     ng_status failure = NG_OK;
+    search->end = end;
 #pragma omp parallel num_threads(runner->run.threads)
     {
-        searcher *own = NULL;
-        ng_status status = NG_OK;
+        searcher *const own = new_searcher(&asked, runner);
+        ng_status status = own ? NG_OK : NG_NO_MEMORY;
+        uint64_t unfinished = end;
 #pragma omp for schedule(dynamic) nowait
-        for (uint64_t first = asked.first + rank * length; first < asked.end;
-             first += ranks * length) {
-            if (!own && status == NG_OK) own = new_searcher(&asked, runner);
-            if (status != NG_OK) continue;
-            status =
-                own ? search_chunk(own, first, ng_min(first + length, asked.end)) : NG_NO_MEMORY;
+        for (uint64_t first = start; first < end; first += ranks * length) {
+            if (status == NG_OK && first > start && ng_seconds() > deadline) status = NG_STOPPED;
+            if (status == NG_OK) status = search_chunk(own, first, ng_min(first + length, end));
+            if (status != NG_OK) unfinished = ng_min(unfinished, first);
         }
 #pragma omp critical
         {
-            if (status != NG_OK) failure = status;
+            if (status != NG_OK && status != NG_STOPPED) failure = status;
+            search->end = ng_min(search->end, unfinished);
             if (own && ng_sub_beats(own->search.record, search->record))
                 search->record = own->search.record;
         }
-        free_searcher(own);
+        if (own) free(own->lanes);
+        free(own);
     }
-    if (failure != NG_TOO_LARGE) return failure == NG_NO_MEMORY ? NG_OUT_OF_MEMORY(error) : failure;
+    if (failure != NG_TOO_LARGE) return failure == NG_OK ? NG_OK : NG_OUT_OF_MEMORY(error);
     return NG_FAIL(error, NG_TOO_LARGE,
                    "a set whose largest move is %" PRIu64 " has a period or preperiod over 2^34",
                    asked.largest);

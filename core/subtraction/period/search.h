@@ -21,6 +21,7 @@ typedef struct {
     uint64_t largest;
     uint64_t first, end; /* places */
     uint64_t threads;    /* on all the ranks, roughly */
+    double seconds;      /* after which it starts on no more sets */
     ng_sub_record record;
     bool nim_values;
     bool is_check; /* by the double check's method */
@@ -32,11 +33,11 @@ uint64_t ng_sub_first_place(uint64_t size, uint64_t largest);
 /* Writes a set's moves in rising order, and returns their count. */
 size_t ng_sub_moves_at(uint64_t size, uint64_t place, uint64_t moves[NG_SUB_LONGEST_MOVE]);
 
-/* For each thread, but for a double check's values. */
+/* For each thread. */
 uint64_t ng_sub_search_bytes(void);
 
 /* Replaces the record with any set that beats it, in the share of the places that falls to this
- * rank. They go fastest in multiples of NG_SUB_SIEVE_SETS. NG_STOPPED comes with no message. */
+ * rank. Lowers `end` to the first of those that it has not finished, for any reason. */
 ng_status ng_sub_search_share(ng_sub_search *search, uint32_t rank, uint32_t ranks,
                               const ng_runner *runner, ng_error *error);
 

@@ -4,7 +4,15 @@
 
 #include "base/compiler.h"
 
+#include <math.h>
+
 enum { ORDER_BATCH = 1, ORDER_SEARCH };
+
+/* One set can take minutes, so an order carries the milliseconds to the time limit; 0 for none. */
+static void order(ng_team *team, uint64_t kind, const ng_run *run) {
+    const double left = 1000 * (run->started + run->time_limit - ng_seconds());
+    ng_team_order(team, kind, run->time_limit > 0 ? (uint64_t)fmin(fmax(ceil(left), 1), 1e15) : 0);
+}
 
 static ng_status solve_share(ng_team *team, ng_sub_batch *batch, const ng_runner *runner,
                              size_t *reached, ng_error *error) {
@@ -20,7 +28,7 @@ static ng_status solve_share(ng_team *team, ng_sub_batch *batch, const ng_runner
 ng_status ng_sub_ranks_solve_batch(ng_team *team, ng_sub_batch *batch, const ng_runner *runner,
                                    size_t *reached, ng_error *error) {
     if (!team) return ng_sub_solve_batch(batch, 0, 1, runner, reached, error);
-    ng_team_order(team, ORDER_BATCH, 0);
+    order(team, ORDER_BATCH, &runner->run);
     ng_team_tell_others(team, &batch->task, sizeof batch->task);
     ng_team_tell_list(team, &batch->sets.members);
     ng_team_tell_list(team, &batch->sets.ends);
@@ -60,16 +68,18 @@ static ng_status search_share(ng_team *team, ng_sub_search *search, const ng_run
                               ng_error *error) {
     const ng_status status = ng_sub_search_share(search, team->rank, team->size, runner, error);
     NG_TRY(ng_team_agree(team, status, error));
-    const ng_sub_record *const all = ng_team_gather(team, &search->record, sizeof search->record);
-    for (uint32_t rank = 0; rank < team->size; rank++)
-        if (ng_sub_beats(all[rank], search->record)) search->record = all[rank];
+    const ng_sub_search *const all = ng_team_gather(team, search, sizeof *search);
+    for (const ng_sub_search *each = all; each < all + team->size; each++) {
+        if (ng_sub_beats(each->record, search->record)) search->record = each->record;
+        search->end = ng_min(search->end, each->end);
+    }
     return NG_OK;
 }
 
 ng_status ng_sub_ranks_search(ng_team *team, ng_sub_search *search, const ng_runner *runner,
                               ng_error *error) {
     if (!team) return ng_sub_search_share(search, 0, 1, runner, error);
-    ng_team_order(team, ORDER_SEARCH, 0);
+    order(team, ORDER_SEARCH, &runner->run);
     ng_team_tell_others(team, search, sizeof *search);
     return search_share(team, search, runner, error);
 }
@@ -85,8 +95,11 @@ static void serve(ng_team *team, const ng_run *run) {
     ng_error error;
     ng_team_agree(team, ng_runner_init(&runner, run, NULL, NULL, &error), &error);
     runner.run.stop = team->stop;
-    for (ng_order order; (order = ng_team_next_order(team)).kind;)
-        (order.kind == ORDER_BATCH ? help_with_batch : help_with_search)(team, &runner);
+    for (ng_order given; (given = ng_team_next_order(team)).kind;) {
+        runner.run.started = ng_seconds();
+        runner.run.time_limit = (double)given.value / 1000;
+        (given.kind == ORDER_BATCH ? help_with_batch : help_with_search)(team, &runner);
+    }
 }
 
 const ng_role ng_sub_periods_role = {"periods", serve};

@@ -20,6 +20,8 @@ static const char *how_checked(const request *asked) {
     if (!strcmp(asked->command->name, "check")) return "each step of each certificate";
     if (asked->values[OPTION_COMPARE]) return "against the file";
     if (!game || strstr("sets rules members", asked->command->name)) return "no check applies";
+    if (asked->run.double_check && strstr("sweep longest", asked->command->name))
+        return "every set's period was found again, by separate code";
     return asked->run.double_check ? game->double_check : game->usual_check;
 }
 
