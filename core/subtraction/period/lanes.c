@@ -65,17 +65,22 @@ NG_INLINE void fill(ng_sub_lane_words *words, size_t count, uint32_t bits) {
         for (size_t i = 0; i < NG_SUB_LANES; i++) words[word].lane[i] = bits;
 }
 
+/* Unused lanes do no harm, and a loop is quicker for having no odd ones at its end. */
+NG_INLINE size_t whole_vectors(size_t lanes) { return (lanes + 7) / 8 * 8; }
+
 /* Returns whether that leaves a bit unset. */
-NG_INLINE bool add_bits(ng_sub_lane_words *restrict to, const ng_sub_lane_words *restrict from) {
+NG_INLINE bool add_bits(ng_sub_lane_words *restrict to, const ng_sub_lane_words *restrict from,
+                        size_t count) {
     uint32_t all = UINT32_MAX;
-    for (size_t i = 0; i < NG_SUB_LANES; i++) all &= to->lane[i] |= from->lane[i];
+    for (size_t i = 0; i < whole_vectors(count); i++) all &= to->lane[i] |= from->lane[i];
     return all != UINT32_MAX;
 }
 
 /* Returns whether any lane has yet to repeat. */
-NG_INLINE bool note_repeats(first_repeat *restrict first, const ng_sub_lane_words *restrict now) {
+NG_INLINE bool note_repeats(first_repeat *restrict first, const ng_sub_lane_words *restrict now,
+                            size_t count) {
     uint32_t is_any_waiting = 0;
-    for (size_t i = 0; i < NG_SUB_LANES; i++) {
+    for (size_t i = 0; i < whole_vectors(count); i++) {
         const uint32_t is_waiting = first->repeats.lane[i] ? 0 : UINT32_MAX;
         first->blocks.lane[i] -= is_waiting;
         first->repeats.lane[i] |= now->lane[i] & is_waiting;
@@ -123,7 +128,8 @@ NG_INLINE void write_history(ng_sub_lanes *lanes, uint64_t block) {
     fill(bits, lanes->value_bits, 0);
     for (size_t value = 1; value < lanes->values; value++)
         for (size_t bit = 0; bit < lanes->value_bits; bit++)
-            if (value >> bit & 1) add_bits(bits + bit, lanes->windows + value * lanes->words);
+            if (value >> bit & 1)
+                add_bits(bits + bit, lanes->windows + value * lanes->words, lanes->count);
 }
 
 /* A value depends only on itself and the lower ones, so each takes the whole block in turn.
@@ -140,17 +146,18 @@ NG_INLINE bool play_block(ng_sub_lanes *lanes, bool compares) {
     ng_sub_lane_kernel *const kernel =
         lanes->count <= NARROW_LANES ? ng_sub_step_portable : lanes->kernel;
     kernel(&step);
-    const bool outcomes_go_on = !compares || note_repeats(&lanes->outcomes, &repeats);
+    const bool outcomes_go_on = !compares || note_repeats(&lanes->outcomes, &repeats, lanes->count);
     if (lanes->goal == NG_SUB_OUTCOME_PERIODS) return outcomes_go_on;
     ng_sub_lane_words has_value = lanes->is_unused;
     step.has_lower_value = &has_value;
-    for (uint32_t value = 1; add_bits(&has_value, step.window) || value < lanes->values; value++) {
+    for (uint32_t value = 1;
+         add_bits(&has_value, step.window, lanes->count) || value < lanes->values; value++) {
         if (value == lanes->values) add_value(lanes);
         step.window += lanes->words;
         if (compares) step.saved += lanes->words;
         kernel(&step);
     }
-    return !compares || note_repeats(&lanes->nim_values, &repeats);
+    return !compares || note_repeats(&lanes->nim_values, &repeats, lanes->count);
 }
 
 NG_INLINE bool play_pass(ng_sub_lanes *lanes, pass plan) {

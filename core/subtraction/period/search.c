@@ -10,7 +10,7 @@
  * share their vectors. With a power of two, each rank would always get the same moves. */
 enum {
     LONGEST_CHUNK = 127 * NG_SUB_SIEVE_SETS,
-    FEWEST_CHUNKS = 32,
+    FEWEST_CHUNKS = 128,
     MOST_CHUNKS = 1024 /* for each thread */
 };
 
@@ -114,6 +114,14 @@ static ng_status solve_each(searcher *own, uint64_t first, uint64_t end) {
     return NG_OK;
 }
 
+/* A few sets would leave lanes idle, so they wait for those of later chunks. But what waits at the
+ * end keeps the other threads waiting too, so fewer may do so as that comes near. */
+static bool can_wait(const searcher *own, uint64_t place) {
+    enum { PLACES_FOR_EACH = 32, ENOUGH = NG_SUB_LANE_SETS / 4, FEW = 128 };
+    const uint64_t share_left = (own->search.end - place) / own->search.threads;
+    return own->count < ng_min(FEW + share_left / PLACES_FOR_EACH, ENOUGH);
+}
+
 static ng_status solve_sieved(searcher *own, uint64_t first, uint64_t end) {
     ng_sub_sieve_kernel *const sieve =
         ng_sub_sieve_kernel_for(ng_runner_kernel_without_vbmi2(own->runner));
@@ -127,16 +135,21 @@ static ng_status solve_sieved(searcher *own, uint64_t first, uint64_t end) {
             }
         if (own->count + NG_SUB_SIEVE_SETS > NG_SUB_LANE_SETS) NG_TRY(solve_sets(own, true));
     }
-    return solve_sets(own, true);
+    return can_wait(own, end) ? NG_OK : solve_sets(own, true);
 }
 
-/* The sieve must wait for a record that is longer than all that it strikes out. */
+/* The sieve must wait for a record that is longer than all that it strikes out. A few sets usually
+ * give one. */
 static ng_status search_chunk(searcher *own, uint64_t first, uint64_t end) {
+    enum { FEW = 64 };
     const ng_sub_search *const search = &own->search;
+    if (ng_runner_should_stop(own->runner)) return NG_STOPPED;
     if (search->size || search->is_check || (first | end) % NG_SUB_SIEVE_SETS)
         return solve_each(own, first, end);
-    for (; first < end && search->record.period <= own->plan.period; first += NG_SUB_SIEVE_SETS)
-        NG_TRY(solve_each(own, first, first + NG_SUB_SIEVE_SETS));
+    for (uint64_t place = first; search->record.period <= own->plan.period; place += FEW) {
+        if (place == end) return NG_OK;
+        NG_TRY(solve_each(own, place, place + FEW));
+    }
     return solve_sieved(own, first, end);
 }
 
@@ -173,17 +186,22 @@ ng_status ng_sub_search_share(ng_sub_search *search, uint32_t rank, uint32_t ran
     {
         searcher *const own = new_searcher(&asked, runner);
         ng_status status = own ? NG_OK : NG_NO_MEMORY;
-        uint64_t unfinished = end;
+        uint64_t skipped = end;
+        uint64_t unsolved = end; /* the first chunk whose sets are waiting */
 #pragma omp for schedule(dynamic) nowait
         for (uint64_t first = start; first < end; first += ranks * length) {
-            if (status == NG_OK && first > start && ng_seconds() > deadline) status = NG_STOPPED;
-            if (status == NG_OK) status = search_chunk(own, first, ng_min(first + length, end));
-            if (status != NG_OK) unfinished = ng_min(unfinished, first);
+            if (status != NG_OK || (first > start && ng_seconds() > deadline)) {
+                skipped = ng_min(skipped, first);
+                continue;
+            }
+            if (!own->count) unsolved = first;
+            status = search_chunk(own, first, ng_min(first + length, end));
         }
+        if (status == NG_OK) status = solve_sets(own, true);
 #pragma omp critical
         {
             if (status != NG_OK && status != NG_STOPPED) failure = status;
-            search->end = ng_min(search->end, unfinished);
+            search->end = ng_min(search->end, status == NG_OK ? skipped : unsolved);
             if (own && ng_sub_beats(own->search.record, search->record))
                 search->record = own->search.record;
         }
