@@ -192,7 +192,7 @@ ng_status ng_sub_solve_batch(ng_sub_batch *batch, size_t rank, size_t ranks,
                                                                                          : failed)
     {
         workspace space = {.checker.runner = runner};
-#pragma omp for schedule(dynamic, at_once) nowait
+#pragma omp for schedule(monotonic : dynamic, at_once) nowait
         for (size_t i = first; i < task.end; i += ranks) {
             ng_sub_both_periods *const periods = &batch->periods[i];
             if (i > stop || (!task.is_check && periods->nim_values.period)) continue;

@@ -188,7 +188,7 @@ ng_status ng_sub_search_share(ng_sub_search *search, uint32_t rank, uint32_t ran
         ng_status status = own ? NG_OK : NG_NO_MEMORY;
         uint64_t skipped = end;
         uint64_t unsolved = end; /* the first chunk whose sets are waiting */
-#pragma omp for schedule(dynamic) nowait
+#pragma omp for schedule(monotonic : dynamic) nowait
         for (uint64_t first = start; first < end; first += ranks * length) {
             if (status != NG_OK || (first > start && ng_seconds() > deadline)) {
                 skipped = ng_min(skipped, first);
