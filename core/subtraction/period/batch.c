@@ -176,13 +176,16 @@ static bool solve_in_lanes(ng_sub_batch *batch, size_t first, size_t stride,
     return !failed;
 }
 
+static size_t sets_at_once(const ng_sub_batch_task *task, size_t ranks) {
+    return task->end - task->first > MANY_SETS * ranks ? SETS_AT_ONCE : 1;
+}
+
 ng_status ng_sub_solve_batch(ng_sub_batch *batch, size_t rank, size_t ranks,
                              const ng_runner *runner, size_t *reached, ng_error *error) {
     const ng_sub_batch_task task = batch->task;
     const size_t first = task.first + rank;
     if (!task.is_check && fits_lanes(batch) && !solve_in_lanes(batch, first, ranks, runner))
         return NG_OUT_OF_MEMORY(error);
-    const size_t at_once = task.end - task.first > MANY_SETS * ranks ? SETS_AT_ONCE : 1;
     const double deadline = ng_seconds() + batch_seconds;
     size_t stop = task.end;
     size_t wrong = task.end;
@@ -192,7 +195,7 @@ ng_status ng_sub_solve_batch(ng_sub_batch *batch, size_t rank, size_t ranks,
                                                                                          : failed)
     {
         workspace space = {.checker.runner = runner};
-#pragma omp for schedule(monotonic : dynamic, at_once) nowait
+#pragma omp for schedule(monotonic : dynamic, sets_at_once(&task, ranks)) nowait
         for (size_t i = first; i < task.end; i += ranks) {
             ng_sub_both_periods *const periods = &batch->periods[i];
             if (i > stop || (!task.is_check && periods->nim_values.period)) continue;
