@@ -118,7 +118,8 @@ static void describe(const void *state, ng_progress *progress) {
 }
 
 static ng_status check_task(const ng_sub_longest_task *task, ng_error *error) {
-    if (task->last < task->first)
+    if (!task->last) return NG_FAIL(error, NG_BAD_INPUT, "the largest move must be at least 1");
+    if (task->last < task->first && task->last >= task->size)
         return NG_FAIL(error, NG_BAD_INPUT,
                        "no set has a largest move from %" PRIu64 " to %" PRIu64, task->first,
                        task->last);
@@ -132,23 +133,14 @@ static ng_status check_task(const ng_sub_longest_task *task, ng_error *error) {
                        "%" PRIu64 " is too large: the largest move goes up to %d.\nA sweep of "
                        "records goes further.",
                        task->last, NG_SUB_LONGEST_MOVE);
-    if (ng_sub_first_place(task->size, task->last + 1) == UINT64_MAX)
-        return NG_FAIL(error, NG_TOO_LARGE,
-                       "there are over 10^15 sets of %" PRIu64 " moves up to %" PRIu64
-                       ", which is too many",
-                       task->size, task->last);
-    return NG_OK;
+    return task->size ? ng_sub_count_sets(task->size, task->last, &(uint64_t){0}, error) : NG_OK;
 }
 
 static ng_status take_task(longest *run, const ng_sub_longest_task *given, ng_error *error) {
+    NG_TRY(check_task(given, error));
     *run = (longest){.task = *given};
     ng_sub_longest_task *const task = &run->task;
-    if (!task->last) return NG_FAIL(error, NG_BAD_INPUT, "the largest move must be at least 1");
-    if (task->last < task->size)
-        return NG_FAIL(error, NG_BAD_INPUT, "there is no set of %" PRIu64 " moves up to %" PRIu64,
-                       task->size, task->last);
     task->first = ng_max(task->first, ng_max(task->size, 1));
-    NG_TRY(check_task(task, error));
     run->origin = ng_sub_first_place(task->size, task->first);
     run->count = sets_through(run, task->last);
     run->step_seconds = shortest_step;

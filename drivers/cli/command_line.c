@@ -184,9 +184,10 @@ static ng_status read_format(request *asked, ng_error *error) {
     asked->rows.is_data_line = choice == DATA_LINE;
     asked->rows.format = choice == DATA_LINE ? FORMAT_BFILE : (format)choice;
     /* No line has room for so many terms, so the command needs no limit. */
-    if (choice == DATA_LINE && takes_option(chosen, OPTION_TERMS) && !asked->values[OPTION_TERMS] &&
-        !asked->values[OPTION_COMPARE] && asked->argument_count == chosen->fewest_arguments)
-        asked->values[OPTION_TERMS] = "88";
+    asked->implies_terms = choice == DATA_LINE && takes_option(chosen, OPTION_TERMS) &&
+                           !asked->values[OPTION_TERMS] && !asked->values[OPTION_COMPARE] &&
+                           asked->argument_count == chosen->fewest_arguments;
+    if (asked->implies_terms) asked->values[OPTION_TERMS] = "88";
     return NG_OK;
 }
 

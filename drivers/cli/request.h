@@ -28,6 +28,8 @@ typedef struct {
     uint64_t listed_to; /* set by a command whose own limit is on its terms' sizes; or else 0 */
 } term_span;
 
+#define NO_CHECK_APPLIES "no check applies"
+
 typedef struct request request;
 typedef ng_status command_function(request *asked, ng_error *error);
 
@@ -48,14 +50,16 @@ struct request {
     const char **arguments; /* the words after the command's name */
     size_t argument_count;
     const char *values[OPTION_COUNT]; /* NULL if not given; "" for a flag that is */
+    bool implies_terms;               /* --format oeis has set --terms, to more than fit its line */
     ng_run run;
     row_writer rows;
     ng_estimate estimate; /* of a dry run */
     ng_progress progress; /* the latest */
 
-    table_family family; /* whose table it is about, if any */
-    bool awaits_digest;  /* a header holds the rows back until it has one */
-    uint64_t digest;     /* for the header; or NG_NO_DIGEST */
+    table_family family;     /* whose table it is about, if any */
+    bool awaits_digest;      /* a header holds the rows back until it has one */
+    uint64_t digest;         /* for the header; or NG_NO_DIGEST */
+    const char *how_checked; /* set by a command whose check is not its game's */
 
     /* These are for a command whose results are compared. */
     term_span compared;

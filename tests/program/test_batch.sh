@@ -97,6 +97,29 @@ test_a_headers_command_gives_the_same_bytes() {
     is_empty stdout
 }
 
+# says_checked WORDS ARGUMENT...
+says_checked() {
+    local words=$1
+    shift
+    numgames "$@" --header >out
+    grep -q "^# checked: $words" out || fail "numgames $* has $(grep checked out)"
+}
+
+test_a_header_names_its_commands_own_check() {
+    numgames taxman solve 20 --certificate proof
+    numgames sub members squares 100 >terms
+    says_checked "each step" taxman check proof
+    says_checked "against a dual" taxman bound 20
+    says_checked "against the file" sub members squares --compare terms
+    says_checked "no check applies" sub members squares 100
+    says_checked "no check applies" sub sets
+    says_checked "no check applies" heap rules
+    says_checked "by no second method" sub longest 5
+    says_checked "every set's period" sub longest 5 --double-check
+    says_checked "every set's period" sub sweep --size 2 --max 5 --double-check
+    says_checked "samples" fs count 100
+}
+
 test_our_readers_accept_a_header() {
     numgames fs list 1000 --header -o b208980.txt
     prints "A208980: all 366 terms agree, from index 1 to 366." verify b208980.txt

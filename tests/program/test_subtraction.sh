@@ -151,6 +151,7 @@ test_sub_longest_is_a_sequence() {
     exits 2 "at least 1" numgames sub longest 0
     exits 2 "no set of 5 moves up to 4" numgames sub longest 4 --size 5
     exits 2 "needs a largest move M" numgames sub longest --format oeis
+    exits 2 "goes up to 49" numgames sub longest --terms 60 --format oeis
 }
 
 test_sub_longest_resumes_and_extends() {

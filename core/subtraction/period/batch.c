@@ -32,8 +32,8 @@ void ng_sub_sets_free(ng_sub_sets *sets) {
 
 uint64_t ng_sub_batch_bytes(uint64_t limit, uint64_t largest, bool is_checked) {
     const uint64_t window = ng_min(largest, limit);
-    return ng_max(4 * limit + 4 * window + ng_sub_lanes_bytes(NG_SUB_PREPERIODS),
-                  is_checked ? ng_sub_period_check_bytes(limit, window) : 0);
+    const uint64_t to_solve = ng_max(4 * limit + 4 * window, ng_sub_lanes_bytes(NG_SUB_PREPERIODS));
+    return ng_max(to_solve, is_checked ? ng_sub_period_check_bytes(limit, window) : 0);
 }
 
 /* One thread's, which it keeps from set to set. */
@@ -189,10 +189,8 @@ ng_status ng_sub_solve_batch(ng_sub_batch *batch, size_t rank, size_t ranks,
     const double deadline = ng_seconds() + batch_seconds;
     size_t stop = task.end;
     size_t wrong = task.end;
-    bool failed = false;
-#pragma omp parallel num_threads(runner->run.threads) reduction(min                                \
-                                                                : stop, wrong) reduction(|         \
-                                                                                         : failed)
+    size_t too_large = task.end;
+#pragma omp parallel num_threads(runner->run.threads) reduction(min : stop, wrong, too_large)
     {
         workspace space = {.checker.runner = runner};
 #pragma omp for schedule(monotonic : dynamic, sets_at_once(&task, ranks)) nowait
@@ -206,12 +204,12 @@ ng_status ng_sub_solve_batch(ng_sub_batch *batch, size_t rank, size_t ranks,
                                        : solve_set(&space, moves, task.limit, runner, periods);
             if (status != NG_OK) stop = i;
             if (status == NG_MISMATCH) wrong = i;
-            failed |= status == NG_NO_MEMORY;
+            if (status == NG_NO_MEMORY) too_large = i;
         }
         free_workspace(&space);
     }
     *reached = stop;
     if (wrong < task.end)
         return NG_DISAGREE(error, "set %" PRIu64 " of the sweep", task.before + wrong + 1);
-    return failed ? NG_OUT_OF_MEMORY(error) : NG_OK;
+    return too_large < task.end ? NG_OUT_OF_MEMORY(error) : NG_OK;
 }

@@ -2,28 +2,16 @@
 
 #include "base/compiler.h"
 #include "base/digest.h"
+#include "core/subtraction/period/places.h"
 
 #include <inttypes.h>
-
-uint64_t ng_sub_count_sets(uint64_t moves, uint64_t largest) {
-    if (largest < moves) return 0;
-    __extension__ unsigned __int128 count = 1;
-    for (uint64_t i = 1; i <= moves && count <= NG_SUB_SWEEP_SETS; i++)
-        count = count * (largest - moves + i) / i;
-    return count <= NG_SUB_SWEEP_SETS ? (uint64_t)count : UINT64_MAX;
-}
 
 static ng_status make_family(ng_sub_family *family, uint64_t moves, uint64_t largest,
                              ng_error *error) {
     if (!moves || moves > NG_SUB_SWEEP_MOVES)
         return NG_FAIL(error, moves ? NG_TOO_LARGE : NG_BAD_INPUT,
                        "a sweep's sets have from 1 to %d moves", NG_SUB_SWEEP_MOVES);
-    if (largest < moves)
-        return NG_FAIL(error, NG_BAD_INPUT, "there is no set of %" PRIu64 " moves up to %" PRIu64,
-                       moves, largest);
-    family->count = ng_sub_count_sets(moves, largest);
-    if (family->count == UINT64_MAX)
-        return NG_FAIL(error, NG_TOO_LARGE, "that is over 10^15 sets, the most in a sweep");
+    NG_TRY(ng_sub_count_sets(moves, largest, &family->count, error));
     for (uint64_t i = 1; i <= moves; i++) ng_list_add(&family->next, i);
     family->largest = largest;
     snprintf(family->name, sizeof family->name, "sets of %" PRIu64 " moves", moves);

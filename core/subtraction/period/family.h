@@ -13,9 +13,6 @@ typedef struct {
     ng_sub_sets listed; /* of any other */
 } ng_sub_family;
 
-/* The sets of so many moves up to the largest; UINT64_MAX if they are over NG_SUB_SWEEP_SETS. */
-uint64_t ng_sub_count_sets(uint64_t moves, uint64_t largest);
-
 /* Free it even if this fails. */
 ng_status ng_sub_family_init(ng_sub_family *family, const ng_sub_sweep_task *task, ng_error *error);
 void ng_sub_family_free(ng_sub_family *family);

@@ -3,7 +3,6 @@
 #include "base/bits.h"
 #include "base/compiler.h"
 #include "core/subtraction/check/period_check.h"
-#include "core/subtraction/period/family.h"
 #include "core/subtraction/period/lanes.h"
 
 /* A thread takes a *chunk* of places at a time. In a long one, the few sets with long periods can
@@ -13,43 +12,6 @@ enum {
     FEWEST_CHUNKS = 128,
     MOST_CHUNKS = 1024 /* for each thread */
 };
-
-uint64_t ng_sub_first_place(uint64_t size, uint64_t largest) {
-    if (size) return ng_sub_count_sets(size, largest - 1);
-    return largest - 1 > NG_SUB_LONGEST_OF_ALL ? UINT64_MAX : UINT64_C(1) << (largest - 1);
-}
-
-static ng_sub_mask mask_at(uint64_t size, uint64_t place) {
-    if (!size) return place;
-    ng_sub_mask mask = 0;
-    for (uint64_t bit = NG_SUB_LONGEST_MOVE; size && bit-- > 0;) {
-        const uint64_t without = ng_sub_count_sets(size, bit);
-        if (without > place) continue;
-        mask |= (ng_sub_mask)1 << bit;
-        place -= without;
-        size--;
-    }
-    return mask;
-}
-
-static uint32_t lowest_bit(ng_sub_mask mask) {
-    const uint64_t low = (uint64_t)mask;
-    return (uint32_t)(low ? __builtin_ctzll(low) : 64 + __builtin_ctzll((uint64_t)(mask >> 64)));
-}
-
-/* With a size, the lowest run of bits carries, and the rest of it drops to the bottom. */
-static ng_sub_mask next_mask(uint64_t size, ng_sub_mask mask) {
-    if (!size) return mask + 1;
-    const ng_sub_mask carried = mask + (mask & -mask);
-    return carried | (carried ^ mask) >> 2 >> lowest_bit(mask);
-}
-
-size_t ng_sub_moves_at(uint64_t size, uint64_t place, uint64_t moves[NG_SUB_LONGEST_MOVE]) {
-    size_t count = 0;
-    for (ng_sub_mask rest = mask_at(size, place); rest; rest &= rest - 1)
-        moves[count++] = lowest_bit(rest) + 1;
-    return count;
-}
 
 /* One thread's. */
 typedef struct {
@@ -105,9 +67,9 @@ static ng_status solve_sets(searcher *own, bool are_sieved) {
 }
 
 static ng_status solve_each(searcher *own, uint64_t first, uint64_t end) {
-    ng_sub_mask set = mask_at(own->search.size, first);
+    ng_sub_mask set = ng_sub_mask_at(own->search.size, first);
     for (uint64_t place = first; place < end; place++) {
-        if (place > first) set = next_mask(own->search.size, set);
+        if (place > first) set = ng_sub_next_mask(own->search.size, set);
         add_set(own, set, place);
         if (own->count == NG_SUB_LANE_SETS || place + 1 == end) NG_TRY(solve_sets(own, false));
     }

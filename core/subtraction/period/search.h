@@ -1,10 +1,9 @@
-/* Finds the longest period among some sets with one largest move. A set's *place* is its mask; or
- * among the sets of one size, the count of those with a lower mask. */
+/* Finds the longest period among some sets with one largest move. */
 #ifndef NG_SUB_PERIOD_SEARCH_H
 #define NG_SUB_PERIOD_SEARCH_H
 
 #include "core/subtraction/period/kernel/sieve.h"
-#include "core/subtraction/period/pattern.h"
+#include "core/subtraction/period/places.h"
 
 /* As a checkpoint keeps it. */
 typedef struct {
@@ -26,12 +25,6 @@ typedef struct {
     bool nim_values;
     bool is_check; /* by the double check's method */
 } ng_sub_search;
-
-/* That of the first set with this largest move; UINT64_MAX if it is over NG_SUB_SWEEP_SETS. */
-uint64_t ng_sub_first_place(uint64_t size, uint64_t largest);
-
-/* Writes a set's moves in rising order, and returns their count. */
-size_t ng_sub_moves_at(uint64_t size, uint64_t place, uint64_t moves[NG_SUB_LONGEST_MOVE]);
 
 /* For each thread. */
 uint64_t ng_sub_search_bytes(void);

@@ -4,7 +4,6 @@
 #include "drivers/cli/plan/command_text.h"
 
 #include <errno.h>
-#include <string.h>
 
 /* The options that change no byte of a result. A time limit does, where it cannot be resumed. */
 static uint64_t incidental_options(const request *asked) {
@@ -16,12 +15,9 @@ static uint64_t incidental_options(const request *asked) {
 
 static const char *how_checked(const request *asked) {
     const game_names *const game = asked->command->game;
-    if (!strcmp(asked->command->name, "bound")) return "against a dual solution";
-    if (!strcmp(asked->command->name, "check")) return "each step of each certificate";
     if (asked->values[OPTION_COMPARE]) return "against the file";
-    if (!game || strstr("sets rules members", asked->command->name)) return "no check applies";
-    if (asked->run.double_check && strstr("sweep longest", asked->command->name))
-        return "every set's period was found again, by separate code";
+    if (asked->how_checked) return asked->how_checked;
+    if (!game) return NO_CHECK_APPLIES;
     return asked->run.double_check ? game->double_check : game->usual_check;
 }
 
