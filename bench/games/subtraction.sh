@@ -39,6 +39,9 @@ longest_against_baseline() {
 bench_sub_longest() {
     longest_against_baseline 10x outcomes 28
     longest_against_baseline 6x nim 24 --nim
+    baseline "sub longest 26 -t 2" "$numgames" -q sub longest 26 -t 2
+    measure 1 "$numgames" -q sub longest 26 -t 2 --double-check
+    row "  with --double-check"
 }
 
 # each_sub_run COMMAND... adds to it the arguments of each run that must scale.

@@ -40,6 +40,10 @@ bench_taxman_games() {
     for board in 2340:1727572 2400:1814735 2500:1971458; do
         echo "board ${board%:*}: $(grep "^${board%:*}," "$scratch/games" | cut -d, -f2)  target: ${board#*:}"
     done
+    for board in 5000:7868316 10000:31424920; do
+        measure 1 "$numgames" -q -t 2 taxman strategy local-search "${board%:*}" --time-limit 1m --format bfile
+        echo "local-search for a minute, board and score: $answer  published: ${board#*:}"
+    done
 }
 
 bench_taxman_hard() {
