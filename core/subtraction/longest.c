@@ -119,7 +119,8 @@ static void describe(const void *state, ng_progress *progress) {
 
 static ng_status check_task(const ng_sub_longest_task *task, ng_error *error) {
     if (!task->last) return NG_FAIL(error, NG_BAD_INPUT, "the largest move must be at least 1");
-    if (task->last < task->first && task->last >= task->size)
+    if (task->size) NG_TRY(ng_sub_count_sets(task->size, task->last, &(uint64_t){0}, error));
+    if (task->last < task->first)
         return NG_FAIL(error, NG_BAD_INPUT,
                        "no set has a largest move from %" PRIu64 " to %" PRIu64, task->first,
                        task->last);
@@ -133,7 +134,7 @@ static ng_status check_task(const ng_sub_longest_task *task, ng_error *error) {
                        "%" PRIu64 " is too large: the largest move goes up to %d.\nA sweep of "
                        "records goes further.",
                        task->last, NG_SUB_LONGEST_MOVE);
-    return task->size ? ng_sub_count_sets(task->size, task->last, &(uint64_t){0}, error) : NG_OK;
+    return NG_OK;
 }
 
 static ng_status take_task(longest *run, const ng_sub_longest_task *given, ng_error *error) {

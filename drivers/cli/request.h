@@ -9,9 +9,15 @@
 
 typedef enum { NO_FAMILY, FAMILY_FS, FAMILY_SUB, FAMILY_HEAP } table_family;
 
+/* How results are checked, in a header's words. */
+typedef struct {
+    const char *usually;
+    const char *with_double_check; /* NULL if that changes nothing */
+} check_wording;
+
 typedef struct {
     const char *name, *long_name;
-    const char *usual_check, *double_check; /* how its results are checked, for a header */
+    check_wording checked;
     table_family family;
 } game_names;
 
@@ -28,8 +34,6 @@ typedef struct {
     uint64_t listed_to; /* set by a command whose own limit is on its terms' sizes; or else 0 */
 } term_span;
 
-#define NO_CHECK_APPLIES "no check applies"
-
 typedef struct request request;
 typedef ng_status command_function(request *asked, ng_error *error);
 
@@ -40,7 +44,8 @@ typedef struct {
     uint64_t options; /* a bit for each that it takes beyond the common ones */
     bfile_use bfile;
     command_function *run;
-    const char *remarks; /* more lines for its help; may be NULL */
+    const char *remarks;          /* more lines for its help; may be NULL */
+    const check_wording *checked; /* NULL if it is its game's */
 } command;
 
 struct request {
@@ -56,10 +61,9 @@ struct request {
     ng_estimate estimate; /* of a dry run */
     ng_progress progress; /* the latest */
 
-    table_family family;     /* whose table it is about, if any */
-    bool awaits_digest;      /* a header holds the rows back until it has one */
-    uint64_t digest;         /* for the header; or NG_NO_DIGEST */
-    const char *how_checked; /* set by a command whose check is not its game's */
+    table_family family; /* whose table it is about, if any */
+    bool awaits_digest;  /* a header holds the rows back until it has one */
+    uint64_t digest;     /* for the header; or NG_NO_DIGEST */
 
     /* These are for a command whose results are compared. */
     term_span compared;

@@ -234,6 +234,16 @@ static void forge(const ng_run *run, const char *job, const char *name, uint64_t
     ng_journal_close(&journal);
 }
 
+START_TEST(a_size_is_refused_for_its_own_cause) {
+    const ng_sub_longest_task too_few = {.first = 1, .last = 200, .size = 300};
+    const ng_sub_longest_task huge = {.first = 1, .last = UINT64_MAX, .size = UINT64_MAX};
+    assert_fails(ng_sub_longest(&too_few, NULL, collect_record, NULL, &last_error), NG_BAD_INPUT,
+                 "no set of 300 moves up to 200");
+    assert_fails(ng_sub_longest(&huge, NULL, collect_record, NULL, &last_error), NG_TOO_LARGE,
+                 "goes up to 128");
+}
+END_TEST
+
 START_TEST(the_double_check_takes_back_a_wrong_record) {
     /* The record is 22, for {2, 5, 7}. The last is the true period of {7}. */
     static const ng_sub_record wrong[] = {{23, 0x52}, {21, 0x52}, {22, 0x51}, {14, 0x40}};
@@ -275,6 +285,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_sweep_finishes_a_set_that_outlasts_the_lanes);
     tcase_add_test(tests, the_sieve_strikes_out_just_the_sets_that_soon_repeat);
     tcase_add_test(tests, the_longest_period_is_that_of_the_first_set_that_has_it);
+    tcase_add_test(tests, a_size_is_refused_for_its_own_cause);
     tcase_add_test(tests, the_double_check_takes_back_a_wrong_record);
     tcase_add_test(tests, the_double_check_takes_back_a_wrong_row_of_a_sweep);
 }

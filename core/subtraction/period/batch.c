@@ -189,8 +189,8 @@ ng_status ng_sub_solve_batch(ng_sub_batch *batch, size_t rank, size_t ranks,
     const double deadline = ng_seconds() + batch_seconds;
     size_t stop = task.end;
     size_t wrong = task.end;
-    size_t too_large = task.end;
-#pragma omp parallel num_threads(runner->run.threads) reduction(min : stop, wrong, too_large)
+    size_t out_of_memory = task.end;
+#pragma omp parallel num_threads(runner->run.threads) reduction(min : stop, wrong, out_of_memory)
     {
         workspace space = {.checker.runner = runner};
 #pragma omp for schedule(monotonic : dynamic, sets_at_once(&task, ranks)) nowait
@@ -204,12 +204,12 @@ ng_status ng_sub_solve_batch(ng_sub_batch *batch, size_t rank, size_t ranks,
                                        : solve_set(&space, moves, task.limit, runner, periods);
             if (status != NG_OK) stop = i;
             if (status == NG_MISMATCH) wrong = i;
-            if (status == NG_NO_MEMORY) too_large = i;
+            if (status == NG_NO_MEMORY) out_of_memory = i;
         }
         free_workspace(&space);
     }
     *reached = stop;
     if (wrong < task.end)
         return NG_DISAGREE(error, "set %" PRIu64 " of the sweep", task.before + wrong + 1);
-    return too_large < task.end ? NG_OUT_OF_MEMORY(error) : NG_OK;
+    return out_of_memory < task.end ? NG_OUT_OF_MEMORY(error) : NG_OK;
 }

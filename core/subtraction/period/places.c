@@ -1,13 +1,16 @@
 #include "core/subtraction/period/places.h"
 
+#include "base/compiler.h"
+
 #include <inttypes.h>
 
 /* UINT64_MAX if they are over NG_SUB_SWEEP_SETS. */
 static uint64_t sets_up_to(uint64_t size, uint64_t largest) {
     if (largest < size) return 0;
     __extension__ unsigned __int128 count = 1;
-    for (uint64_t i = 1; i <= size && count <= NG_SUB_SWEEP_SETS; i++)
-        count = count * (largest - size + i) / i;
+    const uint64_t chosen = ng_min(size, largest - size); /* so each step at least doubles it */
+    for (uint64_t i = 1; i <= chosen && count <= NG_SUB_SWEEP_SETS; i++)
+        count = count * (largest - chosen + i) / i;
     return count <= NG_SUB_SWEEP_SETS ? (uint64_t)count : UINT64_MAX;
 }
 

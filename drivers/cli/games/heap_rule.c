@@ -66,7 +66,6 @@ ng_status read_rule(const request *asked, ng_heap_game *game, ng_heap_rule *rule
 }
 
 ng_status run_heap_rules(request *asked, ng_error *error) {
-    asked->how_checked = NO_CHECK_APPLIES;
     (void)error;
     const ng_heap_rule *rule = NULL;
     for (size_t i = 0; (rule = ng_heap_built_in(i)); i++)

@@ -7,8 +7,6 @@
 
 enum { DEFAULT_LIMIT = 10000000 };
 
-static const char each_period_again[] = "every set's period was found again, by separate code";
-
 static json_t *if_found(ng_sub_period found, uint64_t value) {
     return found.period ? json_count(value) : json_null();
 }
@@ -91,7 +89,6 @@ static ng_status sweep_file(request *asked, ng_sub_sweep_task task, ng_error *er
 }
 
 ng_status run_sub_sweep(request *asked, ng_error *error) {
-    if (asked->run.double_check) asked->how_checked = each_period_again;
     ng_sub_sweep_task task = {.limit = DEFAULT_LIMIT, .records = asked->values[OPTION_RECORDS]};
     NG_TRY(option_number(asked, OPTION_LIMIT, 1, NG_SUB_PERIOD_LIMIT, &task.limit, error));
     NG_TRY(option_number(asked, OPTION_SIZE, 1, NG_SUB_SWEEP_MOVES, &task.moves, error));
@@ -125,7 +122,8 @@ static bool print_longest(void *context, const uint64_t *members, size_t count, 
 
 static ng_status read_largest_moves(const request *asked, const longest_layout *how, range *moves,
                                     ng_error *error) {
-    const uint64_t most = asked->values[OPTION_SIZE] ? NG_SUB_LONGEST_MOVE : NG_SUB_LONGEST_OF_ALL;
+    const bool has_size = asked->values[OPTION_SIZE];
+    const uint64_t most = has_size ? NG_SUB_LONGEST_MOVE : NG_SUB_LONGEST_OF_ALL;
     uint64_t terms = 0;
     NG_TRY(option_number(asked, OPTION_TERMS, 1, NG_SUB_ENGINE_LIMIT, &terms, error));
     if (asked->argument_count) {
@@ -134,7 +132,8 @@ static ng_status read_largest_moves(const request *asked, const longest_layout *
         if (terms) moves->last = ng_min(moves->last, moves->first + terms - 1);
         return NG_OK;
     }
-    const bool has_terms = terms && (terms <= most || !asked->implies_terms);
+    /* Only sets of one size go far enough to fill an OEIS data line. */
+    const bool has_terms = terms && (has_size || !asked->implies_terms);
     if (!has_terms && !asked->compared.count)
         return NG_FAIL(error, NG_BAD_INPUT,
                        "sub longest needs a largest move M, a range A..B, or --terms K");
@@ -146,7 +145,6 @@ static ng_status read_largest_moves(const request *asked, const longest_layout *
 
 ng_status run_sub_longest(request *asked, ng_error *error) {
     enum { PERIOD_DIGITS = 6 };
-    if (asked->run.double_check) asked->how_checked = each_period_again;
     ng_sub_longest_task task = {.nim_values = asked->values[OPTION_NIM]};
     NG_TRY(option_number(asked, OPTION_SIZE, 1, NG_SUB_LONGEST_MOVE, &task.size, error));
     longest_layout how = {.rows = &asked->rows, .least = ng_max(task.size, 1)};

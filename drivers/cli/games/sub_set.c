@@ -105,7 +105,6 @@ ng_status require_members_to(const request *asked, const named_set *named, uint6
 }
 
 ng_status run_sub_sets(request *asked, ng_error *error) {
-    asked->how_checked = NO_CHECK_APPLIES;
     (void)error;
     const ng_sub_set_info *info = NULL;
     for (size_t i = 0; (info = ng_sub_built_in(i)); i++)

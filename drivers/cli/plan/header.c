@@ -14,11 +14,11 @@ static uint64_t incidental_options(const request *asked) {
 }
 
 static const char *how_checked(const request *asked) {
-    const game_names *const game = asked->command->game;
     if (asked->values[OPTION_COMPARE]) return "against the file";
-    if (asked->how_checked) return asked->how_checked;
-    if (!game) return NO_CHECK_APPLIES;
-    return asked->run.double_check ? game->double_check : game->usual_check;
+    const command *const chosen = asked->command;
+    const check_wording *const checked = chosen->checked ? chosen->checked : &chosen->game->checked;
+    return asked->run.double_check && checked->with_double_check ? checked->with_double_check
+                                                                 : checked->usually;
 }
 
 static json_t *take_text(char *text) {

@@ -183,6 +183,5 @@ static ng_status print_members(request *asked, const named_set *named, ng_error 
 }
 
 ng_status run_sub_members(request *asked, ng_error *error) {
-    asked->how_checked = NO_CHECK_APPLIES;
     return with_set(asked, print_members, error);
 }

@@ -124,7 +124,6 @@ static ng_status sum_up_comparison(const tally *so_far, ng_error *error) {
 }
 
 ng_status run_taxman_check(request *asked, ng_error *error) {
-    asked->how_checked = "each step of each certificate";
     tally so_far = {.asked = asked, .first = UINT32_MAX, .first_fault = UINT32_MAX};
     ng_status status = read_scores(&so_far, error);
     if (status == NG_OK) status = check(&so_far, asked->arguments[0], error);

@@ -164,7 +164,6 @@ ng_status run_taxman_solve(request *asked, ng_error *error) {
 }
 
 ng_status run_taxman_bound(request *asked, ng_error *error) {
-    asked->how_checked = "against a dual solution";
     size_t method = NG_TAXMAN_PARITY;
     uint64_t n = 0;
     uint64_t bound = 0;
