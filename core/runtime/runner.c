@@ -135,12 +135,12 @@ ng_status ng_run_poll(const ng_run *run, ng_error *error) {
 }
 
 static void report(ng_runner *runner) {
-    const bool is_noted = can_save(runner) && ng_progress_is_due(&runner->note);
+    const bool is_noted = can_save(runner) && ng_progress_is_due(&runner->noted);
     if (!runner->run.progress && !is_noted) return;
     ng_progress progress = {0};
     runner->engine->describe(runner->state, &progress);
     if (is_noted && ng_lock_confirm(&runner->checkpoint->lock, NULL) == NG_OK)
-        ng_progress_write(&runner->note, runner->checkpoint->folder, &progress);
+        ng_progress_write(&runner->noted, runner->checkpoint->folder, &progress);
     if (runner->run.progress) runner->run.progress(runner->run.context, &progress);
 }
 

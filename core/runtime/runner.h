@@ -24,7 +24,7 @@ typedef struct {
     const ng_engine *engine;
     void *state;
     ng_checkpoint *checkpoint; /* NULL if none was asked for */
-    ng_progress_note note;
+    ng_rate noted;             /* the progress that the checkpoint's note has shown */
     double last_saved;
     bool unsaved;
     bool removes_unused_folder; /* a new folder is kept only once it is saved to, or a stop names it

@@ -2,6 +2,7 @@
 
 #include "base/compiler.h"
 #include "base/system/duration.h"
+#include "base/system/rate.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -13,10 +14,10 @@
 static atomic_int stop_flag, interrupts;
 
 static struct {
-    bool started, bar_shown;
-    double start_time, next_time;
-    uint64_t start_done;
-    ng_progress last;
+    bool bar_shown;
+    double next_time;
+    uint64_t total;
+    ng_rate rate;
 } meter;
 
 /* Each is opened the wrong way round, so that using it still fails. */
@@ -74,8 +75,8 @@ const atomic_int *console_catch_signals(void) {
 
 bool console_stop_requested(void) { return stop_flag; }
 
-static void print_rate(FILE *line, const ng_progress *progress, double elapsed) {
-    const double rate = (double)(progress->done - meter.start_done) / elapsed;
+static void print_rate(FILE *line, const ng_progress *progress) {
+    const double rate = ng_rate_per_second(&meter.rate);
     if (rate <= 0) return;
     fprintf(line, "  %.3g/s", rate);
     if (!progress->total) return;
@@ -83,15 +84,15 @@ static void print_rate(FILE *line, const ng_progress *progress, double elapsed) 
     fprintf(line, "  %s left", ng_format_duration(left).text);
 }
 
-static void print_progress(FILE *line, const ng_progress *progress, double elapsed, bool bar) {
+static void print_progress(FILE *line, const ng_progress *progress, bool bar) {
     if (progress->total) {
         const double share = (double)progress->done / (double)progress->total;
         if (bar) fprintf(line, "[%-20.*s] ", (int)(20 * share), "####################");
         fprintf(line, "%.1f%%", 100 * share);
     } else {
-        fprintf(line, "%.0f s", elapsed);
+        fprintf(line, "%.0f s", meter.rate.latest.time - meter.rate.first.time);
     }
-    print_rate(line, progress, elapsed);
+    print_rate(line, progress);
     if (*progress->detail) fprintf(line, "  %s", progress->detail);
 }
 
@@ -102,15 +103,12 @@ static int terminal_width(void) {
 
 void console_progress(const ng_progress *progress) {
     const double now = ng_seconds();
-    const bool restart =
-        !meter.started || progress->done < meter.last.done || progress->total != meter.last.total;
-    meter.last = *progress;
+    if (progress->total != meter.total) meter.rate = (ng_rate){0};
+    meter.total = progress->total;
+    const bool restart = !ng_rate_add(&meter.rate, now, progress->done);
     if (!restart && now < meter.next_time) return;
     const bool terminal = isatty(STDERR_FILENO);
     if (restart) {
-        meter.started = true;
-        meter.start_time = now;
-        meter.start_done = progress->done;
         meter.next_time = now + (terminal ? 0.5 : 10);
         return;
     }
@@ -118,7 +116,7 @@ void console_progress(const ng_progress *progress) {
     char text[256] = {0};
     FILE *const line = fmemopen(text, sizeof text - 1, "w");
     if (!line) return;
-    print_progress(line, progress, now - meter.start_time, terminal);
+    print_progress(line, progress, terminal);
     fclose(line);
     if (terminal) fprintf(stderr, "\r%.*s\033[K", terminal_width() - 1, text);
     else console_message(text);

@@ -9,15 +9,12 @@
 enum { NOTE_BYTES = 1024 /* it is padded to this, so that one write replaces it */ };
 
 static const double between_notes = 1; /* seconds */
-static const double between_marks = 30;
 
-bool ng_progress_is_due(const ng_progress_note *note) {
-    return ng_seconds() - note->written >= between_notes;
+bool ng_progress_is_due(const ng_rate *noted) {
+    return ng_seconds() - noted->latest.time >= between_notes;
 }
 
-static json_t *describe(const ng_progress_note *note, const ng_progress *progress) {
-    const double rate =
-        (double)(progress->done - note->marks[0].done) / (note->written - note->marks[0].time);
+static json_t *describe(const ng_progress *progress, double rate) {
     json_t *const fields = json_object();
     if (progress->total)
         json_object_update_new(
@@ -32,21 +29,11 @@ static json_t *describe(const ng_progress_note *note, const ng_progress *progres
     return fields;
 }
 
-void ng_progress_write(ng_progress_note *note, const char *folder, const ng_progress *progress) {
-    const bool is_first = note->written <= 0 || progress->done < note->marks[1].done;
-    note->written = ng_seconds();
-    if (is_first || note->written - note->marks[1].time > between_marks) {
-        note->marks[0] = note->marks[1];
-        note->marks[1].time = note->written;
-        note->marks[1].done = progress->done;
-    }
-    if (is_first) {
-        note->marks[0] = note->marks[1];
-        return;
-    }
+void ng_progress_write(ng_rate *noted, const char *folder, const ng_progress *progress) {
+    if (!ng_rate_add(noted, ng_seconds(), progress->done)) return;
     char text[NOTE_BYTES];
     memset(text, ' ', sizeof text);
-    json_t *const fields = describe(note, progress);
+    json_t *const fields = describe(progress, ng_rate_per_second(noted));
     json_dumpb(fields, text, sizeof text, JSON_COMPACT);
     json_decref(fields);
     ng_file file;
