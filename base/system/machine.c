@@ -60,8 +60,9 @@ static uint64_t cgroup_cpus(const char *folder) {
     return quota == unlimited || !period ? unlimited : (quota + period - 1) / period;
 }
 
-/* The tightest limit of this process's cgroups and their ancestors, in either cgroup version. */
-static uint64_t tightest_cgroup(uint64_t (*limit_in)(const char *folder)) {
+/* The tightest limit of this process's cgroups and their ancestors. Version 1 has a tree for each
+ * controller, and version 2 one that names none. */
+static uint64_t tightest_cgroup(const char *wanted, uint64_t (*limit_in)(const char *folder)) {
     static const char root[] = "/sys/fs/cgroup";
     FILE *file = fopen("/proc/self/cgroup", "re");
     if (!file) return unlimited;
@@ -72,6 +73,7 @@ static uint64_t tightest_cgroup(uint64_t (*limit_in)(const char *folder)) {
         char *const path = controller ? strchr(controller + 1, ':') : NULL;
         if (!path) continue;
         *path = 0;
+        if (controller[1] && !strstr(controller, wanted)) continue;
         snprintf(folder, sizeof folder, "%s/%s%s", root, controller + 1, path + 1);
         for (; strlen(folder) >= strlen(root); *strrchr(folder, '/') = 0)
             limit = ng_min(limit, limit_in(folder));
@@ -111,7 +113,7 @@ static uint64_t shared_memory(void) {
     const uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     const uint64_t system =
         ng_min(installed, kibibytes(read_number("/proc", "meminfo", "MemAvailable:", 0)));
-    return ng_min(system, ng_min(tightest_cgroup(cgroup_memory), slurm_memory()));
+    return ng_min(system, ng_min(tightest_cgroup("memory", cgroup_memory), slurm_memory()));
 }
 
 uint64_t ng_available_memory(void) { return ng_min(shared_memory(), ulimit_memory()); }
@@ -148,7 +150,7 @@ uint64_t ng_memory_budget(uint64_t asked, uint32_t threads, uint32_t neighbours)
     return ng_min(own, asked ? ng_min(asked, shared) : shared / neighbours);
 }
 
-uint64_t ng_cpu_quota(void) { return tightest_cgroup(cgroup_cpus); }
+uint64_t ng_cpu_quota(void) { return tightest_cgroup("cpu", cgroup_cpus); }
 
 uint32_t ng_possible_threads(uint32_t threads) {
     if (threads == 1 || omp_get_active_level() >= omp_get_max_active_levels()) return 1;

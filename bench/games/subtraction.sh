@@ -61,6 +61,7 @@ bench_sub_predicted() {
     predicted_speed_up "cold 20" sub nim primes 1e8 --records
     predicted_speed_up "warm 50" sub longest 28
     predicted_speed_up "warm 50" sub longest 24 --nim
+    predicted_speed_up "" sub longest 30
 }
 
 bench_sub_threads() {

@@ -98,7 +98,7 @@ test_a_cgroups_limits_are_planned_for() {
     [ "$(nproc)" -gt 1 ] || exit 77
     unset OMP_NUM_THREADS
     export LD_PRELOAD=$SHIMS/libcgroups.so
-    mkdir -p proc/self sys/fs/cgroup/{job/step,cpu\,cpuacct/job}
+    mkdir -p proc/self sys/fs/cgroup/{job/step,cpu\,cpuacct/job,memory/job}
     echo 0::/job/step >proc/self/cgroup
     echo max 100000 >sys/fs/cgroup/job/step/cpu.max
     same "$(planned threads)" "$(nproc)"
@@ -112,7 +112,10 @@ test_a_cgroups_limits_are_planned_for() {
     echo -1 >sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_quota_us
     same "$(planned threads)" "$(nproc)"
     echo 100000 >sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_quota_us
-    same "$(planned threads)" 1
+    printf '%s\n' 4:memory:/job 1:name=systemd:/job >>proc/self/cgroup
+    echo 209715200 >sys/fs/cgroup/memory/job/memory.limit_in_bytes
+    echo total_rss 52428800 >sys/fs/cgroup/memory/job/memory.stat
+    same "$(planned threads) $(planned memory)" "1 157286400"
 }
 
 test_signal_that_was_ignored_stays_ignored() {
