@@ -3,7 +3,7 @@
 
 # KILLS=200 LIMIT=1e10 makes this the full trial.
 test_killed_runs_advance_to_the_digest_of_an_unbroken_one() {
-    local limit=${LIMIT:-2e8} kernels reached=0 now advances=0 kills=0 pid
+    local limit=${LIMIT:-5e8} kernels reached=0 now advances=0 kills=0 pid
     [ "${NG_SANITIZED:-0}" = 0 ] || limit=8e7 KILLS=2
     read -ra kernels < <(numgames info | sed -n 's/^kernels: //p')
     for _ in $(seq "${KILLS:-6}"); do

@@ -22,12 +22,12 @@ test_ranks_give_the_serial_factor_subtractor_table() {
     agrees 2 fs density 4e7 --modulus 7 --format json -t 3
 }
 
-# All ranks keep only the newest segments, so by 10^8 the oldest are striped.
+# All ranks keep only the newest segments, so by 2e8 the oldest are striped.
 test_striped_table_resumes_after_a_rank_is_killed() {
     need_mpi
-    "${launch[@]}" -n 3 numgames-mpi fs count 2.5e8 -q -t 1 --checkpoint run --checkpoint-every 0.1s >/dev/null 2>&1 &
+    "${launch[@]}" -n 3 numgames-mpi fs count 8e8 -q -t 1 --checkpoint run --checkpoint-every 0.1s >/dev/null 2>&1 &
     local launcher=$!
-    wait_until grep -Eq '"decided_below":[0-9]{9}' run/numgames.backup
+    wait_until grep -Eq '"decided_below":[2-9][0-9]{8}' run/numgames.backup
     kill -9 "$(pgrep -P "$launcher" | tail -1)"
     if wait "$launcher"; then fail "the run outlived a rank"; fi
     local n=$(($(saved run "decided below") + 30000000))
@@ -77,7 +77,8 @@ test_ranks_give_the_serial_taxman_scores() {
     agrees "1 2 3 4" taxman solve 900..930 --format bfile
     agrees 3 taxman solve 1000 --format bfile --double-check
     agrees 2 taxman solve 590..600 --remove 5,7,100 --format bfile
-    exits 75 "time limit" ranks 3 taxman solve 1800 --checkpoint run --time-limit 0.04s
+    exits 75 "time limit" ranks 3 taxman solve 3500 --checkpoint run --time-limit 0.1s
+    same "$(ranks 2 taxman solve 3500 --checkpoint run --format bfile)" "3500 3856650"
     same "$(ranks 2 taxman solve 1800 --checkpoint run --certificate proof --format bfile)" "1800 1020499"
     numgames taxman check proof | grep -q "score 1020499"
 }

@@ -29,14 +29,14 @@ test_taxman_names_what_is_wrong() {
     exits 2 "move 1 is illegal: 11 is not on a board" numgames taxman replay 10 11
 }
 
+# Board 2346 takes hours.
 test_stopped_taxman_search_is_not_proven() {
-    exits 75 "time limit" numgames taxman solve 3500 --time-limit 2s --format json
+    exits 75 "time limit" numgames taxman solve 2346 --time-limit 2s --format json
     grep -qF '"proven":false' stdout
-    exits 75 "time limit" numgames taxman solve 3500..3501 --time-limit 1s --format bfile
+    exits 75 "time limit" numgames taxman solve 2346..2347 --time-limit 1s --format bfile
     is_empty stdout
 }
 
-# Board 2346 takes hours.
 test_a_range_goes_on_past_a_hard_board() {
     skip_if_sanitized
     local pid
@@ -53,16 +53,17 @@ test_a_range_goes_on_past_a_hard_board() {
     is_empty stdout
 }
 
+# Board 3500 takes seconds: long enough to be killed, and short enough to finish.
 test_killed_taxman_search_resumes() {
     skip_if_sanitized
     local pid
-    numgames taxman solve 1800 --checkpoint run --checkpoint-every 0.01s -t 1 >/dev/null &
+    numgames taxman solve 3500 --checkpoint run --checkpoint-every 0.01s -t 1 >/dev/null &
     pid=$!
     wait_until grep -q '"open":\[\[' run/numgames.backup
     kill -9 "$pid"
-    wait "$pid" 2>/dev/null || true
-    prints "1800 1020499" taxman solve 1800 --checkpoint run --format bfile -t 3
-    numgames taxman solve 1800 --checkpoint run --format json | grep -qF '"nodes":0,'
+    if wait "$pid" 2>/dev/null; then fail "the search ended before it was killed"; fi
+    prints "3500 3856650" taxman solve 3500 --checkpoint run --format bfile -t 3
+    numgames taxman solve 3500 --checkpoint run --format json | grep -qF '"nodes":0,'
     exits 2 '"taxman"' numgames fs count 9 --checkpoint run
 }
 
@@ -99,7 +100,7 @@ test_certificate_is_written_whole_or_not_at_all() {
     exits 2 "cannot both go to standard output" numgames taxman solve 5 --certificate -
     numgames taxman solve 21 --certificate - -o game | numgames taxman check - | grep -q "^Board 21: score 144,"
     exits 1 "No space left" numgames taxman solve 5 --certificate /dev/full
-    exits 75 "time limit" numgames taxman solve 3500 --certificate new --time-limit 0.2s
+    exits 75 "time limit" numgames taxman solve 2346 --certificate new --time-limit 0.2s
     [ ! -e new ] || fail "a stopped run left a certificate"
     { echo "numgames-taxman-certificate 1 board 9999 score 0 game 0 apart 0 piece 0" &&
         seq 2 99 | sed 's/.*/leave & later &/'; } | exits 2 "of memory" numgames taxman check - --memory 30M
@@ -125,7 +126,7 @@ test_strategies_show_their_shares() {
 
 test_certificates_of_a_range_resume_and_check() {
     numgames taxman solve 1..300 --format bfile >scores
-    exits 75 "time limit" numgames taxman solve 1..270 --certificate proofs --time-limit 0.05s
+    exits 75 "time limit" numgames taxman solve 1..270 --certificate proofs --time-limit 0.01s
     exits 1 "have no certificates" numgames taxman check proofs
     numgames taxman solve 1..270 --certificate proofs --format bfile | cmp - <(head -270 scores)
     exits 0 "270 of the 300 scores" numgames taxman check proofs --against scores --format csv
