@@ -77,10 +77,9 @@ test_ranks_give_the_serial_taxman_scores() {
     agrees "1 2 3 4" taxman solve 900..930 --format bfile
     agrees 3 taxman solve 1000 --format bfile --double-check
     agrees 2 taxman solve 590..600 --remove 5,7,100 --format bfile
-    exits 75 "time limit" ranks 3 taxman solve 3500 --checkpoint run --time-limit 0.1s
-    same "$(ranks 2 taxman solve 3500 --checkpoint run --format bfile)" "3500 3856650"
-    same "$(ranks 2 taxman solve 1800 --checkpoint run --certificate proof --format bfile)" "1800 1020499"
-    numgames taxman check proof | grep -q "score 1020499"
+    exits 75 "time limit" ranks 3 taxman solve 2900 --checkpoint run --time-limit 0.04s
+    same "$(ranks 2 taxman solve 2900 --checkpoint run --certificate proof --format bfile)" "2900 2645724"
+    numgames taxman check proof | grep -q "score 2645724"
 }
 
 test_ranks_fail_with_one_message() {

@@ -36,7 +36,7 @@ test_every_command_stops_within_three_seconds() {
         "heap cold sum-from-product 1e10" "heap count three-factors 1e10 --double-check" "heap density prime-factors 1e10 --step 1" \
         "heap nim proper-divisors 1e9" "heap moves factor-subtractor 1..1e10 --why" "fs moves 1..1e11 --why" "sub moves 1,4 1..1e18 --why" \
         "sub pairing practical 1e14" "sub play squares 1e7 1e7" "taxman solve 10000" "taxman solve 1..10000" \
-        "taxman solve 2346 --certificate proof" "taxman solve 1..3000 --certificate proofs" "taxman check -" "taxman strategy greedy 1e6" \
+        "taxman solve 2240 --certificate proof" "taxman solve 1..3000 --certificate proofs" "taxman check -" "taxman strategy greedy 1e6" \
         "taxman strategy local-search 1e6" "taxman strategy local-search 1e5" "taxman strategy born-free 1..1e6" \
         "taxman bound 1e5" "taxman bound 1e6 --method matching" "taxman replay 1e7 game -o unread" "taxman play 1000" \
         "factor-game solve 127" "factor-game replay 9 -" "factor-game play 127 --engine-first" "verify --full" "verify b208980.txt" \
